@@ -1,0 +1,69 @@
+"""Run serial `nogil` kernels on a pool of threads.
+
+Numba's own `parallel=True` aborts after a fork or under Python threads; a plain pool survives both.
+Results have the same bits at any thread count, because a kernel computes each row on its own, sums across
+rows run in a fixed order, and BLAS is held to one thread.
+"""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import cache
+from numbers import Integral
+from typing import Any, Self, TypeVar
+
+from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MIN_ROWS_PER_THREAD = 256
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+class Workers:
+    """A pool for the length of a `with` block; outside one, the work runs in the calling thread.
+
+    `n_jobs` is a number of threads: None or -1 for all the cores allowed, -2 for all but one, and so on.
+    """
+
+    def __init__(self, n_jobs: int | None = 1) -> None:
+        if n_jobs is None:
+            n_jobs = -1
+        if not isinstance(n_jobs, Integral) or n_jobs == 0:
+            raise ValueError(f"n_jobs must be None or a whole number other than 0, got {n_jobs!r}.")
+        self.count: int = n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
+        self._pool: ThreadPoolExecutor | None = None
+        self._held: ExitStack = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._held.enter_context(_blas().limit(limits=1))
+        if self.count > 1:
+            self._pool = ThreadPoolExecutor(self.count)
+            self._held.callback(self._pool.shutdown, cancel_futures=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool = None
+        self._held.close()
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """Apply `function` to each item; the results keep the items' order."""
+        return list((self._pool.map if self._pool else map)(function, items))
+
+    def split(self, kernel: Callable[..., None], n_rows: int, *arguments: Any) -> None:
+        """Call `kernel(start, stop, *arguments)` on ranges that together cover `n_rows` rows."""
+        parts = min(self.count, n_rows // _MIN_ROWS_PER_THREAD)
+        if self._pool is None or parts < 2:
+            kernel(0, n_rows, *arguments)
+            return
+        edges = [n_rows * part // parts for part in range(parts + 1)]
+        others = [self._pool.submit(kernel, *edges[part : part + 2], *arguments) for part in range(1, parts)]
+        kernel(0, edges[1], *arguments)
+        for other in others:
+            other.result()

@@ -1,0 +1,1 @@
+"""The talk's experiments, run by the Snakemake workflow. The library never imports this package."""

@@ -1,0 +1,52 @@
+"""The corpus step: training and test counts, stored for every method to read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from polytopic._files import replacing
+
+_SPARSE_PARTS = ("data", "indices", "indptr")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A split corpus. Real text has a vocabulary; a simulation has its true topics."""
+
+    train: sparse.csr_array
+    test: sparse.csr_array
+    vocabulary: np.ndarray | None = None
+    topics: np.ndarray | None = None
+
+
+def build(inputs: list[Path], output: Path, *, reader: str, points: list[dict[str, Any]]) -> None:
+    """Store one corpus for each point of a sweep."""
+    arrays: dict[str, Any] = {"count": len(points)}
+    for index, settings in enumerate(points):
+        corpus = resolve_name(reader)(*inputs, **settings)
+        for field in fields(corpus):
+            key, value = f"{index}.{field.name}", getattr(corpus, field.name)
+            if sparse.issparse(value):
+                arrays |= {f"{key}.{part}": getattr(value, part) for part in (*_SPARSE_PARTS, "shape")}
+            elif value is not None:
+                arrays[key] = value
+    with replacing(output) as scratch, scratch.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+def read_corpora(path: Path) -> Iterator[Corpus]:
+    """The corpora that `build` stored, one in memory at a time."""
+    with np.load(path) as arrays:
+
+        def matrix(key: str) -> sparse.csr_array:
+            parts = tuple(arrays[f"{key}.{part}"] for part in _SPARSE_PARTS)
+            return sparse.csr_array(parts, shape=tuple(arrays[f"{key}.shape"]))
+
+        for i in range(arrays["count"]):
+            extras = arrays.get(f"{i}.vocabulary"), arrays.get(f"{i}.topics")
+            yield Corpus(matrix(f"{i}.train"), matrix(f"{i}.test"), *extras)

@@ -1,0 +1,54 @@
+"""The download step: fetch a pinned file from the mirror folder or its public address, and check it."""
+
+import shutil
+import tarfile
+from lzma import LZMAError
+from pathlib import Path
+from typing import Any
+
+import pooch
+import requests
+
+from polytopic._files import replacing
+from polytopic.experiments.archives import members_digest
+from polytopic.experiments.plan import MIRROR_VARIABLE
+
+
+class DownloadError(RuntimeError):
+    """A file could not be had, or is not the pinned one."""
+
+
+def fetch(output: Path, *, url: str, mirror: str | None, pin: dict[str, Any]) -> None:
+    """Write `output` only once the whole file is here and matches `pin`."""
+    copy = Path(mirror).expanduser() / output.name if mirror else None
+    with replacing(output) as scratch:
+        if copy and copy.is_file():
+            shutil.copyfile(copy, scratch)
+            _check(scratch, pin, str(copy))
+            return
+        try:
+            pooch.HTTPDownloader(timeout=60)(url, str(scratch), None)
+        except requests.RequestException as error:
+            looked = f" The mirror has no {copy}." if copy else ""
+            raise DownloadError(
+                f"Could not download {url} ({type(error).__name__}).{looked} Put the file, named "
+                f"{output.name}, in a folder, and give that folder as `--config data_mirror=FOLDER` or in "
+                f"the variable {MIRROR_VARIABLE}."
+            ) from error
+        _check(scratch, pin, url)
+
+
+def _check(path: Path, pin: dict[str, Any], origin: str) -> None:
+    measures = {
+        # GitHub does not promise stable archive bytes, so an archive is pinned by its members.
+        "sha256": lambda: members_digest(path, pin["members"]) if "members" in pin else pooch.file_hash(path),
+        "bytes": lambda: path.stat().st_size,
+        "lines": lambda: len(path.read_bytes().splitlines()),
+    }
+    for name in sorted(measures.keys() & pin.keys()):
+        try:
+            found = measures[name]()
+        except (tarfile.TarError, EOFError, LZMAError) as error:
+            raise DownloadError(f"{origin} is cut off, or is not an archive.") from error
+        if found != pin[name]:
+            raise DownloadError(f"{origin} is not the pinned file: {name} {found}, expected {pin[name]}.")

@@ -1,0 +1,11 @@
+"""One adapter for each method.
+
+An adapter takes the counts, `seed`, `threads` and its settings (with `n_topics` if it is told K). It loads
+the documents and returns the function that fits them and gives the topics, so that the two are timed apart.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+Fit = Callable[[], np.ndarray]

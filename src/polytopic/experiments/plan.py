@@ -1,0 +1,152 @@
+"""Turn the config into jobs. The workflow imports this module, so it imports nothing slow.
+
+A job's file name carries a hash of its settings, of the code it runs and of its inputs' names. A file that
+exists is therefore current, whatever its time stamp and with or without Snakemake's metadata.
+"""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from polytopic.experiments.codehash import code_hash, digest
+
+PACKAGE = "polytopic.experiments"
+MIRROR_VARIABLE = "POLYTOPIC_DATA_MIRROR"
+
+Settings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One call `function(inputs, output, **settings)`, made by the rule named `step`."""
+
+    step: str
+    function: str
+    output: str
+    inputs: list[str]
+    settings: Settings
+    record: Settings = field(default_factory=dict)
+
+    def to_json(self) -> str:
+        return json.dumps(vars(self))
+
+
+class Plan:
+    """The jobs of one scale. Each method adds the jobs that it needs, and returns the files they make."""
+
+    def __init__(self, config: Settings) -> None:
+        self.config = config
+        self.scale = config["scales"][config["scale"]]
+        self.results = f"results/{config['scale']}"
+        self.jobs: dict[str, Job] = {}
+
+    def simulations(self) -> list[str]:
+        """The scored runs of every sweep."""
+        runs = []
+        for name, sweep in self.scale["simulations"].items():
+            ((varied, values),) = sweep["vary"].items()
+            fixed = self.config["simulation"] | sweep.get("fixed", {})
+            for seed in self.scale["seeds"]:
+                points = [fixed | {varied: value, "seed": seed} for value in values]
+                corpus = self._corpus(f"{name}-seed{seed}", "simulated:lda", points, [])
+                runs += [self._scored_fit(name, corpus, method, sweep, seed) for method in sweep["methods"]]
+        return runs
+
+    @property
+    def news_corpus(self) -> str:
+        return self.config["news"] or self.scale["news"]["corpus"]
+
+    def news(self) -> list[str]:
+        """The scored runs of the news table."""
+        study, corpus = self.scale["news"], self.real_corpus(self.news_corpus)
+        return [
+            self._scored_fit(f"news_{self.news_corpus}", corpus, method, study, seed)
+            for seed in self.scale["seeds"]
+            for method in study["methods"]
+        ]
+
+    def geometry(self) -> list[str]:
+        """The runs behind the pictures and the checks of the propositions."""
+        return [
+            self._run("study", f"geometry-{name}", f"geometry.{name}:measure", [], settings)
+            for name, settings in self.scale["geometry"].items()
+        ]
+
+    def benchmark(self, name: str) -> str:
+        """One benchmark: ours and its rival, timed in the same process."""
+        settings = dict(self.scale["benchmarks"][name])
+        inputs = [self.real_corpus(settings.pop("corpus"))] if "corpus" in settings else []
+        if not inputs:
+            settings["simulation"] = self.config["simulation"] | settings.get("simulation", {})
+        overrides = settings["methods"]
+        settings["methods"] = {key: self._method(key, [overrides[key]]) for key in overrides}
+        adapters = [method["adapter"] for method in settings["methods"].values()]
+        function = f"benchmarks.{settings.pop('measure')}"
+        return self._run("timed_study", f"benchmark-{name}", function, inputs, settings, adapters)
+
+    def real_corpus(self, name: str) -> str:
+        if name not in self.config["corpora"]:
+            raise ValueError(f"No corpus is named {name!r}. Choose from {', '.join(self.config['corpora'])}.")
+        corpus = self.config["corpora"][name]
+        settings = self.config["preparation"] | corpus.get("settings", {})
+        files = [self._download(file) for file in corpus.get("files", [])]
+        return self._corpus(name, corpus["reader"], [settings], files)
+
+    def _download(self, name: str) -> str:
+        """A download is named by its pin alone: where it comes from changes no result."""
+        pin = dict(self.config["downloads"][name])
+        origin = {"url": pin.pop("url"), "mirror": self.config["data_mirror"] or os.getenv(MIRROR_VARIABLE)}
+        output = f"build/downloads/{digest(pin)}/{name}"
+        self.jobs[output] = Job("download", f"{PACKAGE}.download:fetch", output, [], origin | {"pin": pin})
+        return output
+
+    def _corpus(self, name: str, reader: str, points: list[Settings], files: list[str]) -> str:
+        reader = f"{PACKAGE}.datasets.{reader}"
+        settings = {"reader": reader, "points": points}
+        return self._add("corpus", f"build/corpora/{name}.npz", "corpora:build", files, settings, [reader])
+
+    def _method(self, name: str, variants: list[Settings]) -> Settings:
+        method = self.config["methods"][name]
+        return {
+            "adapter": f"{PACKAGE}.methods.{method['adapter']}",
+            "told_k": method.get("told_k", False),
+            "variants": [method.get("settings", {}) | variant for variant in variants],
+        }
+
+    def _scored_fit(self, study: str, corpus: str, method: str, design: Settings, seed: int) -> str:
+        name = f"{study}-{method}-seed{seed}"
+        settings = self._method(method, design.get("variants", {}).get(method, [{}])) | {"seed": seed}
+        path = f"build/fits/{name}.npz"
+        fits = self._add(
+            "fit", path, "fit:store_fits", [corpus], settings, [settings["adapter"]], "fit:fit_sweep"
+        )
+        labels = {"study": study, "method": method, "seed": seed}
+        return self._run("score", name, "score:score_fits", [corpus, fits], labels)
+
+    def _run(
+        self, step: str, name: str, function: str, inputs: list[str], settings: Settings, calls: Any = ()
+    ) -> str:
+        return self._add(step, f"{self.results}/runs/{name}.json", function, inputs, settings, calls)
+
+    def _add(
+        self,
+        step: str,
+        path: str,
+        function: str,
+        inputs: list[str],
+        settings: Settings,
+        calls: Any = (),
+        hashed: str | None = None,
+    ) -> str:
+        """Register a job. `calls` are the functions that it looks up by name; `hashed` is the part of
+        `function` that decides the result, where the rest is only book-keeping."""
+        code = code_hash(f"{PACKAGE}.{hashed or function}", *calls)
+        record = {step: {"code": code, "settings": settings}}
+        for upstream in inputs:
+            record = self.jobs[upstream].record | record
+        key = digest([code, settings, inputs])
+        output = Path(path).with_suffix(f".{key}{Path(path).suffix}").as_posix()
+        self.jobs[output] = Job(step, f"{PACKAGE}.{function}", output, inputs, settings, record)
+        return output

@@ -1,0 +1,62 @@
+"""Run files: the scored rows that figures are drawn from, each with its settings, code and hardware."""
+
+import json
+import os
+import platform
+import subprocess
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from polytopic._files import replacing
+
+_PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "tomotopy")
+
+
+def provenance(threads: int) -> dict[str, Any]:
+    """Where, when and with what a run was made."""
+    import cpuinfo
+    import tomotopy
+
+    cpu = cpuinfo.get_cpu_info()
+    git = ["git", "-C", str(Path(__file__).parent), "describe", "--always", "--dirty"]
+    try:
+        commit = subprocess.run(git, capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        commit = None
+    return {
+        "hardware": {
+            "cpu": cpu.get("brand_raw", platform.machine()),
+            "family": cpu.get("family"),
+            "model": cpu.get("model"),
+            "cores": os.cpu_count(),
+            "threads": threads,
+            "tomotopy_isa": tomotopy.isa,
+        },
+        "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
+        "commit": commit,
+        "date": date.today().isoformat(),
+    }
+
+
+def write_run(path: Path, record: dict[str, Any]) -> None:
+    """Write a run, and remove the one that it supersedes: the same name with another hash."""
+    lines = [f"{json.dumps(key)}: {_to_json(value)}" for key, value in record.items()]
+    with replacing(path) as scratch:
+        scratch.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    for other in path.parent.glob(f"{Path(path.stem).stem}.*.json"):
+        if other != path:
+            other.unlink()
+
+
+def _to_json(value: Any) -> str:
+    """Compact JSON, but a table's rows on a line each, so that a changed run reads well as a diff."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(map(_to_json, value)) + "\n]"
+    return json.dumps(value, separators=(",", ":"), allow_nan=False, default=lambda array: array.tolist())
+
+
+def read_run(path: Path) -> dict[str, Any]:
+    """The record that `write_run` wrote."""
+    return json.loads(path.read_text(encoding="utf-8"))

@@ -1,0 +1,91 @@
+"""Held-out perplexity by document completion, from a topic matrix alone."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+from polytopic._counts import as_counts, as_topics, is_whole
+from polytopic._threads import Workers
+
+EM_STEPS = 50
+PSEUDO_COUNT = 0.1
+BACKGROUND_SHARE = 0.001
+
+
+def perplexity(topics: Any, test: Any, train: Any, *, seed: int = 0, n_jobs: int | None = None) -> float:
+    """Fit each test document's proportions on a random half of its tokens, and score the other half.
+
+    Each topic (a row of `topics`, rescaled to sum to 1) is first mixed with 0.001 of the word frequencies
+    of `train`, since geometric topics have exact zeros. Words that `train` lacks are left out. The halves
+    depend only on the documents and `seed`, so every method is scored on the same split.
+    """
+    test, train = as_counts(test), as_counts(train)
+    if test.shape[1] != train.shape[1]:
+        raise ValueError(f"The test counts have {test.shape[1]} words, the training counts {train.shape[1]}.")
+    topics = as_topics(topics, test.shape[1])
+    if topics.min() < 0 or topics.sum(axis=1).min() == 0:
+        raise ValueError("Each topic needs some positive weight, and no negative one.")
+    totals = np.bincount(train.indices, train.data, minlength=train.shape[1])
+    known = np.flatnonzero(totals)
+    seen, scored = split_tokens(test[:, known], seed)
+    if not scored.data.any():
+        raise ValueError("The test documents hold no word of the training documents.")
+    mixed = (1 - BACKGROUND_SHARE) * topics / topics.sum(axis=1, keepdims=True)
+    by_word = np.ascontiguousarray((mixed + BACKGROUND_SHARE * totals / totals.sum())[:, known].T)
+    log_likelihoods = np.empty(test.shape[0])
+    with Workers(n_jobs) as workers:
+        halves = seen.indptr, seen.indices, seen.data, scored.data
+        workers.split(_complete_documents, test.shape[0], *halves, by_word, log_likelihoods)
+    return float(np.exp(-log_likelihoods.sum() / scored.data.sum()))
+
+
+def split_tokens(counts: sparse.csr_array, seed: int) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Two halves of each document, stored on the same entries; an odd token goes to the second."""
+    if not is_whole(counts):
+        raise ValueError("Perplexity needs whole counts, not weights, in the test documents.")
+    rng, tokens = np.random.default_rng(seed), counts.data.astype(np.int64)
+    documents = np.split(tokens, counts.indptr[1:-1])
+    first = np.concatenate([rng.multivariate_hypergeometric(words, words.sum() // 2) for words in documents])
+    layout = counts.indices, counts.indptr
+    return (
+        sparse.csr_array((first, *layout), shape=counts.shape),
+        sparse.csr_array((tokens - first, *layout), shape=counts.shape),
+    )
+
+
+@njit(nogil=True, cache=True, fastmath=True)
+def _complete_documents(
+    start: int,
+    stop: int,
+    indptr: np.ndarray,
+    words: np.ndarray,
+    seen: np.ndarray,
+    scored: np.ndarray,
+    by_word: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    n_topics = by_word.shape[1]
+    for row in range(start, stop):
+        theta = np.full(n_topics, 1.0 / n_topics)
+        for _ in range(EM_STEPS):
+            pull = np.zeros(n_topics)
+            for entry in range(indptr[row], indptr[row + 1]):
+                if seen[entry]:
+                    weight = seen[entry] / _probability(theta, by_word, words[entry])
+                    for k in range(n_topics):
+                        pull[k] += weight * by_word[words[entry], k]
+            theta = theta * pull + PSEUDO_COUNT
+            theta /= theta.sum()
+        out[row] = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            out[row] += scored[entry] * np.log(_probability(theta, by_word, words[entry]))
+
+
+@njit(nogil=True, cache=True, fastmath=True, inline="always")
+def _probability(theta: np.ndarray, by_word: np.ndarray, word: int) -> float:
+    total = 0.0
+    for k in range(len(theta)):
+        total += theta[k] * by_word[word, k]
+    return total
