@@ -116,6 +116,53 @@ methods:
 scales:
   full:
     seeds: [1, 2, 3]
+    geometry: &geometry
+      pictures:
+        topics: &skewed [[0.78, 0.12, 0.10], [0.10, 0.74, 0.16], [0.26, 0.12, 0.62]]
+        seed: 1
+        polytope: {alpha: 0.5, size: 400, length: 100}
+        gdm: {alpha: 0.2, size: 1500}
+        cones: {alpha: 0.3, size: 2000, width: 0.35}
+        outliers:
+          alpha: 0.05
+          size: 600
+          length: 250
+          width: 0.1
+          min_share: 0.05
+          strays: [[0.52, 0.47, 0.01], [0.46, 0.52, 0.02], [0.01, 0.42, 0.57]]
+      iterations: &iterations
+        {n_documents: 15000, n_words: 2000, n_topics: 30, alpha: 0.1, eta: 0.1, width: 0.6, shown: [1, 26, 30], seed: 1}
+      coverage: &coverage
+        {topics: *skewed, alpha: 1.0, size: 20000, min_share: 0.1, dimensions: [3, 4, 6, 10], trials: 25, seed: 1}
+      subspace: &subspace
+        n_words: 2000
+        n_topics: 15
+        eta: 0.1
+        lengths: [100, 400, 1000]
+        alphas: [0.1, 1.0]
+        sizes: [300, 1000, 3000, 10000]
+        seeds: [1, 2, 3]
+      consistency: &consistency
+        sizes: [100, 300, 1000, 3000, 10000, 30000, 100000]
+        seeds: [1, 2, 3, 4, 5]
+        cases: # `covered`: whether a theorem speaks of the case
+          - label: "equilateral, α = 1"
+            estimator: gdm
+            topics: [[0.8, 0.1, 0.1], [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]]
+            alpha: 1.0
+            covered: true
+          - {label: "skewed, α = 0.01", estimator: gdm, topics: *skewed, alpha: 0.01, covered: true}
+          - {label: "skewed, α = 1", estimator: gdm, topics: *skewed, alpha: 1.0, covered: false}
+          - {label: "scan: skewed, α = 1", estimator: scan, topics: *skewed, alpha: 1.0, covered: true}
+          - label: "scan: K = 15, α = 0.1"
+            estimator: scan
+            topics: &drawn {n_topics: 15, n_words: 100, eta: 0.1}
+            alpha: 0.1
+            covered: true
+          - {label: "with mean shift: K = 15, α = 0.1", estimator: cosac, topics: *drawn, alpha: 0.1, covered: false}
+      ablation:
+        simulation: {n_documents: 5000, n_words: 2000, n_topics: 15, length: 500, alpha: 0.1, eta: 0.1}
+        seeds: [1, 2, 3, 4, 5]
     simulations:
       document_length:
         fixed: {n_documents: 30000}
@@ -138,3 +185,117 @@ scales:
       variants:
         gibbs: [{n_topics: 80, learn_alpha: true}]
         hdp: [{initial_k: 100, alpha: 10.0}]
+      # Each column of the table of topics is the topic that ranks these words highest.
+      themes: &themes
+        Health care: [health, insurance, care, medicare]
+        Courts: [supreme, court, justices, ruling]
+        Climate: [climate, energy, emissions, environmental]
+        LGBT: [gay, marriage, sex, couples]
+        Elections: [ballot, election, voting, votes]
+    benchmarks: &benchmarks
+      cosac_simulated: &simulated_race
+        measure: race
+        seeds: [11, 12, 13]
+        methods: {cosac: {}, gdm: {}, recover_kl: {}, csc_recover_kl: {}, gibbs: {}}
+        rival: gibbs
+      cosac_news: &news_race
+        measure: race
+        corpus: allsides
+        seeds: [11]
+        methods: {cosac: {}, gibbs: {learn_alpha: true}}
+        rival: gibbs
+      cosac_growth: &growth
+        measure: growth
+        seed: 11
+        simulation: {n_documents: 5000}
+        methods: {cosac: {}, gdm: {}}
+    targets:
+      cosac_simulated:
+        cosac: {distance: {at_most: 0.007}, speed_up: {at_least: 150}}
+        gdm: {distance: {at_most: 0.007}}
+        recover_kl: {distance: {at_most: 0.02}}
+        csc_recover_kl: {distance: {at_most: 0.03}, k_error: {at_most: 2}}
+      cosac_news:
+        cosac: {speed_up: {at_least: 40}}
+      cosac_growth:
+        cosac: {time_ratio: {at_most: 12}, memory: {at_most: 2}}
+
+  quick:
+    seeds: [1, 2]
+    geometry:
+      <<: *geometry
+      coverage: {<<: *coverage, trials: 10}
+      subspace: {<<: *subspace, sizes: [300, 1000, 3000], seeds: [1, 2]}
+      consistency: {<<: *consistency, sizes: [100, 1000, 10000, 100000], seeds: [1, 2]}
+    simulations:
+      document_length:
+        fixed: {n_documents: 2000, n_test: 300}
+        vary: {length: [50, 100, 300]}
+        methods: *compared
+        variants: &brief {online_lda: [{visits: 6000, batch_size: 256}]}
+      number_of_topics:
+        fixed: {n_documents: 1000, length: 300, n_test: 300}
+        vary: {n_topics: [5, 10, 20]}
+        methods: *compared
+        variants: *brief
+      corpus_size:
+        fixed: {length: 300, n_test: 300}
+        vary: {n_documents: [100, 500, 2000]}
+        methods: *timed
+        variants: *brief
+      time_and_error:
+        fixed: {length: 300, n_test: 300}
+        vary: {n_documents: [1000]}
+        methods: *timed
+        variants: {<<: *brief, gibbs: [{sweeps: 10}, {sweeps: 50}, {sweeps: 200}]}
+    news: &quick_news
+      corpus: sotu
+      methods: *news
+      variants:
+        gibbs: [{n_topics: 30, learn_alpha: true}]
+        hdp: [{initial_k: 30, alpha: 10.0}]
+      themes:
+        Schools: [education, schools, children, teachers]
+        Treasury: [treasury, revenue, expenditures, receipts]
+        Treaties: [treaty, britain, minister, convention]
+        Defence: [military, forces, defense, soviet]
+        Courts: [law, courts, court, justice]
+    benchmarks:
+      <<: *benchmarks
+      cosac_simulated: {<<: *simulated_race, seeds: [11]}
+      cosac_news: {<<: *news_race, corpus: sotu}
+
+  smoke:
+    seeds: [1]
+    geometry:
+      <<: *geometry
+      iterations: {<<: *iterations, n_documents: 3000, n_words: 500}
+      coverage: {<<: *coverage, size: 5000, trials: 3}
+      subspace: {<<: *subspace, n_words: 300, n_topics: 5, sizes: [300, 3000], seeds: [1]}
+      consistency: {<<: *consistency, sizes: [100, 1000, 30000], seeds: [1]}
+    simulations:
+      document_length:
+        fixed: &tiny {n_documents: 600, n_words: 500, n_topics: 5, length: 200, n_test: 100}
+        vary: {length: [50, 200]}
+        methods: &few [cosac, gdm, gibbs]
+      number_of_topics:
+        fixed: *tiny
+        vary: {n_topics: [3, 8]}
+        methods: [cosac, csc_recover_kl, gibbs]
+      corpus_size:
+        fixed: *tiny
+        vary: {n_documents: [200, 1000]}
+        methods: *timed
+        variants: {online_lda: [{visits: 3000, batch_size: 128}]}
+      time_and_error:
+        fixed: *tiny
+        vary: {n_documents: [600]}
+        methods: *few
+        variants: {gibbs: [{sweeps: 10}, {sweeps: 200}]}
+    news:
+      <<: *quick_news
+      corpus: sotu_slice
+    benchmarks:
+      cosac_simulated: {<<: *simulated_race, seeds: [11], simulation: *tiny}
+      cosac_news: {<<: *news_race, corpus: sotu_slice}
+      cosac_growth: {<<: *growth, simulation: *tiny}

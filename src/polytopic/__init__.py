@@ -1,0 +1,25 @@
+"""Topic models by geometry: topics are the vertices of a polytope that holds the documents."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from polytopic.storage import load
+    from polytopic.topics.cosac import CoSAC
+    from polytopic.topics.gdm import GDM
+    from polytopic.topics.recover_kl import RecoverKL
+
+__all__ = ["GDM", "CoSAC", "RecoverKL", "load"]
+
+# Imported on first use: scikit-learn and Numba take seconds, which the workflow's start-up need not pay.
+_HOMES = {"CoSAC": "topics.cosac", "GDM": "topics.gdm", "RecoverKL": "topics.recover_kl", "load": "storage"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted([*globals(), *__all__])

@@ -10,26 +10,32 @@ _KEPT_TYPES = [np.float64, np.float32, np.int64, np.int32]
 
 
 def as_counts(X: Any) -> sparse.csr_array:
-    """`X` as CSR with sorted, distinct columns in each row. The input is never changed, and rarely copied."""
+    """`X` as CSR with sorted, distinct columns and no stored zeros. `X` is never changed, and rarely copied."""
     X = check_array(X, accept_sparse="csr", dtype=_KEPT_TYPES, ensure_all_finite=False)
     counts = sparse.csr_array(X)
-    counts.check_format()  # The kernels trust the indices.
-    _refuse_bad_values(counts)
+    if counts.nnz == 0:
+        return counts
+    # The kernels trust the indices. Read as unsigned, a negative one is out of range too.
+    if counts.indices.view(f"u{counts.indices.itemsize}").max() >= counts.shape[1]:
+        raise ValueError(f"X is a malformed sparse matrix: a column index lies outside its {counts.shape[1]}.")
+    least = counts.data.min()
+    if not least >= 0 or (counts.dtype.kind == "f" and counts.data.max() == np.inf):
+        raise ValueError(_describe_bad_value(counts))
     if not counts.has_canonical_format:
-        counts = counts.astype(np.float64, copy=True)
+        counts = counts.astype(np.float64) if counts.dtype.kind == "i" else counts.copy()
         counts.sum_duplicates()
+    if least == 0:
+        counts = counts.copy()
+        counts.eliminate_zeros()
     return counts
 
 
-def _refuse_bad_values(counts: sparse.csr_array) -> None:
-    data = counts.data
-    if data.size == 0 or (data.min() >= 0 and (data.dtype.kind == "i" or data.max() < np.inf)):
-        return
-    first = int(np.argmax(~np.isfinite(data) | (data < 0)))
-    row, value = np.searchsorted(counts.indptr, first, side="right") - 1, data[first]
+def _describe_bad_value(counts: sparse.csr_array) -> str:
+    first = int(np.argmax(~np.isfinite(counts.data) | (counts.data < 0)))
+    row, value = np.searchsorted(counts.indptr, first, side="right") - 1, counts.data[first]
     cause = "NaN" if np.isnan(value) else "infinity" if np.isinf(value) else f"a negative count ({value:g})"
-    prefix = "Negative values in data: " if np.isfinite(value) else ""
-    raise ValueError(
+    prefix = "Negative values in data: " if np.isfinite(value) else ""  # scikit-learn's wording.
+    return (
         f"{prefix}X holds {cause} in row {row}, column {counts.indices[first]} (counting from 0). "
         "Word counts must be finite and not negative."
     )

@@ -14,8 +14,8 @@ from polytopic.experiments.archives import members_digest
 from polytopic.experiments.plan import MIRROR_VARIABLE
 
 
-class DownloadError(RuntimeError):
-    """A file could not be had, or is not the pinned one."""
+class DownloadError(SystemExit):
+    """A file could not be had, or is not the pinned one. The job ends with this message, not a traceback."""
 
 
 def fetch(output: Path, *, url: str, mirror: str | None, pin: dict[str, Any]) -> None:

@@ -15,6 +15,8 @@ from polytopic.experiments.codehash import code_hash, digest
 PACKAGE = "polytopic.experiments"
 MIRROR_VARIABLE = "POLYTOPIC_DATA_MIRROR"
 
+_STYLE = ("label", "told_k", "colour", "marker")
+
 Settings = dict[str, Any]
 
 
@@ -83,8 +85,21 @@ class Plan:
         overrides = settings["methods"]
         settings["methods"] = {key: self._method(key, [overrides[key]]) for key in overrides}
         adapters = [method["adapter"] for method in settings["methods"].values()]
-        function = f"benchmarks.{settings.pop('measure')}"
+        function = f"benchmarks.{settings.pop('measure')}:measure"
         return self._run("timed_study", f"benchmark-{name}", function, inputs, settings, adapters)
+
+    def drawing(self, name: str, function: str, runs: list[str], **settings: Any) -> Job:
+        """The job that draws from `runs`. Its output is a stamp under `build/`, so a fresh clone redraws."""
+        styles = {
+            key: {"told_k": False} | {part: method[part] for part in _STYLE if part in method}
+            for key, method in self.config["methods"].items()
+        }
+        page = {"folder": self.results, "scale": self.config["scale"], "methods": styles}
+        function = f"{PACKAGE}.{function}"
+        settings = {"function": function, "page": page, "settings": settings}
+        stamp = f"build/drawn/{self.config['scale']}/{name}"
+        record = {"code": code_hash(function, f"{PACKAGE}.figures.page:draw")}
+        return Job("draw", f"{PACKAGE}.figures.page:draw", stamp, runs, settings, record)
 
     def real_corpus(self, name: str) -> str:
         if name not in self.config["corpora"]:
@@ -119,15 +134,11 @@ class Plan:
         name = f"{study}-{method}-seed{seed}"
         settings = self._method(method, design.get("variants", {}).get(method, [{}])) | {"seed": seed}
         path = f"build/fits/{name}.npz"
-        fits = self._add(
-            "fit", path, "fit:store_fits", [corpus], settings, [settings["adapter"]], "fit:fit_sweep"
-        )
+        fits = self._add("fit", path, "fit:store_fits", [corpus], settings, [settings["adapter"]], "fit:fit_sweep")
         labels = {"study": study, "method": method, "seed": seed}
         return self._run("score", name, "score:score_fits", [corpus, fits], labels)
 
-    def _run(
-        self, step: str, name: str, function: str, inputs: list[str], settings: Settings, calls: Any = ()
-    ) -> str:
+    def _run(self, step: str, name: str, function: str, inputs: list[str], settings: Settings, calls: Any = ()) -> str:
         return self._add(step, f"{self.results}/runs/{name}.json", function, inputs, settings, calls)
 
     def _add(

@@ -1,0 +1,15 @@
+"""One evaluator for every method: each metric needs only a topic matrix (K × V) and counts."""
+
+from polytopic.metrics.coherence import diversity, npmi, top_words, umass
+from polytopic.metrics.distances import geometric_loss, minimum_matching_distance
+from polytopic.metrics.likelihood import perplexity
+
+__all__ = [
+    "diversity",
+    "geometric_loss",
+    "minimum_matching_distance",
+    "npmi",
+    "perplexity",
+    "top_words",
+    "umass",
+]

@@ -53,9 +53,7 @@ def draw_documents(
     return sparse.vstack(blocks, format="csr")
 
 
-def _draw_block(
-    topics: np.ndarray, proportions: np.ndarray, length: int, rng: np.random.Generator
-) -> sparse.csr_array:
+def _draw_block(topics: np.ndarray, proportions: np.ndarray, length: int, rng: np.random.Generator) -> sparse.csr_array:
     n_documents, (n_topics, n_words) = len(proportions), topics.shape
     tokens = rng.multinomial(length, proportions)
     # A shuffled multinomial draw is a sequence of independent words, without a search for each token.

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+SCALE ?= quick
+
+UV := build/uv/bin/uv
+BIN := .venv/bin
+READY := .venv/.synced
+
+.PHONY: results test lint env lock
+
+results: $(READY)
+	$(BIN)/snakemake --cores all --config scale=$(SCALE)
+
+# pytest also runs the smoke workflow, and checks its numbers.
+test: lint
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy src
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
+
+env: $(READY)
+
+# After an edit to the dependencies. environment.yml reads the exported pins.
+lock: | $(UV)
+	$(UV) lock
+	$(UV) export --quiet --all-extras --no-hashes --no-emit-project --no-annotate --no-header \
+		--output-file workflow/constraints.txt
+
+$(READY): pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --all-extras --compile-bytecode --python $(PYTHON)
+	touch $@
+
+$(UV):
+	$(PYTHON) -m venv build/uv
+	build/uv/bin/pip install --quiet "uv>=0.13,<0.14"

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+
+configfile: Path(workflow.basedir, "config.yaml")
+
+
+report: "workflow/report/workflow.rst"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/steps.smk"
+include: "workflow/rules/geometry.smk"
+include: "workflow/rules/simulations.smk"
+include: "workflow/rules/news.smk"
+include: "workflow/rules/claims.smk"
+include: "workflow/rules/benchmarks.smk"
+
+
+rule all:
+    """Every figure and table of the talk."""
+    default_target: True
+    input:
+        rules.geometry.output,
+        rules.simulations.output,
+        rules.news.output,
+        rules.claims.output,
+
+
+rule figures:
+    """The same, and the benchmarks' table where its runs are stored."""
+    input:
+        rules.all.input,
+        rules.benchmarks.output if are_stored(BENCHMARKS.values()) else [],

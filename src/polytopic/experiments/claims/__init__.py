@@ -1,0 +1,1 @@
+"""The talk's claims, each with checks on the stored runs."""

@@ -1,0 +1,82 @@
+"""The orderings and ratios of the talk's news table."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from polytopic.experiments import published
+from polytopic.experiments.claims.verdict import Claim
+from polytopic.experiments.figures.news import describe
+from polytopic.experiments.tidy import duration, rounded
+
+_NAMES = {"csc_recover_kl": "cscRecoverKL", "hdp": "HDP", "gibbs": "LDA Gibbs", "cosac": "CoSAC"}
+
+
+def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
+    ours = scores.groupby("method")[[*published.NEWS.columns, "npmi", "diversity"]].mean()
+    cosac, gibbs, data = ours.loc["cosac"], ours.loc["gibbs"], describe(scores, corpus)
+    hdp_sweeps = scores.query("method == 'hdp'").settings.iloc[0]["sweeps"]
+
+    def compared(statement: str, column: str, methods: list[str], test: str, checks: pd.Series | list) -> Claim:
+        show = duration if column == "seconds" else rounded
+        reference, measured = (
+            "; ".join(f"{_NAMES[method]} {show(table[column][method])}" for method in methods)
+            for table in (published.NEWS, ours)
+        )
+        budget = f"; HDP stopped at {hdp_sweeps} sweeps" if "hdp" in methods else ""
+        return Claim(statement, f"{reference} (New York Times)", measured, data + budget, test, checks)
+
+    def others(method: str, column: str) -> pd.Series:
+        return ours.loc[[name for name in _NAMES if name != method], column]
+
+    yield compared(
+        "On news, CoSAC's perplexity is close to LDA Gibbs's",
+        "perplexity",
+        ["cosac", "gibbs"],
+        "it is at most 5% higher (the talk's is 3%)",
+        [cosac.perplexity <= 1.05 * gibbs.perplexity],
+    )
+    yield compared(
+        "On news, CoSAC's coherence is close to LDA Gibbs's",
+        "coherence",
+        ["cosac", "gibbs"],
+        "it is at most 10% lower (the talk's is 7%)",
+        [cosac.coherence >= 1.1 * gibbs.coherence],
+    )
+    timed = ours.seconds[list(_NAMES)].notna().all()
+    yield compared(
+        "On news, CoSAC is the fastest, and many times faster than LDA Gibbs",
+        "seconds",
+        list(_NAMES),
+        "it beats each other method, and LDA Gibbs by at least the talk's 17 times",
+        [*(cosac.seconds < others("cosac", "seconds")), 17 * cosac.seconds <= gibbs.seconds] if timed else [],
+    )
+    yield compared(
+        "On news, HDP has the best perplexity",
+        "perplexity",
+        list(_NAMES),
+        "it is below each other method's",
+        ours.perplexity["hdp"] < others("hdp", "perplexity"),
+    )
+    yield compared(
+        "On news, cscRecoverKL has the best coherence",
+        "coherence",
+        list(_NAMES),
+        "it is above each other method's",
+        ours.coherence["csc_recover_kl"] > others("csc_recover_kl", "coherence"),
+    )
+    yield compared(
+        "On news, cscRecoverKL finds few topics, CoSAC more and HDP the most",
+        "found",
+        ["csc_recover_kl", "cosac", "hdp"],
+        "each of the two steps is upward",
+        [ours.found["csc_recover_kl"] < cosac.found, cosac.found < ours.found["hdp"]],
+    )
+    yield Claim(
+        "CoSAC's news topics are readable",
+        "five chosen topics (New York Times)",
+        f"NPMI {cosac.npmi:.3f}, diversity {cosac.diversity:.2f}; LDA Gibbs {gibbs.npmi:.3f}, {gibbs.diversity:.2f}",
+        data,
+        "NPMI and diversity, as proxies, each reach 90% of LDA Gibbs's",
+        [cosac.npmi >= 0.9 * gibbs.npmi, cosac.diversity >= 0.9 * gibbs.diversity],
+    )

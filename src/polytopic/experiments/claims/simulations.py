@@ -1,0 +1,74 @@
+"""What the simulation slides show. The talk's text gives no numbers for them, so the thresholds are ours."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from polytopic.experiments.claims.verdict import Claim
+from polytopic.experiments.figures.simulations import SWEEPS
+from polytopic.experiments.tidy import Runs, fixed_settings, rounded
+
+_PLOTTED = "a plot; no number"
+
+
+def claims(runs: Runs) -> Iterator[Claim]:
+    studies = {name: runs.scores(name) for name in SWEEPS}
+    yield _surrogate(pd.concat(studies.values(), ignore_index=True))
+    for name, scores in studies.items():
+        varied, label = SWEEPS[name]
+        medians = scores.pivot_table(["distance", "perplexity", "found"], varied, "method", "median")
+        truth = scores.groupby(varied).n_topics.first()
+        data = f"simulated LDA: {fixed_settings(scores)}; {label} = {_listed(truth.index.to_series())}"
+        distance, perplexity = (medians[key].cosac / medians[key].gibbs for key in ("distance", "perplexity"))
+        yield Claim(
+            f"CoSAC, not told K, is about as accurate as Gibbs at every {name.replace('_', ' ')}",
+            _PLOTTED,
+            f"distance ÷ Gibbs's: {_listed(distance.round(1))}; perplexity ÷ Gibbs's: {_listed(perplexity)}",
+            data,
+            "at each setting, the median distance is at most twice Gibbs's and perplexity within 5% of it",
+            (distance <= 2) & (perplexity <= 1.05),
+        )
+        for method, title in (("cosac", "CoSAC"), ("csc_recover_kl", "cscRecoverKL")):
+            if method in medians.found:
+                found = medians.found[method]
+                yield Claim(
+                    f"{title} finds K at every {name.replace('_', ' ')}",
+                    _PLOTTED,
+                    f"K found: {_listed(found)}",
+                    data,
+                    "at each setting, the median K found is within 10% of the truth",
+                    (found - truth).abs() <= 0.1 * truth,
+                )
+    yield _run_time(studies["corpus_size"])
+
+
+def _listed(values: pd.Series) -> str:
+    return " / ".join(map(rounded, values))
+
+
+def _surrogate(scores: pd.DataFrame) -> Claim:
+    corpora = scores.groupby(["study", "point", "seed"])
+    correlations = corpora.loss.apply(lambda loss: loss.corr(scores.perplexity[loss.index], "spearman"))
+    by_study = correlations.groupby("study").median()
+    return Claim(
+        "The geometric loss is a surrogate for the likelihood",
+        "stated",
+        f"median rank correlation with perplexity across methods: {_listed(by_study.round(2))}",
+        f"held-out documents of the sweeps of {', '.join(by_study.index).replace('_', ' ')}",
+        "in each sweep, the median correlation is at least 0.7",
+        by_study >= 0.7,
+    )
+
+
+def _run_time(scores: pd.DataFrame) -> Claim:
+    seconds = scores.pivot_table("seconds", "n_documents", "method", "median", dropna=False)
+    ratios = seconds[seconds.columns.intersection(["gibbs", "hdp", "online_lda"])].div(seconds.cosac, axis=0)
+    least = ratios.min(axis=1, skipna=False).dropna()
+    return Claim(
+        "CoSAC is far faster than sampling and variational inference",
+        _PLOTTED,
+        f"times faster than the fastest of them: {_listed(least.round())}",
+        f"simulated LDA: {fixed_settings(scores)}; M = {_listed(least.index.to_series())}",
+        "at each size, CoSAC takes at most a tenth of the time of Gibbs, HDP and online variational LDA",
+        least >= 10,
+    )

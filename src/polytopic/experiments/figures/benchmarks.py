@@ -1,0 +1,58 @@
+"""The `benchmarks` target: each measured figure beside its target."""
+
+from typing import Any
+
+import pandas as pd
+
+from polytopic.experiments.figures.page import Page
+from polytopic.experiments.tidy import Runs, in_symbols, machine, rounded
+
+_FIGURES = {
+    "seconds": "seconds",
+    "speed_up": "times faster than the rival",
+    "perplexity": "perplexity",
+    "distance": "distance to the true topics",
+    "k_error": "error in K",
+    "found": "K found",
+    "time_ratio": "time for ten times the documents ÷ time",
+    "memory": "peak memory beyond the input ÷ input",
+}
+
+
+def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, str]) -> None:
+    tables = []
+    blocks: list[str | pd.DataFrame] = []
+    for run_name, run in runs.records.items():
+        name = run_name.removeprefix("benchmark-")
+        data = _data(page, runs.settings(run_name), corpora.get(name))
+        table = pd.DataFrame(
+            {"benchmark": name, "method": page.label(method), "figure": _FIGURES[figure], "measured": value}
+            | _against(value, targets.get(name, {}).get(method, {}).get(figure, {}))
+            for method, figures in run["figures"].items()
+            for figure, value in figures.items()
+        )
+        tables.append(table.assign(data=data, machine=machine(run), scale=page.scale))
+        shown = table.drop(columns="benchmark").assign(measured=table.measured.map(rounded))
+        blocks += [f"## benchmark_{name}\n\n{data} Machine: {machine(run)}.", shown]
+    page.csv("benchmarks", pd.concat(tables))
+    method = (
+        "Each benchmark runs alone, in one process. A time is the median of up to nine fits after a warm-up, and "
+        "leaves out the rival's loading of its documents. Each figure is the worst over the seeds."
+    )
+    page.markdown("benchmarks", "Benchmarks", method, *blocks)
+
+
+def _against(value: float, bound: dict[str, float]) -> dict[str, str]:
+    if not bound:
+        return {"target": "", "met": ""}
+    ((kind, limit),) = bound.items()
+    sign, met = {"at_most": ("≤", value <= limit), "at_least": ("≥", value >= limit)}[kind]
+    return {"target": f"{sign} {limit:g}", "met": "yes" if met else "NO"}
+
+
+def _data(page: Page, settings: dict[str, Any], corpus: str | None) -> str:
+    data = f"{corpus}." if corpus else f"Simulated LDA: {in_symbols(settings['simulation'])}."
+    if rival := settings.get("rival"):
+        sweeps = settings["methods"][rival]["variants"][0]["sweeps"]
+        data += f" Rival: {page.label(rival)}, {sweeps} sweeps at the same K; {len(settings['seeds'])} seed(s)."
+    return data

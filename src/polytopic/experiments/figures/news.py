@@ -1,0 +1,108 @@
+"""The `news` target: the talk's New York Times tables, on whichever corpus was run."""
+
+import numpy as np
+import pandas as pd
+
+from polytopic.experiments import published
+from polytopic.experiments.figures.page import Page
+from polytopic.experiments.tidy import Runs, duration, timing_note
+
+_DECIMALS = {"found": 0, "perplexity": 0, "coherence": 0, "npmi": 3, "diversity": 2}
+_HEADINGS = {
+    "found": "K",
+    "perplexity": "Perplexity",
+    "coherence": "Coherence",
+    "npmi": "NPMI",
+    "diversity": "Diversity",
+}
+
+
+def describe(scores: pd.DataFrame, corpus: dict[str, str]) -> str:
+    """The corpus under its own name, with its size."""
+    first = scores.iloc[0]
+    return f"{corpus['label']}, {first.n_documents:,} training documents, {first.n_words:,} words"
+
+
+def draw(page: Page, runs: Runs, *, stem: str, corpus: dict[str, str], themes: dict[str, list[str]]) -> None:
+    scores = runs.scores(f"news_{corpus['key']}")
+    data = describe(scores, corpus)
+    _results(page, stem, scores, data)
+    _topics(page, f"{stem}_topics", scores.query("method == 'cosac'").iloc[0].top_words, themes, data)
+
+
+def _results(page: Page, stem: str, scores: pd.DataFrame, data: str) -> None:
+    methods = scores.groupby("method", sort=False)
+    columns = [*_DECIMALS, "seconds", "loading_seconds"]
+    means, deviations = methods[columns].mean(), methods[columns].std()
+    labels = pd.Series(means.index.map(page.label), index=means.index, name="method")
+    reference = published.NEWS.reindex(means.index)
+
+    table = pd.concat([labels, means, deviations.add_suffix("_sd"), reference.add_prefix("published_")], axis=1)
+    table.columns = table.columns.str.replace("found", "k")
+    page.csv(stem, table.assign(data=data, published_data=published.NEW_YORK_TIMES, scale=page.scale))
+
+    shown = pd.DataFrame({"Method": labels})
+    for column, decimals in _DECIMALS.items():
+        cells = zip(means[column], deviations[column], strict=True)
+        shown[_HEADINGS[column]] = [_with_spread(mean, deviation, decimals) for mean, deviation in cells]
+    shown["Time"] = means.seconds.map(duration)
+    for column in ("found", "perplexity", "coherence"):
+        shown[f"*Published {_HEADINGS[column]}*"] = reference[column].map("*{:,.0f}*".format, na_action="ignore")
+    shown["*Published Time*"] = reference.seconds.map(lambda time: f"*{duration(time)}*", na_action="ignore")
+    budgets = [
+        f"{page.label(str(method))} ran {settings['sweeps']} sweeps "
+        + (f"from {settings['initial_k']} topics." if "initial_k" in settings else "and was told K.")
+        for method, settings in methods.settings.first().items()
+        if "sweeps" in settings
+    ]
+    floor = means.perplexity.get("frequencies", np.inf)
+    unfit = [
+        f"{page.label(method)} scores worse than word frequencies." for method in means.index[means.perplexity > floor]
+    ]
+    page.markdown(
+        stem,
+        "The talk's news table",
+        f"Measured on: {data}. The columns in italics are the talk's, on: {published.NEW_YORK_TIMES}.",
+        shown,
+        " ".join(
+            [
+                f"Means over {scores.seed.nunique()} seed(s), ± the standard deviation where it shows.",
+                *budgets,
+                "A sampler that runs longer may score better.",
+                *unfit,
+                timing_note(scores),
+            ]
+        ),
+        "Perplexity is by document completion, and coherence is UMass over the top 20 words. The talk scored "
+        "perplexity otherwise, so compare orderings and ratios, not values.",
+    )
+
+
+def _with_spread(mean: float, deviation: float, decimals: int) -> str:
+    shows = not pd.isna(deviation) and round(deviation, decimals) > 0
+    return f"{mean:,.{decimals}f}" + (f" ± {deviation:,.{decimals}f}" if shows else "")
+
+
+def _topics(page: Page, stem: str, topics: list[list[str]], themes: dict[str, list[str]], data: str) -> None:
+    rows = [{"topic": number, "theme": "", "words": ", ".join(words)} for number, words in enumerate(topics)]
+    chosen = {}
+    for theme, seeds in themes.items():
+        matches = [
+            0 if row["theme"] else sum(1 / (3 + rank) for rank, word in enumerate(words) if word.lower() in seeds)
+            for row, words in zip(rows, topics, strict=True)
+        ]
+        if max(matches) > 0:
+            number = int(np.argmax(matches))
+            rows[number]["theme"], chosen[theme] = theme, topics[number]
+    page.csv(stem, pd.DataFrame(rows).assign(data=data, scale=page.scale))
+    page.markdown(
+        stem,
+        "CoSAC's topics",
+        f"Measured on: {data}. Each column is the one of the {len(topics)} topics that best matches its theme's "
+        "seed words in `config.yaml`; the themes are model-labelled. A theme that no topic matches is left out.",
+        pd.DataFrame(chosen),
+        f"## Published\n\nThe talk's table, on: {published.NEW_YORK_TIMES}.",
+        pd.DataFrame({theme: words.split(", ") for theme, words in published.NEWS_TOPICS.items()}),
+        "## Every topic",
+        pd.DataFrame(rows)[["topic", "words"]],
+    )

@@ -1,0 +1,1 @@
+"""Small simulations behind the talk's pictures and propositions. Each `measure` returns one run."""

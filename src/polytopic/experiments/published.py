@@ -1,0 +1,23 @@
+"""Figures copied from the talk. They are shown as references only, and no verdict's measurement uses them."""
+
+import pandas as pd
+
+NEW_YORK_TIMES = "New York Times, 130,000 articles, 5,320 words"
+
+NEWS = pd.DataFrame(
+    [
+        ("csc_recover_kl", 27, 2603, -238, 37 * 60),
+        ("hdp", 221, 1477, -442, 35 * 3600),
+        ("gibbs", 80, 1520, -300, 5.3 * 3600),
+        ("cosac", 159, 1568, -322, 19 * 60),
+    ],
+    columns=["method", "found", "perplexity", "coherence", "seconds"],
+).set_index("method")
+
+NEWS_TOPICS = {
+    "Cooking": "cup, minutes, tablespoon, add, teaspoon, pepper, oil, sugar, butter, pan",
+    "Stem Cells": "cell, stem, research, human, scientist, cloning, patient, disease, phones, researcher",
+    "Antitrust": "Microsoft, window, company, software, case, system, operating, computer, antitrust, court",
+    "LGBT": "gay, lesbian, right, sex, marriage, group, couples, sexual, partner, issue",
+    "Elections": "ballot, Al Gore, election, votes, recount, Florida, court, vote, voter, count",
+}

@@ -1,0 +1,1 @@
+"""Kernels and plain functions on arrays: centring, cones, clustering, anchors and projection."""

@@ -1,0 +1,1 @@
+"""The topic estimators, one to a file."""

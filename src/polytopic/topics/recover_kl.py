@@ -1,0 +1,120 @@
+"""Topics from anchor words: RecoverKL, and cscRecoverKL."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils._param_validation import Interval
+
+from polytopic._threads import Workers
+from polytopic.geometry.anchors import conic_anchors, greedy_anchors, kl_mixtures
+from polytopic.geometry.cloud import CentredCloud
+from polytopic.geometry.cooccurrence import Cooccurrence
+from polytopic.topics._base import TopicPolytope
+
+_WORDS_PER_BLOCK = 64
+_MIN_CANDIDATES = 50
+
+_Block = tuple[np.ndarray, np.ndarray | None]  # Words, and their rows if these are known already.
+
+
+class RecoverKL(TopicPolytope):
+    """Find an anchor word for each topic, write every word as a mixture of the anchors, and invert.
+
+    Arora et al., "A practical algorithm for topic modeling with provable guarantees" (2013). With
+    `n_components=None` the anchors come from the conic scan, which also finds K: the talk's cscRecoverKL.
+    Time grows with the square of the vocabulary.
+
+    Parameters
+    ----------
+    n_components : K, for greedy anchors; None for conic anchors.
+    min_document_share : only words in this share of the documents may be anchors, since rare words' rows
+        are noise. If under 50 (or 2K) words qualify, that many of the most widespread are taken.
+    cone_width, min_size : ω, and the fewest words in a cone that counts as a topic. Conic anchors only.
+    tol, max_steps : each word's KL divergence is brought within `tol` of its least, in `max_steps` at most.
+    random_state : accepted for a uniform interface; RecoverKL draws nothing.
+    n_jobs : threads; None for all the cores allowed. It does not change the result.
+
+    Attributes
+    ----------
+    components_ : the topics, K × V; rows sum to 1.
+    n_components_ : K.
+    anchors_ : the column of each topic's anchor word.
+    mean_proportions_ : the average shares of up to 1,000 evenly spaced training documents.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
+        "n_components": [Interval(Integral, 1, None, closed="left"), None],
+        "min_document_share": [Interval(Real, 0, 1, closed="both")],
+        "cone_width": [Interval(Real, 0, 2, closed="neither")],
+        "min_size": [Interval(Integral, 1, None, closed="left")],
+        "tol": [Interval(Real, 0, None, closed="left")],
+        "max_steps": [Interval(Integral, 1, None, closed="left")],
+    }
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        min_document_share: float = 0.04,
+        cone_width: float = 0.6,
+        min_size: int = 4,
+        tol: float = 1e-4,
+        max_steps: int = 500,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.min_document_share = min_document_share
+        self.cone_width = cone_width
+        self.min_size = min_size
+        self.tol = tol
+        self.max_steps = max_steps
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _find_topics(self, counts: sparse.csr_array, workers: Workers) -> np.ndarray:
+        if (self.n_components or 1) > 1 and not CentredCloud(counts, workers).radii.any():
+            # The removed self-pairs would still make the rows independent, and the anchors mere artefacts.
+            raise ValueError(f"{self.n_components} topics need several distinct documents, but X has only 1.")
+        cooccurrence = Cooccurrence(counts)
+        words = np.flatnonzero(cooccurrence.word_masses)
+        if len(words) == 0:
+            raise ValueError("Anchor words come from pairs of words, but no document of X has two.")
+        candidates = self._candidates(words, cooccurrence, int(np.count_nonzero(np.diff(counts.indptr))))
+        rows = cooccurrence.rows(candidates, workers)
+        chosen = self._choose_anchors(rows, workers)
+        anchor_rows = rows[chosen]
+
+        # Of the other words' rows, each thread holds one block at a time.
+        others = np.setdiff1d(words, candidates)
+        blocks: list[_Block] = [(candidates[part], rows[part]) for part in _blocks(len(candidates))]
+        blocks += [(others[part], None) for part in _blocks(len(others))]
+        topic_given_word = np.zeros((len(chosen), cooccurrence.n_words))
+
+        def recover(block: _Block) -> None:
+            some, known = block
+            their_rows = cooccurrence.rows(some) if known is None else known
+            topic_given_word[:, some] = kl_mixtures(their_rows, anchor_rows, self.tol, self.max_steps).T
+
+        workers.map(recover, blocks)
+        self.anchors_ = candidates[chosen]
+        joint = topic_given_word * cooccurrence.word_masses
+        return joint / joint.sum(axis=1, keepdims=True)
+
+    def _candidates(self, words: np.ndarray, cooccurrence: Cooccurrence, n_documents: int) -> np.ndarray:
+        spread = cooccurrence.document_frequencies[words]
+        qualified = np.count_nonzero(spread >= self.min_document_share * n_documents)
+        count = max(int(qualified), _MIN_CANDIDATES, 2 * (self.n_components or 0))
+        return np.sort(words[np.argsort(-spread, kind="stable")[:count]])
+
+    def _choose_anchors(self, rows: np.ndarray, workers: Workers) -> np.ndarray:
+        if self.n_components is not None:
+            return greedy_anchors(rows, self.n_components)
+        anchors = conic_anchors(rows, self.cone_width, self.min_size, workers)
+        return anchors if len(anchors) else greedy_anchors(rows, 1)
+
+
+def _blocks(size: int) -> list[slice]:
+    return [slice(start, start + _WORDS_PER_BLOCK) for start in range(0, size, _WORDS_PER_BLOCK)]

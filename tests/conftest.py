@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from polytopic import GDM, CoSAC, RecoverKL
+from polytopic.simulate import simulate_lda
+
+ROOT = Path(__file__).parents[1]
+
+ESTIMATORS = {
+    "cosac": lambda k, **settings: CoSAC(**settings),
+    "gdm": lambda k, **settings: GDM(k, **{"random_state": 0} | settings),
+    "recover_kl": lambda k, **settings: RecoverKL(k, **settings),
+    "csc_recover_kl": lambda k, **settings: RecoverKL(**settings),
+}
+
+
+@pytest.fixture(params=ESTIMATORS)
+def make(request):
+    """Each topic estimator in turn, as a function of the K that some of them are told."""
+    return ESTIMATORS[request.param]
+
+
+@pytest.fixture(scope="session")
+def small():
+    return simulate_lda(1200, n_words=400, n_topics=5, length=200, random_state=7)
+
+
+@pytest.fixture(scope="session")
+def frequencies(small):
+    """The normalised documents as a dense array, for the NumPy twins of the kernels."""
+    dense = small.counts.toarray()
+    return dense / dense.sum(axis=1, keepdims=True)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    folder = Path(os.getenv("POLYTOPIC_DATA_MIRROR") or ROOT.parent / "shared" / "data")
+    if not (folder / "docword.kos.txt.gz").exists():
+        pytest.skip("needs the KOS files: set POLYTOPIC_DATA_MIRROR to a folder that holds them")
+    return folder

@@ -1,0 +1,87 @@
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.exceptions import NotFittedError
+
+from polytopic import GDM, CoSAC, load
+
+
+def test_a_saved_model_comes_back_whole(make, small, tmp_path):
+    frame = pd.DataFrame(small.counts.toarray()).add_prefix("wörd")
+    model = make(np.int64(5)).fit(frame)
+    model.save(tmp_path / "new folder" / "model")
+    loaded = load(tmp_path / "new folder" / "model")
+    assert type(loaded) is type(model)
+    np.testing.assert_equal(vars(loaded), vars(model))
+    assert np.array_equal(loaded.transform(frame), model.transform(frame))
+
+
+def test_a_random_state_object_is_saved_too(small, tmp_path):
+    model = GDM(3, random_state=np.random.RandomState(1)).fit(small.counts)
+    model.save(tmp_path / "model")
+    assert load(tmp_path / "model").random_state.rand() == model.random_state.rand()
+
+
+@pytest.mark.parametrize("name", ["cosac", "gdm", "recover_kl"])
+def test_models_of_format_1_still_open(root, name):
+    """Each was fitted to three topics, of which topic i has the words 4i to 4i + 3."""
+    model = load(root / "tests" / "models" / f"{name}.format1.zip")
+    shares = model.transform(np.kron(np.eye(3), np.ones(4)))
+    assert sorted(shares.argmax(axis=1)) == [0, 1, 2]
+    assert shares.max(axis=1).min() > 0.9
+
+
+def test_an_unfitted_model_is_not_saved(tmp_path):
+    with pytest.raises(NotFittedError):
+        CoSAC().save(tmp_path / "model")
+
+
+@pytest.fixture
+def saved(small, tmp_path):
+    CoSAC().fit(small.counts).save(tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_a_failed_save_leaves_the_earlier_file_and_no_litter(saved, small, monkeypatch):
+    before, model = saved.read_bytes(), GDM(2).fit(small.counts)
+
+    def full_disk(*_, **__):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(np, "save", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        model.save(saved)
+    assert saved.read_bytes() == before
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda b: b"", lambda b: b[: len(b) // 2], lambda b: b[:3000] + b"\x01\x02\x03" + b[3003:], lambda b: b"text"],
+)
+def test_a_damaged_file_is_refused(saved, damage):
+    saved.write_bytes(damage(saved.read_bytes()))
+    with pytest.raises(ValueError, match="model is damaged"):
+        load(saved)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format_version": 2}, "newer.*Upgrade"),
+        ({"estimator": "load"}, "no estimator"),
+        ({"attributes": {"x_": {"pickle": ""}}}, "unknown kind"),
+    ],
+)
+def test_a_header_that_this_release_cannot_follow_is_refused(saved, change, message):
+    with zipfile.ZipFile(saved) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members["model.json"] = json.dumps(json.loads(members["model.json"]) | change)
+    with zipfile.ZipFile(saved, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    with pytest.raises(ValueError, match=message):
+        load(saved)

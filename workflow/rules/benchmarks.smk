@@ -1,0 +1,38 @@
+BENCHMARK_CORPORA = {
+    name: config["corpora"][settings["corpus"]]["label"]
+    for name, settings in plan.scale["benchmarks"].items()
+    if "corpus" in settings
+}
+BENCHMARKS_PAGE = plan.drawing(
+    "benchmarks",
+    "figures.benchmarks:draw",
+    list(BENCHMARKS.values()),
+    targets=plan.scale.get("targets", {}),
+    corpora=BENCHMARK_CORPORA,
+)
+
+
+rule benchmarks:
+    """Speed, accuracy and memory against their targets."""
+    input:
+        BENCHMARKS_PAGE.inputs,
+    output:
+        BENCHMARKS_PAGE.output,
+        shown("benchmarks", "benchmarks.csv", "benchmarks.md"),
+    log:
+        f"build/logs/{plan.results}/benchmarks.log",
+    conda:
+        ENVIRONMENT
+    params:
+        job=as_param(BENCHMARKS_PAGE),
+    shell:
+        RUN
+
+
+for benchmark_name, benchmark_run in BENCHMARKS.items():
+
+    rule:
+        name:
+            f"benchmark_{benchmark_name}"
+        input:
+            benchmark_run,

@@ -1,0 +1,58 @@
+import re
+import shlex
+import sys
+
+from snakemake.utils import validate
+
+from polytopic.experiments.plan import Plan
+
+validate(config, "../schemas/config.schema.yaml")
+
+plan = Plan(config)
+GEOMETRY = plan.geometry()
+SIMULATIONS = plan.simulations()
+NEWS = plan.news()
+BENCHMARKS = {name: plan.benchmark(name) for name in plan.scale["benchmarks"]}
+
+# Jobs run in the interpreter that runs Snakemake, so create this environment first and omit --use-conda.
+ENVIRONMENT = "../../environment.yml"
+RUN = shlex.quote(sys.executable) + " -m polytopic.experiments {threads} {params.job:q} 2>&1 | tee {log:q}"
+
+
+def is_forced():
+    settings = workflow.dag_settings
+    named = {job.step for job in plan.jobs.values()} | plan.jobs.keys()
+    return bool(settings and (settings.forceall or named & set(map(str, settings.forcerun))))
+
+
+def are_stored(paths):
+    return all(Path(path).exists() for path in paths)
+
+
+def pending(step):
+    """A pattern for the files that a step has yet to make.
+
+    A stored file is current, because its name holds its hash. Leaving it without a rule keeps Snakemake from
+    rebuilding it, or the corpus and fits behind it, over time stamps or a missing `build/`.
+    """
+    paths = [path for path, job in plan.jobs.items() if job.step == step]
+    return "|".join(re.escape(path) for path in paths if is_forced() or not are_stored([path])) or "(?!)"
+
+
+def job_inputs(wildcards):
+    return plan.jobs[wildcards.path].inputs
+
+
+def job_json(wildcards):
+    return plan.jobs[wildcards.path].to_json()
+
+
+def as_param(job):
+    """In a function, since Snakemake would read the braces of a plain string as wildcards."""
+    return lambda wildcards: job.to_json()
+
+
+def shown(part, *names):
+    """The figures and tables of one part of the talk, marked for `snakemake --report`."""
+    paths = [Path(plan.results, "figures" if name.endswith(".png") else "tables", name) for name in names]
+    return [report(str(path), caption=f"../report/{part}.rst", category=part.capitalize()) for path in paths]

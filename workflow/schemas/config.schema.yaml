@@ -1,0 +1,136 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The configuration of the polytopic workflow.
+type: object
+additionalProperties: false
+required: [scale, news, data_mirror, downloads, corpora, preparation, simulation, methods, scales]
+properties:
+  scale: {description: Which of `scales` to run., enum: [smoke, quick, full]}
+  news: {description: A key of `corpora`; null for the scale's own., type: [string, "null"]}
+  data_mirror: {description: A folder that is tried before each public address., type: [string, "null"]}
+  downloads:
+    description: By file name, as in the mirror. Each is checked against its pin before it is kept.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [url]
+      anyOf: [{required: [sha256]}, {required: [bytes]}, {required: [lines]}]
+      properties:
+        url: {type: string}
+        sha256: {type: string, pattern: "^[0-9a-f]{64}$"}
+        members: {description: "For an archive: `sha256` covers the members that match this.", type: string}
+        bytes: {$ref: "#/$defs/count"}
+        lines: {$ref: "#/$defs/count"}
+  corpora:
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [label, reader]
+      properties:
+        label: {description: The name shown in tables., type: string}
+        reader: {description: "`module:function` in polytopic.experiments.datasets.", type: string}
+        files: {description: "Keys of `downloads`, passed to the reader.", type: array, items: {type: string}}
+        settings: {description: "The reader's own, and changes to `preparation`.", type: object}
+  preparation:
+    description: See polytopic.experiments.datasets.preparation.prepare.
+    type: object
+    additionalProperties: false
+    required: [n_words, max_documents, min_length, max_document_share, test_share, seed]
+    properties:
+      n_words: {$ref: "#/$defs/count"}
+      max_documents: {$ref: "#/$defs/count"}
+      min_length: {$ref: "#/$defs/count"}
+      max_document_share: {type: number, exclusiveMinimum: 0, maximum: 1}
+      test_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+      seed: {type: integer, minimum: 0}
+  simulation:
+    $ref: "#/$defs/simulation"
+    required: [n_documents, n_words, n_topics, length, alpha, eta, n_test]
+  methods:
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [label, adapter, colour, marker]
+      properties:
+        label: {type: string}
+        adapter: {description: "`module:function` in polytopic.experiments.methods.", type: string}
+        told_k: {description: Whether it is given the number of topics., type: boolean}
+        settings: {description: Passed to the adapter., type: object}
+        colour: {type: string}
+        marker: {description: A Matplotlib marker., type: string}
+  scales:
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [seeds, geometry, simulations, news, benchmarks]
+      properties:
+        seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
+        geometry:
+          description: For each module of polytopic.experiments.geometry, the arguments of its `measure`.
+          type: object
+          required: [pictures, iterations, coverage, subspace, consistency, ablation]
+          additionalProperties: {type: object}
+        simulations:
+          type: object
+          required: [document_length, number_of_topics, corpus_size, time_and_error]
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            required: [vary, methods]
+            properties:
+              fixed: {description: Changes to `simulation`., $ref: "#/$defs/simulation"}
+              vary:
+                description: One key of `simulation`, with its values.
+                type: object
+                minProperties: 1
+                maxProperties: 1
+                additionalProperties: {type: array, minItems: 1, items: {type: number, exclusiveMinimum: 0}}
+              methods: {$ref: "#/$defs/methods"}
+              variants: {$ref: "#/$defs/variants"}
+        news:
+          type: object
+          additionalProperties: false
+          required: [corpus, methods, themes]
+          properties:
+            corpus: {description: A key of `corpora`., type: string}
+            methods: {$ref: "#/$defs/methods"}
+            variants: {$ref: "#/$defs/variants"}
+            themes:
+              description: The headings of the table of topics, each with the words that choose its topic.
+              type: object
+              additionalProperties: {type: array, items: {type: string}}
+        benchmarks:
+          description: Each becomes the target `benchmark_NAME`. Other keys are arguments of its `measure`.
+          type: object
+          additionalProperties:
+            type: object
+            required: [measure, methods]
+            properties:
+              measure: {description: A module of polytopic.experiments.benchmarks., type: string}
+              methods: {description: "Keys of `methods`, with changes to their settings.", type: object}
+              corpus: {description: A key of `corpora`; without it the data are simulated., type: string}
+              simulation: {description: Changes to `simulation`., $ref: "#/$defs/simulation"}
+        targets:
+          description: By benchmark, method and figure, a bound `at_most` or `at_least`.
+          type: object
+$defs:
+  count: {type: integer, minimum: 1}
+  methods: {description: Keys of `methods`., type: array, minItems: 1, uniqueItems: true, items: {type: string}}
+  variants:
+    description: For a method, a list of changes to its settings; each is fitted.
+    type: object
+    additionalProperties: {type: array, minItems: 1, items: {type: object}}
+  simulation:
+    type: object
+    additionalProperties: false
+    properties:
+      n_documents: {description: M, $ref: "#/$defs/count"}
+      n_words: {description: V, $ref: "#/$defs/count"}
+      n_topics: {description: K, $ref: "#/$defs/count"}
+      length: {description: N, $ref: "#/$defs/count"}
+      alpha: {type: number, exclusiveMinimum: 0}
+      eta: {type: number, exclusiveMinimum: 0}
+      n_test: {description: Further documents to score perplexity on., $ref: "#/$defs/count"}
