@@ -16,6 +16,7 @@ include: "workflow/rules/steps.smk"
 include: "workflow/rules/geometry.smk"
 include: "workflow/rules/simulations.smk"
 include: "workflow/rules/news.smk"
+include: "workflow/rules/streaming.smk"
 include: "workflow/rules/claims.smk"
 include: "workflow/rules/benchmarks.smk"
 
@@ -27,6 +28,7 @@ rule all:
         rules.geometry.output,
         rules.simulations.output,
         rules.news.output,
+        rules.streaming.output,
         rules.claims.output,
 
 

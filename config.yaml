@@ -8,6 +8,10 @@ downloads:
     url: https://github.com/ramybaly/Article-Bias-Prediction/archive/ced8111a720948e6a410e52031ace99c4e53f096.tar.gz
     members: data/jsons/*.json
     sha256: b6662af50ab9fef8a7d853468ff095c744aacbb64677f1ec4c451ec44ccf6fa7
+  ungdc.tar.xz:
+    url: https://github.com/jradius/un-general-debates/archive/d1f2d6f54e0e5b61a2b1639b6a664a4b07ca4382.tar.gz
+    members: data/UNGDC_1946-2022/TXT/*/[A-Z]*_*_????.txt
+    sha256: 4ed99822bae67a96ab377ea8f130fba92a2d66e36a84a79b4cd4f583b80eb1e3
   docword.kos.txt.gz:
     url: https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/docword.kos.txt.gz
     sha256: 6439c39f2fccb4876563e4b4c9628974d8ccbeada43d661292a5024911389e30
@@ -38,11 +42,35 @@ corpora:
   sotu:
     label: State of the Union passages
     reader: sotu:passages
-    settings: {passage_length: 300, first_year: 1790}
+    settings: {passage_length: 300, first_year: 1790, years_per_period: 30}
   sotu_slice:
     label: State of the Union passages since 1970
     reader: sotu:passages
-    settings: {passage_length: 300, first_year: 1970}
+    settings: {passage_length: 300, first_year: 1970, years_per_period: 20}
+  sotu_subset:
+    label: The longest State of the Union passages since 1900
+    reader: sotu:passages
+    settings: {passage_length: 300, first_year: 1900, years_per_period: 50, max_documents: 300, n_words: 100, min_length: 5}
+  un:
+    label: UN General Debate passages
+    reader: un:passages
+    files: [ungdc.tar.xz]
+    settings: &un {passage_length: 300, first_year: 1946, n_words: 4500}
+  un_recent:
+    label: UN General Debate passages of the last 40 years
+    reader: un:passages
+    files: [ungdc.tar.xz]
+    settings: {<<: *un, first_year: 1983}
+  un_subset: # As much as gensim's DTM finishes in about half an hour.
+    label: A subset of the UN General Debate passages
+    reader: un:passages
+    files: [ungdc.tar.xz]
+    settings: {<<: *un, first_year: 2019, max_documents: 2400, n_words: 1000, min_length: 30}
+  un_sample: # Small enough for a benchmark to refit DTM.
+    label: A small sample of the UN General Debate passages
+    reader: un:passages
+    files: [ungdc.tar.xz]
+    settings: {<<: *un, first_year: 2020, max_documents: 600, n_words: 300, min_length: 20}
 
 # The rules that turn any of those into training and test counts.
 preparation:
@@ -107,6 +135,31 @@ methods:
     settings: {sweeps: 100, initial_k: 30, alpha: 1.5, gamma: 1.0, eta: 0.1}
     colour: "#555555"
     marker: h
+  sdm:
+    label: SDM
+    adapter: matched:matched
+    dated: true
+    settings: {estimator: SDM}
+  sdm_published:
+    label: SDM, published settings
+    adapter: matched:matched
+    dated: true
+    settings: {estimator: SDM, <<: &published {concentrations: published, max_popularity: 10, crowded_at: 250}}
+  dm:
+    label: DM
+    adapter: matched:matched
+    dated: true
+    settings: {estimator: DM}
+  sddm:
+    label: SDDM
+    adapter: matched:matched
+    dated: true
+    settings: {estimator: SDDM}
+  dtm:
+    label: DTM (gensim)
+    adapter: dtm:lda_seq
+    dated: true
+    told_k: true
   frequencies:
     label: Word frequencies
     adapter: factorisations:word_frequencies
@@ -192,9 +245,37 @@ scales:
         Climate: [climate, energy, emissions, environmental]
         LGBT: [gay, marriage, sex, couples]
         Elections: [ballot, election, voting, votes]
+    streaming:
+      tables:
+        years:
+          corpus: un_recent
+          methods: &years [sdm, cosac, gibbs, frequencies]
+          variants: {sdm: &both [*published, {}], gibbs: [{n_topics: 100, learn_alpha: true}]}
+          follow: [health, disease, diseases, aids, hiv, pandemic, epidemic, malaria]
+        subset:
+          corpus: un_subset
+          seeds: [1]
+          methods: &subset [sdm, dtm, gibbs, frequencies]
+          variants: {sdm: *both, dtm: [{n_topics: 10}], gibbs: [{n_topics: 10, learn_alpha: true}]}
+          follow: [pandemic, covid, health, vaccines]
+        groups:
+          corpus: un
+          seeds: [1] # These methods draw nothing.
+          methods: &groups [sdm, dm, sddm, frequencies]
+          variants: &all_both {sdm: *both, dm: *both, sddm: *both}
+      studies: &stream_studies
+        polytopes: {corpus: un_recent, period: 2020}
+        beta_process: {n_periods: 12, gamma0: 2.0, tau0: 150.0, tau1: 250.0, seed: 1}
+        identity: &identity
+          shapes: {SDM: [20, 1], DM: [1, 20], SDDM: [8, 4]}
+          gamma0: 6.0
+          n_documents: 500
+          length: 150
+          seeds: [1, 2, 3, 4, 5]
     benchmarks: &benchmarks
       cosac_simulated: &simulated_race
         measure: race
+        simulation: {}
         seeds: [11, 12, 13]
         methods: {cosac: {}, gdm: {}, recover_kl: {}, csc_recover_kl: {}, gibbs: {}}
         rival: gibbs
@@ -209,6 +290,30 @@ scales:
         seed: 11
         simulation: {n_documents: 5000}
         methods: {cosac: {}, gdm: {}}
+      sdm_years: &years_race
+        measure: stream_race
+        corpus: un_recent
+        seeds: [11]
+        methods: {sdm_published: {}, sdm: {}, gibbs: {learn_alpha: true}}
+        rival: gibbs
+      sdm_dtm:
+        measure: stream_race
+        corpus: un_sample
+        seeds: [11]
+        methods: {sdm: {}, dtm: {n_topics: 5}}
+        rival: dtm
+      sdm_burst: &burst
+        measure: burst
+        stream: {n_periods: 3, gamma0: 20.0, n_words: 10000}
+        n_documents: 240000
+        length: 15
+        seeds: [11, 12, 13]
+      sddm_cluster: &cluster
+        measure: cluster
+        stream: {n_periods: 30, n_groups: 10, gamma0: 15.0, n_words: 4500}
+        n_documents: 10000
+        length: 100
+        seed: 11
     targets:
       cosac_simulated:
         cosac: {distance: {at_most: 0.007}, speed_up: {at_least: 150}}
@@ -219,6 +324,15 @@ scales:
         cosac: {speed_up: {at_least: 40}}
       cosac_growth:
         cosac: {time_ratio: {at_most: 12}, memory: {at_most: 2}}
+      sdm_years:
+        sdm_published: {speed_up: {at_least: 30}, perplexity_to_rival: {at_most: 1.1}}
+        sdm: {perplexity_to_first: {at_most: 1}, seconds_to_first: {at_most: 2}}
+      sdm_dtm:
+        sdm: {speed_up: {at_least: 140}}
+      sdm_burst:
+        sdm: {seconds: {at_most: 3}, planted: {at_least: 1}}
+      sddm_cluster:
+        sddm: {gigabytes: {at_most: 2}, time_ratio: {at_most: 12}}
 
   quick:
     seeds: [1, 2]
@@ -260,10 +374,37 @@ scales:
         Treaties: [treaty, britain, minister, convention]
         Defence: [military, forces, defense, soviet]
         Courts: [law, courts, court, justice]
-    benchmarks:
+    streaming: &quick_streaming
+      tables:
+        years:
+          corpus: sotu
+          seeds: [1]
+          methods: *years
+          variants: {sdm: *both, gibbs: [{n_topics: 30, learn_alpha: true}]}
+          follow: [health, care, insurance, medical]
+        subset:
+          corpus: sotu_subset
+          seeds: [1]
+          methods: [sdm, dtm, frequencies]
+          variants: {sdm: *both, dtm: [&brief_dtm {n_topics: 3, em_min_iter: 1, em_max_iter: 1}]}
+          follow: [war, peace, world]
+        groups:
+          corpus: sotu
+          seeds: [1]
+          methods: [sdm, dm, sddm]
+          variants: *all_both
+      studies:
+        <<: *stream_studies
+        polytopes: {corpus: sotu, period: 1910}
+        identity: {<<: *identity, seeds: [1]}
+    benchmarks: &quick_benchmarks
       <<: *benchmarks
       cosac_simulated: {<<: *simulated_race, seeds: [11]}
       cosac_news: {<<: *news_race, corpus: sotu}
+      sdm_years: {<<: *years_race, corpus: sotu}
+      sdm_dtm: {<<: *years_race, corpus: sotu_subset, methods: {sdm: {}, dtm: *brief_dtm}, rival: dtm}
+      sdm_burst: {<<: *burst, n_documents: 24000, seeds: [11]}
+      sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 3, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
 
   smoke:
     seeds: [1]
@@ -295,7 +436,9 @@ scales:
     news:
       <<: *quick_news
       corpus: sotu_slice
+    streaming: *quick_streaming
     benchmarks:
+      <<: *quick_benchmarks
       cosac_simulated: {<<: *simulated_race, seeds: [11], simulation: *tiny}
       cosac_news: {<<: *news_race, corpus: sotu_slice}
       cosac_growth: {<<: *growth, simulation: *tiny}

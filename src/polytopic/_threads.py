@@ -6,7 +6,7 @@ rows run in a fixed order, and BLAS is held to one thread.
 """
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
 from numbers import Integral
@@ -55,6 +55,11 @@ class Workers:
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Apply `function` to each item; the results keep the items' order."""
         return list((self._pool.map if self._pool else map)(function, items))
+
+    def submit(self, function: Callable[..., R], *arguments: Any) -> Future[R]:
+        """Start a call on the pool, which needs a `with` block and more than one thread."""
+        assert self._pool is not None
+        return self._pool.submit(function, *arguments)
 
     def split(self, kernel: Callable[..., None], n_rows: int, *arguments: Any) -> None:
         """Call `kernel(start, stop, *arguments)` on ranges that together cover `n_rows` rows."""

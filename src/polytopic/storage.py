@@ -18,15 +18,12 @@ _HEADER = "model.json"
 
 def save(model: BaseEstimator, path: str | os.PathLike[str]) -> None:
     """Write a model's parameters and fitted attributes; a failure leaves any earlier file as it was."""
-    name = type(model).__name__
-    if _public_estimator(name) is not type(model):
-        raise TypeError(f"Only polytopic's own estimators can be saved, not {name}.")
     arrays: list[np.ndarray] = []
     fitted = {key: value for key, value in vars(model).items() if key.endswith("_") and key[0] != "_"}
     header = {
         "format_version": FORMAT_VERSION,
-        "estimator": name,
-        "parameters": {key: _encode(value, arrays) for key, value in model.get_params(deep=False).items()},
+        "estimator": type(model).__name__,
+        "parameters": _parameters(model, arrays),
         "attributes": {key: _encode(value, arrays) for key, value in fitted.items()},
     }
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
@@ -60,6 +57,13 @@ def load(path: str | os.PathLike[str]) -> Any:
     )
 
 
+def _parameters(model: BaseEstimator, arrays: list[np.ndarray]) -> dict[str, Any]:
+    """A Dask client is a connection, not a setting, and is left out."""
+    if _public_estimator(type(model).__name__) is not type(model):
+        raise TypeError(f"Only polytopic's own estimators can be saved, not {type(model).__name__}.")
+    return {key: _encode(value, arrays) for key, value in model.get_params(deep=False).items() if key != "client"}
+
+
 def _restore(header: dict[str, Any], archive: zipfile.ZipFile) -> BaseEstimator:
     if (estimator := _public_estimator(header["estimator"])) is None:
         raise ValueError(f"this release has no estimator {header['estimator']!r}")
@@ -87,6 +91,12 @@ def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
             return {"array": f"{len(arrays) - 1}.npy"}
         case np.random.RandomState():
             return {"random_state": [_encode(part, arrays) for part in value.get_state()]}
+        case list() | tuple():
+            return {"list" if isinstance(value, list) else "tuple": [_encode(item, arrays) for item in value]}
+        case dict():
+            return {"pairs": [[_encode(part, arrays) for part in pair] for pair in value.items()]}
+        case BaseEstimator():
+            return {"unfitted": {"estimator": type(value).__name__, "parameters": _parameters(value, arrays)}}
     raise TypeError(f"A {type(value).__name__} cannot be saved in a model file.")
 
 
@@ -100,6 +110,14 @@ def _decode(value: Any, archive: zipfile.ZipFile) -> Any:
             rng = np.random.RandomState()
             rng.set_state(tuple(_decode(part, archive) for part in parts))
             return rng
+        case {"list": items}:
+            return [_decode(item, archive) for item in items]
+        case {"tuple": items}:
+            return tuple(_decode(item, archive) for item in items)
+        case {"pairs": pairs}:
+            return {_decode(key, archive): _decode(item, archive) for key, item in pairs}
+        case {"unfitted": header}:
+            return _restore(header | {"attributes": {}}, archive)
         case dict():
             raise ValueError(f"unknown kind of value {list(value)}")
     return value

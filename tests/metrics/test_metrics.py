@@ -3,7 +3,7 @@ import pytest
 
 from polytopic._counts import as_counts
 from polytopic.metrics import diversity, geometric_loss, minimum_matching_distance, npmi, perplexity, umass
-from polytopic.metrics.likelihood import split_tokens
+from polytopic.metrics.likelihood import perplexity_over_time, split_tokens
 
 
 def test_distance_is_the_larger_of_the_two_directions():
@@ -82,3 +82,11 @@ def test_a_top_word_that_the_reference_lacks_leaves_coherence_finite():
 
 def test_diversity_counts_distinct_top_words():
     assert diversity([[4, 3, 2, 1], [4, 1, 3, 2]], n_words=2) == 0.75
+
+
+def test_over_time_each_document_is_scored_by_its_own_periods_topics():
+    """Each period uses two words of four evenly, and its topic says so."""
+    topics = {2001: [[1, 1, 0, 0]], 2002: [[0, 0, 1, 1]]}
+    test = np.array([[0, 0, 9, 9], [9, 9, 0, 0], [0, 0, 9, 9]])
+    over_time = perplexity_over_time(topics.get, test, [2002, 2001, 2002], np.ones((1, 4)))
+    assert over_time == pytest.approx(1 / (0.999 / 2 + 0.001 / 4))

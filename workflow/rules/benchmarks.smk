@@ -1,14 +1,9 @@
-BENCHMARK_CORPORA = {
-    name: config["corpora"][settings["corpus"]]["label"]
-    for name, settings in plan.scale["benchmarks"].items()
-    if "corpus" in settings
-}
 BENCHMARKS_PAGE = plan.drawing(
     "benchmarks",
     "figures.benchmarks:draw",
     list(BENCHMARKS.values()),
     targets=plan.scale.get("targets", {}),
-    corpora=BENCHMARK_CORPORA,
+    corpora=corpus_labels(plan.scale["benchmarks"]),
 )
 
 

@@ -1,4 +1,10 @@
-CLAIMS_PAGE = plan.drawing("claims", "claims.table:draw", GEOMETRY + SIMULATIONS + NEWS, corpus=NEWS_CORPUS)
+CLAIMS_PAGE = plan.drawing(
+    "claims",
+    "claims.table:draw",
+    GEOMETRY + SIMULATIONS + NEWS + STREAMING,
+    corpus=NEWS_CORPUS,
+    streaming_corpora=STREAMING_CORPORA,
+)
 
 
 rule claims:

@@ -2,6 +2,7 @@ import re
 import shlex
 import sys
 
+from snakemake.cli import get_argument_parser
 from snakemake.utils import validate
 
 from polytopic.experiments.plan import Plan
@@ -13,16 +14,20 @@ GEOMETRY = plan.geometry()
 SIMULATIONS = plan.simulations()
 NEWS = plan.news()
 BENCHMARKS = {name: plan.benchmark(name) for name in plan.scale["benchmarks"]}
+STREAMING = [*plan.streaming(), BENCHMARKS["sdm_burst"], BENCHMARKS["sddm_cluster"]]
 
 # Jobs run in the interpreter that runs Snakemake, so create this environment first and omit --use-conda.
 ENVIRONMENT = "../../environment.yml"
 RUN = shlex.quote(sys.executable) + " -m polytopic.experiments {threads} {params.job:q} 2>&1 | tee {log:q}"
 
 
-def is_forced():
-    settings = workflow.dag_settings
-    named = {job.step for job in plan.jobs.values()} | plan.jobs.keys()
-    return bool(settings and (settings.forceall or named & set(map(str, settings.forcerun))))
+def forced():
+    """The steps and files that are to be remade. Snakemake has not yet passed these flags to the workflow."""
+    flags, _ = get_argument_parser().parse_known_args()
+    return set(plan.jobs) if flags.forceall else set(flags.forcerun or [])
+
+
+PENDING = plan.pending(forced())
 
 
 def are_stored(paths):
@@ -35,8 +40,7 @@ def pending(step):
     A stored file is current, because its name holds its hash. Leaving it without a rule keeps Snakemake from
     rebuilding it, or the corpus and fits behind it, over time stamps or a missing `build/`.
     """
-    paths = [path for path, job in plan.jobs.items() if job.step == step]
-    return "|".join(re.escape(path) for path in paths if is_forced() or not are_stored([path])) or "(?!)"
+    return "|".join(re.escape(path) for path in PENDING if plan.jobs[path].step == step) or "(?!)"
 
 
 def job_inputs(wildcards):
@@ -50,6 +54,10 @@ def job_json(wildcards):
 def as_param(job):
     """In a function, since Snakemake would read the braces of a plain string as wildcards."""
     return lambda wildcards: job.to_json()
+
+
+def corpus_labels(studies):
+    return {name: config["corpora"][study["corpus"]]["label"] for name, study in studies.items() if "corpus" in study}
 
 
 def shown(part, *names):

@@ -52,20 +52,21 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [label, adapter, colour, marker]
+      required: [label, adapter]
       properties:
         label: {type: string}
         adapter: {description: "`module:function` in polytopic.experiments.methods.", type: string}
         told_k: {description: Whether it is given the number of topics., type: boolean}
         settings: {description: Passed to the adapter., type: object}
-        colour: {type: string}
+        dated: {description: Whether it takes times and groups and gives topics by period., type: boolean}
+        colour: {description: Needed for the simulations' figures., type: string}
         marker: {description: A Matplotlib marker., type: string}
   scales:
     type: object
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [seeds, geometry, simulations, news, benchmarks]
+      required: [seeds, geometry, simulations, news, streaming, benchmarks]
       properties:
         seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
         geometry:
@@ -102,16 +103,39 @@ properties:
               description: The headings of the table of topics, each with the words that choose its topic.
               type: object
               additionalProperties: {type: array, items: {type: string}}
+        streaming:
+          type: object
+          additionalProperties: false
+          required: [tables, studies]
+          properties:
+            tables:
+              type: object
+              required: [years, subset, groups]
+              additionalProperties:
+                type: object
+                additionalProperties: false
+                required: [corpus, methods]
+                properties:
+                  corpus: {description: A key of `corpora` with periods and groups., type: string}
+                  seeds: {description: In place of the scale's., type: array, minItems: 1, items: {type: integer}}
+                  methods: {$ref: "#/$defs/methods"}
+                  variants: {$ref: "#/$defs/variants"}
+                  follow: {description: The words that choose the topic to draw., type: array, items: {type: string}}
+            studies:
+              description: For modules of polytopic.experiments.streaming, the arguments of their `measure`.
+              type: object
+              required: [polytopes, beta_process, identity]
+              additionalProperties: {type: object}
         benchmarks:
           description: Each becomes the target `benchmark_NAME`. Other keys are arguments of its `measure`.
           type: object
           additionalProperties:
             type: object
-            required: [measure, methods]
+            required: [measure]
             properties:
               measure: {description: A module of polytopic.experiments.benchmarks., type: string}
               methods: {description: "Keys of `methods`, with changes to their settings.", type: object}
-              corpus: {description: A key of `corpora`; without it the data are simulated., type: string}
+              corpus: {description: A key of `corpora`., type: string}
               simulation: {description: Changes to `simulation`., $ref: "#/$defs/simulation"}
         targets:
           description: By benchmark, method and figure, a bound `at_most` or `at_least`.

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 SOURCE = Path(__file__).parents[2]
+_UNHASHED_MODULES = {"polytopic.storage"}  # Every estimator can save itself, but no result depends on how.
 _UNHASHED_FIELDS = {"annotation", "returns", "type_comment", "kind", "ctx"}
 
 
@@ -59,7 +60,7 @@ def _read_symbol(module: str, name: str, source: Path) -> tuple[list[str], list[
 
 
 def _own_imports(node: ast.ImportFrom, source: Path, only: str | None = None) -> Iterator[tuple[str, str]]:
-    if not node.module or node.module.partition(".")[0] != "polytopic":
+    if not node.module or node.module.partition(".")[0] != "polytopic" or node.module in _UNHASHED_MODULES:
         return
     for alias in node.names:
         if only not in (None, alias.asname or alias.name):

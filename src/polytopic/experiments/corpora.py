@@ -16,12 +16,17 @@ _SPARSE_PARTS = ("data", "indices", "indptr")
 
 @dataclass(frozen=True)
 class Corpus:
-    """A split corpus. Real text has a vocabulary; a simulation has its true topics."""
+    """A split corpus. Real text has a vocabulary, and may have each document's period and group; a simulation
+    has its true topics."""
 
     train: sparse.csr_array
     test: sparse.csr_array
     vocabulary: np.ndarray | None = None
     topics: np.ndarray | None = None
+    train_times: np.ndarray | None = None
+    test_times: np.ndarray | None = None
+    train_groups: np.ndarray | None = None
+    test_groups: np.ndarray | None = None
 
 
 def build(inputs: list[Path], output: Path, *, reader: str, points: list[dict[str, Any]]) -> None:
@@ -43,10 +48,11 @@ def read_corpora(path: Path) -> Iterator[Corpus]:
     """The corpora that `build` stored, one in memory at a time."""
     with np.load(path) as arrays:
 
-        def matrix(key: str) -> sparse.csr_array:
+        def read(key: str) -> Any:
+            if f"{key}.shape" not in arrays:
+                return arrays.get(key)
             parts = tuple(arrays[f"{key}.{part}"] for part in _SPARSE_PARTS)
             return sparse.csr_array(parts, shape=tuple(arrays[f"{key}.shape"]))
 
-        for i in range(arrays["count"]):
-            extras = arrays.get(f"{i}.vocabulary"), arrays.get(f"{i}.topics")
-            yield Corpus(matrix(f"{i}.train"), matrix(f"{i}.test"), *extras)
+        for index in range(arrays["count"]):
+            yield Corpus(*(read(f"{index}.{field.name}") for field in fields(Corpus)))

@@ -6,6 +6,7 @@ exists is therefore current, whatever its time stamp and with or without Snakema
 
 import json
 import os
+from collections.abc import Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -76,15 +77,28 @@ class Plan:
             for name, settings in self.scale["geometry"].items()
         ]
 
+    def streaming(self) -> list[str]:
+        """The scored runs of the streaming tables, and those behind its pictures."""
+        part, runs = self.scale["streaming"], []
+        for name, study in part["tables"].items():
+            corpus = self.real_corpus(study["corpus"])
+            for seed in study.get("seeds", self.scale["seeds"]):
+                runs += [self._scored_stream(f"streaming_{name}", corpus, key, study, seed) for key in study["methods"]]
+        for name, settings in part["studies"].items():
+            settings = dict(settings)
+            inputs = [self.real_corpus(settings.pop("corpus"))] if "corpus" in settings else []
+            runs.append(self._run("study", f"streaming-{name}", f"streaming.{name}:measure", inputs, settings))
+        return runs
+
     def benchmark(self, name: str) -> str:
         """One benchmark: ours and its rival, timed in the same process."""
         settings = dict(self.scale["benchmarks"][name])
         inputs = [self.real_corpus(settings.pop("corpus"))] if "corpus" in settings else []
-        if not inputs:
-            settings["simulation"] = self.config["simulation"] | settings.get("simulation", {})
-        overrides = settings["methods"]
-        settings["methods"] = {key: self._method(key, [overrides[key]]) for key in overrides}
-        adapters = [method["adapter"] for method in settings["methods"].values()]
+        if "simulation" in settings:
+            settings["simulation"] = self.config["simulation"] | settings["simulation"]
+        if "methods" in settings:
+            settings["methods"] = {key: self._method(key, [changes]) for key, changes in settings["methods"].items()}
+        adapters = [method["adapter"] for method in settings.get("methods", {}).values()]
         function = f"benchmarks.{settings.pop('measure')}:measure"
         return self._run("timed_study", f"benchmark-{name}", function, inputs, settings, adapters)
 
@@ -100,6 +114,14 @@ class Plan:
         stamp = f"build/drawn/{self.config['scale']}/{name}"
         record = {"code": code_hash(function, f"{PACKAGE}.figures.page:draw")}
         return Job("draw", f"{PACKAGE}.figures.page:draw", stamp, runs, settings, record)
+
+    def pending(self, forced: Set[str] = frozenset()) -> list[str]:
+        """The files to make: those missing, those that `forced` names (by path or step), and all made from these."""
+        remade: set[str] = set()
+        for path, job in self.jobs.items():  # A job is added after its inputs.
+            if {path, job.step} & forced or remade.intersection(job.inputs):
+                remade.add(path)
+        return [path for path in self.jobs if path in remade or not Path(path).exists()]
 
     def real_corpus(self, name: str) -> str:
         if name not in self.config["corpora"]:
@@ -128,7 +150,7 @@ class Plan:
             "adapter": f"{PACKAGE}.methods.{method['adapter']}",
             "told_k": method.get("told_k", False),
             "variants": [method.get("settings", {}) | variant for variant in variants],
-        }
+        } | ({"dated": True} if method.get("dated") else {})
 
     def _scored_fit(self, study: str, corpus: str, method: str, design: Settings, seed: int) -> str:
         name = f"{study}-{method}-seed{seed}"
@@ -137,6 +159,17 @@ class Plan:
         fits = self._add("fit", path, "fit:store_fits", [corpus], settings, [settings["adapter"]], "fit:fit_sweep")
         labels = {"study": study, "method": method, "seed": seed}
         return self._run("score", name, "score:score_fits", [corpus, fits], labels)
+
+    def _scored_stream(self, study: str, corpus: str, method: str, design: Settings, seed: int) -> str:
+        name = f"{study}-{method}-seed{seed}"
+        settings: Settings = {
+            "method": self._method(method, design.get("variants", {}).get(method, [{}])),
+            "seed": seed,
+        }
+        adapters = [settings["method"]["adapter"]]
+        fits = self._add("fit", f"build/fits/{name}.npz", "streaming.fit:store_fits", [corpus], settings, adapters)
+        labels = {"study": study, "method": method, "seed": seed, "seed_words": design.get("follow", [])}
+        return self._run("score", name, "streaming.score:score_fits", [corpus, fits], labels)
 
     def _run(self, step: str, name: str, function: str, inputs: list[str], settings: Settings, calls: Any = ()) -> str:
         return self._add(step, f"{self.results}/runs/{name}.json", function, inputs, settings, calls)

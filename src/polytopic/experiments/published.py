@@ -21,3 +21,15 @@ NEWS_TOPICS = {
     "LGBT": "gay, lesbian, right, sex, marriage, group, couples, sexual, partner, issue",
     "Elections": "ballot, Al Gore, election, votes, recount, Florida, court, vote, voter, count",
 }
+
+EARLY_JOURNALS = "Early Journal Content, 400,000 articles, 4,500 words, 40 years"
+WIKIPEDIA = "Wikipedia, 3 million articles"
+
+_MATCHING_COLUMNS = ["method", "perplexity", "seconds", "topics", "cores"]
+STREAMING = pd.DataFrame(
+    [("sdm", 1181, 24 * 60, 124, 1), ("dtm", 1194, 56 * 3600, 100, 1)], columns=_MATCHING_COLUMNS
+).set_index("method")
+DISTRIBUTED = pd.DataFrame(
+    [("sdm", 1236, 35 * 60, 182, 20), ("dm", 1260, 14 * 60, 183, 20), ("sddm", 1228, 12 * 60, 184, 20)],
+    columns=_MATCHING_COLUMNS,
+).set_index("method")

@@ -32,7 +32,7 @@ class Runs:
         Times shown side by side must come from one machine, so those from any but the commonest are blank.
         """
         rows = [
-            record["steps"]["corpus"]["settings"]["points"][row["point"]] | row | {"machine": machine(record)}
+            record["steps"]["corpus"]["settings"]["points"][row["point"]] | row | _hardware(record)
             for record in self.records.values()
             if "score" in record["steps"]
             for row in record["rows"]
@@ -41,6 +41,10 @@ class Runs:
         frame = pd.DataFrame(rows)
         frame.loc[frame.machine != frame.machine.mode()[0], _TIMES] = np.nan
         return frame
+
+
+def _hardware(record: dict[str, Any]) -> dict[str, Any]:
+    return {"machine": machine(record), "threads": record["hardware"]["threads"]}
 
 
 def machine(record: dict[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 from polytopic.metrics.coherence import diversity, npmi, top_words, umass
 from polytopic.metrics.distances import geometric_loss, minimum_matching_distance
-from polytopic.metrics.likelihood import perplexity
+from polytopic.metrics.likelihood import perplexity, perplexity_over_time
 
 __all__ = [
     "diversity",
@@ -10,6 +10,7 @@ __all__ = [
     "minimum_matching_distance",
     "npmi",
     "perplexity",
+    "perplexity_over_time",
     "top_words",
     "umass",
 ]

@@ -1,5 +1,6 @@
 """Held-out perplexity by document completion, from a topic matrix alone."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -21,24 +22,40 @@ def perplexity(topics: Any, test: Any, train: Any, *, seed: int = 0, n_jobs: int
     of `train`, since geometric topics have exact zeros. Words that `train` lacks are left out. The halves
     depend only on the documents and `seed`, so every method is scored on the same split.
     """
-    test, train = as_counts(test), as_counts(train)
+    test = as_counts(test)
+    return perplexity_over_time(lambda _: topics, test, np.zeros(test.shape[0]), train, seed=seed, n_jobs=n_jobs)
+
+
+def perplexity_over_time(
+    topics_at: Callable[[Any], Any], test: Any, times: Any, train: Any, *, seed: int = 0, n_jobs: int | None = None
+) -> float:
+    """`perplexity`, on the same halves, with each test document scored by `topics_at(its time)`."""
+    test, train, times = as_counts(test), as_counts(train), np.asarray(times)
     if test.shape[1] != train.shape[1]:
         raise ValueError(f"The test counts have {test.shape[1]} words, the training counts {train.shape[1]}.")
-    topics = as_topics(topics, test.shape[1])
-    if topics.min() < 0 or topics.sum(axis=1).min() == 0:
-        raise ValueError("Each topic needs some positive weight, and no negative one.")
+    if times.shape != test.shape[:1]:
+        raise ValueError(f"There are {test.shape[0]} test documents but {times.size} times.")
     totals = np.bincount(train.indices, train.data, minlength=train.shape[1])
     known = np.flatnonzero(totals)
     seen, scored = split_tokens(test[:, known], seed)
     if not scored.data.any():
         raise ValueError("The test documents hold no word of the training documents.")
-    mixed = (1 - BACKGROUND_SHARE) * topics / topics.sum(axis=1, keepdims=True)
-    by_word = np.ascontiguousarray((mixed + BACKGROUND_SHARE * totals / totals.sum())[:, known].T)
-    log_likelihoods = np.empty(test.shape[0])
+    halves, log_likelihoods = (seen.indptr, seen.indices, seen.data, scored.data), np.empty(test.shape[0])
+    distinct, time_of = np.unique(times, return_inverse=True)
     with Workers(n_jobs) as workers:
-        halves = seen.indptr, seen.indices, seen.data, scored.data
-        workers.split(_complete_documents, test.shape[0], *halves, by_word, log_likelihoods)
+        for number, time in enumerate(distinct):
+            by_word = np.ascontiguousarray(_smoothed(topics_at(time), totals)[:, known].T)
+            rows = np.flatnonzero(time_of == number)
+            workers.split(_complete_documents, len(rows), rows, *halves, by_word, log_likelihoods)
     return float(np.exp(-log_likelihoods.sum() / scored.data.sum()))
+
+
+def _smoothed(topics: Any, word_totals: np.ndarray) -> np.ndarray:
+    topics = as_topics(topics, len(word_totals))
+    if topics.min() < 0 or topics.sum(axis=1).min() == 0:
+        raise ValueError("Each topic needs some positive weight, and no negative one.")
+    background = BACKGROUND_SHARE * word_totals / word_totals.sum()
+    return (1 - BACKGROUND_SHARE) * topics / topics.sum(axis=1, keepdims=True) + background
 
 
 def split_tokens(counts: sparse.csr_array, seed: int) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -59,6 +76,7 @@ def split_tokens(counts: sparse.csr_array, seed: int) -> tuple[sparse.csr_array,
 def _complete_documents(
     start: int,
     stop: int,
+    rows: np.ndarray,
     indptr: np.ndarray,
     words: np.ndarray,
     seen: np.ndarray,
@@ -67,7 +85,7 @@ def _complete_documents(
     out: np.ndarray,
 ) -> None:
     n_topics = by_word.shape[1]
-    for row in range(start, stop):
+    for row in rows[start:stop]:
         theta = np.full(n_topics, 1.0 / n_topics)
         for _ in range(EM_STEPS):
             pull = np.zeros(n_topics)

@@ -18,6 +18,17 @@ from polytopic.storage import save
 _AVERAGED_DOCUMENTS = 1000  # Projecting every document would take longer than finding the topics.
 
 
+def empty_documents(counts: sparse.csr_array) -> np.ndarray:
+    """Which documents are empty; `transform`'s caller gets one warning that counts them."""
+    if (empty := np.diff(counts.indptr) == 0).any():
+        warnings.warn(
+            f"{empty.sum()} of {len(empty)} documents are empty (no word of the vocabulary); they get the "
+            "corpus's average shares.",
+            stacklevel=4,
+        )
+    return empty
+
+
 class TopicPolytope(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Topics as the vertices of a polytope. A subclass supplies `_find_topics`."""
 
@@ -56,13 +67,7 @@ class TopicPolytope(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         validate_data(self, X, reset=False, skip_check_array=True)
         with Workers(self.n_jobs) as workers:
             proportions, _ = project(counts, self.components_, workers)
-        if (empty := np.diff(counts.indptr) == 0).any():
-            proportions[empty] = self.mean_proportions_
-            warnings.warn(
-                f"{empty.sum()} of {len(empty)} documents are empty (no word of the vocabulary); they get the "
-                "corpus's average shares.",
-                stacklevel=3,
-            )
+        proportions[empty_documents(counts)] = self.mean_proportions_
         return proportions
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
+from sklearn.utils._param_validation import Interval, StrOptions
 
 from polytopic._threads import Workers
-from polytopic.geometry.cloud import CentredCloud
+from polytopic.geometry.cloud import CentredCloud, unit
 from polytopic.geometry.clustering import k_means
 from polytopic.topics._base import TopicPolytope
 
@@ -23,6 +23,9 @@ class GDM(TopicPolytope):
     Parameters
     ----------
     n_components : K, the number of topics.
+    reach : how far out a document counts as being. "projection": along its centroid's direction, as in CoSAC.
+        "distance": its whole distance from the centre, as in the author's program; that includes its word
+        noise, and overshoots. Without word noise both are consistent in the same cases.
     n_init : k-means++ restarts; the one with the least weighted error is kept.
     max_steps : k-means steps for each restart.
     random_state : the seed of the restarts.
@@ -37,19 +40,24 @@ class GDM(TopicPolytope):
     """
 
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
-        name: [Interval(Integral, 1, None, closed="left")] for name in ("n_components", "n_init", "max_steps")
+        "n_components": [Interval(Integral, 1, None, closed="left")],
+        "reach": [StrOptions({"projection", "distance"})],
+        "n_init": [Interval(Integral, 1, None, closed="left")],
+        "max_steps": [Interval(Integral, 1, None, closed="left")],
     }
 
     def __init__(
         self,
         n_components: int,
         *,
+        reach: str = "projection",
         n_init: int = 10,
         max_steps: int = 100,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
         self.n_components = n_components
+        self.reach = reach
         self.n_init = n_init
         self.max_steps = max_steps
         self.random_state = random_state
@@ -60,6 +68,10 @@ class GDM(TopicPolytope):
         rng = check_random_state(self.random_state)
         clusters = k_means(cloud, self.n_components, rng, restarts=self.n_init, max_steps=self.max_steps)
         self.centroids_ = cloud.centre + clusters.centroids
-        # A lone centroid is the centre, and has no direction to be pushed in.
-        reach = cloud.radii if self.n_components > 1 else np.zeros(cloud.size)
+        if len(clusters.centroids) == 1:  # A lone centroid is the centre, and has no direction to be pushed in.
+            reach = np.zeros(cloud.size)
+        elif self.reach == "distance":
+            reach = cloud.radii
+        else:
+            reach = cloud.products(unit(clusters.centroids))[np.arange(cloud.size), clusters.labels]
         return cloud.extend(clusters.centroids, clusters.labels, reach)

@@ -2,17 +2,12 @@
 
 import pandas as pd
 
-from polytopic.experiments.claims import geometry, news, simulations
+from polytopic.experiments.claims import geometry, news, simulations, streaming
 from polytopic.experiments.claims.verdict import RULE, Claim
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.tidy import Runs
 
 _WITHOUT_EXPERIMENT = [
-    Claim("SDM matches DTM's perplexity on Early Journal Content", "1,181 against 1,194"),
-    Claim("SDM is far faster than DTM", "24 min against 56 hours"),
-    Claim("SDM follows a topic's words through the years", 'the topic "epidemics"'),
-    Claim("SDDM has the best perplexity on Wikipedia", "SDDM 1,228; SDM 1,236; DM 1,260"),
-    Claim("SDDM is the fastest on Wikipedia", "SDDM 12 min; DM 14 min; SDM 35 min"),
     Claim("Generalized GDM recovers any simplex at any α", "pictures at α = 1 and α = 5"),
     Claim("MiFM finds a four-way interaction in retail sales", "a plot of its coefficients"),
     Claim("MiFM finds five-way epistasis where FM cannot", "accuracy 0.775 against 0.501"),
@@ -20,11 +15,12 @@ _WITHOUT_EXPERIMENT = [
 ]
 
 
-def draw(page: Page, runs: Runs, *, corpus: dict[str, str]) -> None:
+def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: dict[str, str]) -> None:
     parts = {
         "Geometry": list(geometry.claims(runs)),
         "Simulations": list(simulations.claims(runs)),
         "News": list(news.claims(runs.scores(f"news_{corpus['key']}"), corpus)),
+        "Streaming": list(streaming.claims(runs, streaming_corpora)),
         "Parts of the talk that have no experiment here": _WITHOUT_EXPERIMENT,
     }
     table = pd.DataFrame(

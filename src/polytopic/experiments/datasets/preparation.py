@@ -1,6 +1,7 @@
 """The rules that every real corpus goes through, so that their results compare."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -27,28 +28,44 @@ def prepare(
     test_share: float,
     seed: int,
     sources: np.ndarray | None = None,
+    **labels: np.ndarray,
 ) -> Corpus:
     """Keep the longest documents, hold some out, and choose the vocabulary on the rest.
 
     The vocabulary is the `n_words` most frequent words that are not stop words and that occur in at most
     `max_document_share` of the training documents. Documents left with fewer than `min_length` tokens are
-    dropped. Passages with the same label in `sources` are held out together.
+    dropped. Passages with the same label in `sources` are held out together. `labels` are the documents'
+    `times` and `groups`; with times, some are held out in every period.
     """
     longest = np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[:max_documents])
-    units, unit_of = np.unique(longest if sources is None else sources[longest], return_inverse=True)
-    held_out = np.random.default_rng(seed).permutation(len(units))[unit_of] < test_share * len(units)
-    train, test = counts[longest[~held_out]], counts[longest[held_out]]
+    units = longest if sources is None else sources[longest]
+    periods = labels["times"][longest] if "times" in labels else np.zeros(len(longest))
+    held_out = _hold_out(units, periods, test_share, np.random.default_rng(seed))
+    train = counts[longest[~held_out]]
 
     share = np.bincount(train.indices, minlength=len(vocabulary)) / train.shape[0]
     allowed = (share > 0) & (share <= max_document_share) & ~np.isin(vocabulary, list(ENGLISH_STOP_WORDS))
     by_frequency = np.argsort(-train.sum(axis=0), kind="stable")
     words = np.sort(by_frequency[allowed[by_frequency]][:n_words])
+    counts = counts[:, words]
+    long_enough = counts.sum(axis=1) >= min_length
 
-    def restrict(part: sparse.csr_array) -> sparse.csr_array:
-        part = part[:, words]
-        part = part[part.sum(axis=1) >= min_length]
-        if part.shape[0] == 0:
-            raise ValueError(f"The training or the test set has no document of {min_length} tokens or more.")
-        return part.sorted_indices()
+    parts: dict[str, Any] = {}
+    for part, rows in (("train", longest[~held_out]), ("test", longest[held_out])):
+        rows = rows[long_enough[rows]]
+        if len(rows) == 0:
+            raise ValueError(f"The {part} set has no document of {min_length} tokens or more.")
+        parts[part] = counts[rows].sorted_indices()
+        parts |= {f"{part}_{name}": values[rows] for name, values in labels.items()}
+    return Corpus(vocabulary=vocabulary[words], **parts)
 
-    return Corpus(restrict(train), restrict(test), vocabulary=vocabulary[words])
+
+def _hold_out(units: np.ndarray, periods: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
+    """A share of each period's units, rounded up, but never its only one."""
+    held_out = np.zeros(len(units), dtype=bool)
+    for period in np.unique(periods):
+        distinct, unit_of = np.unique(units[periods == period], return_inverse=True)
+        held_out[periods == period] = rng.permutation(len(distinct))[unit_of] < min(
+            share * len(distinct), len(distinct) - 1
+        )
+    return held_out

@@ -16,6 +16,12 @@ _FIGURES = {
     "found": "K found",
     "time_ratio": "time for ten times the documents ÷ time",
     "memory": "peak memory beyond the input ÷ input",
+    "perplexity_to_rival": "perplexity ÷ the rival's",
+    "perplexity_to_first": "perplexity ÷ the first method's",
+    "seconds_to_first": "time ÷ the first method's",
+    "planted": "share of the planted topics found",
+    "gigabytes": "peak GB in any process",
+    "second_worker": "times faster with two workers than with one",
 }
 
 
@@ -24,7 +30,7 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
     blocks: list[str | pd.DataFrame] = []
     for run_name, run in runs.records.items():
         name = run_name.removeprefix("benchmark-")
-        data = _data(page, runs.settings(run_name), corpora.get(name))
+        data = _data(page, runs.settings(run_name), run.get("data") or corpora.get(name))
         table = pd.DataFrame(
             {"benchmark": name, "method": page.label(method), "figure": _FIGURES[figure], "measured": value}
             | _against(value, targets.get(name, {}).get(method, {}).get(figure, {}))
@@ -53,6 +59,8 @@ def _against(value: float, bound: dict[str, float]) -> dict[str, str]:
 def _data(page: Page, settings: dict[str, Any], corpus: str | None) -> str:
     data = f"{corpus}." if corpus else f"Simulated LDA: {in_symbols(settings['simulation'])}."
     if rival := settings.get("rival"):
-        sweeps = settings["methods"][rival]["variants"][0]["sweeps"]
-        data += f" Rival: {page.label(rival)}, {sweeps} sweeps at the same K; {len(settings['seeds'])} seed(s)."
+        told = settings["methods"][rival]["variants"][0]
+        budget = f", {told['sweeps']} sweeps" if "sweeps" in told else ""
+        size = f"K = {told['n_topics']}" if "n_topics" in told else "the same K"
+        data += f" Rival: {page.label(rival)}{budget} at {size}; {len(settings['seeds'])} seed(s)."
     return data

@@ -15,28 +15,8 @@ SWEEPS = {
     "number_of_topics": ("n_topics", "true number of topics K"),
     "corpus_size": ("n_documents", "documents M"),
 }
-_COLUMNS = [
-    "study",
-    "method",
-    "told_k",
-    "sweeps",
-    "seed",
-    "alpha",
-    "eta",
-    "n_words",
-    "n_topics",
-    "n_documents",
-]
-_COLUMNS += [
-    "length",
-    "found",
-    "distance",
-    "perplexity",
-    "loss",
-    "seconds",
-    "loading_seconds",
-    "warm_up_seconds",
-]
+_SETTINGS = ["study", "method", "told_k", "sweeps", "seed", "alpha", "eta", "n_words", "n_topics", "n_documents"]
+_RESULTS = ["found", "distance", "perplexity", "loss", "seconds", "loading_seconds", "warm_up_seconds"]
 _DISTANCE = "minimum-matching distance"
 
 
@@ -48,7 +28,7 @@ def draw(page: Page, runs: Runs) -> None:
     _run_time(page, studies["corpus_size"], studies["time_and_error"])
     table = pd.concat(studies.values())
     table["told_k"] = [page.methods[method]["told_k"] for method in table.method]
-    page.csv("simulations", table[_COLUMNS].assign(data="simulated LDA", scale=page.scale))
+    page.csv("simulations", table[[*_SETTINGS, "length", *_RESULTS]].assign(data="simulated LDA", scale=page.scale))
 
 
 def _with_sweeps(scores: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,116 @@
+"""The claims of the talk's streaming half."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from polytopic.experiments import published
+from polytopic.experiments.claims.verdict import Claim
+from polytopic.experiments.streaming.score import TOP_WORDS
+from polytopic.experiments.streaming.summary import describe, means, scores
+from polytopic.experiments.tidy import Runs, duration, rounded
+
+_SETTINGS = {True: "published settings", False: "our defaults"}
+
+
+def claims(runs: Runs, corpora: dict[str, str]) -> Iterator[Claim]:
+    yield from _against_dtm(scores(runs, "subset"), corpora["subset"])
+    yield _story(scores(runs, "years"), corpora["years"])
+    yield from _across_groups(scores(runs, "groups"), corpora["groups"])
+    yield from _identity(pd.DataFrame(runs["streaming-identity"]["rows"]))
+    yield from _scale(runs)
+
+
+def _listed(values: pd.Series, column: str) -> str:
+    show = duration if column == "seconds" else rounded
+    return ", ".join(f"{str(method).upper()} {show(value)}" for method, value in values.items())
+
+
+def _against_dtm(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
+    table, data = means(rows), describe(rows, label)
+    sdm, dtm = table.loc["sdm"], table.loc["dtm"].iloc[0]
+    fair = dtm.perplexity < table.loc["frequencies"].perplexity.iloc[0]
+    for statement, column, test, checks in (
+        ("SDM matches DTM's perplexity", "perplexity", "at most 2% higher", sdm.perplexity <= 1.02 * dtm.perplexity),
+        ("SDM is far faster than DTM", "seconds", "140 times faster", (dtm.seconds / sdm.seconds).dropna() >= 140),
+    ):
+        show = duration if column == "seconds" else rounded
+        ours = ", ".join(f"{show(value)} ({_SETTINGS[bool(kind)]})" for kind, value in sdm[column].items())
+        yield Claim(
+            statement,
+            f"{_listed(published.STREAMING[column], column)} (Early Journal Content)",
+            f"SDM {ours}; DTM {show(dtm[column])}",
+            data,
+            f"DTM beats word frequencies, and with each of its settings SDM is {test}",
+            checks & fair,
+        )
+
+
+def _story(rows: pd.DataFrame, label: str) -> Claim:
+    row = rows.query("method == 'sdm' and not published").iloc[0]
+    table = pd.DataFrame(row.story["probabilities"], index=row.story["words"], columns=row.story["periods"])
+    lists = [set(table[period].nlargest(TOP_WORDS).index) for period in table]
+    on_theme, replaced = sum(not words.isdisjoint(row.seed_words) for words in lists), len(lists[-1] - lists[0])
+    return Claim(
+        "SDM follows a health topic while its words change",
+        'the topic "epidemics" (Early Journal Content)',
+        f"a seed word among its top {TOP_WORDS} in {on_theme} of {len(lists)} periods; {replaced} top words replaced",
+        f"{describe(rows, label)}; our defaults",
+        "a seed word is among the top words in 80% of its periods, and a fifth of them are replaced by the last",
+        [on_theme >= 0.8 * len(lists), replaced >= TOP_WORDS / 5],
+    )
+
+
+def _across_groups(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
+    table = means(rows).rename(columns={"found": "topics"})
+    for statement, column, test in (
+        ("SDDM has a better perplexity than SDM and DM", "perplexity", "it is below each of theirs"),
+        ("SDDM is faster than SDM and DM", "seconds", "its time is below each of theirs"),
+        ("SDM, DM and SDDM find about as many topics", "topics", "each of their counts is within 25% of SDDM's"),
+    ):
+        values = table[column].unstack().loc[["sdm", "dm", "sddm"]]
+        ratios = pd.Series((values.drop("sddm") / values.loc["sddm"]).to_numpy().ravel()).dropna()
+        yield Claim(
+            statement,
+            f"{_listed(published.DISTRIBUTED[column], column)} (Wikipedia, 20 cores)",
+            "; ".join(f"{name}: {_listed(values[kind], column)}" for kind, name in _SETTINGS.items()),
+            describe(rows, label),
+            f"with the published settings and with ours, {test}",
+            (ratios - 1).abs() <= 0.25 if column == "topics" else ratios > 1,
+        )
+
+
+def _identity(rows: pd.DataFrame) -> Iterator[Claim]:
+    for kind, name in _SETTINGS.items():
+        indices = rows[rows.published == kind].groupby("estimator", sort=False).rand_index.median()
+        yield Claim(
+            f"Matching recovers which topic is which: {name}",
+            "stated",
+            "adjusted Rand index: " + ", ".join(f"{method} {index:.2f}" for method, index in indices.items()),
+            f"documents simulated from the talk's model, {rows.seed.nunique()} seed(s)",
+            "for each of the three, the median index is at least 0.98",
+            indices >= 0.98,
+        )
+
+
+def _scale(runs: Runs) -> Iterator[Claim]:
+    burst, size = runs["benchmark-sdm_burst"], runs.settings("benchmark-sdm_burst")["n_documents"]
+    figures = burst["figures"]["sdm"]
+    yield Claim(
+        "SDM keeps up with a stream of tweets",
+        "240,000 every 30 s",
+        f"{size:,} in {duration(figures['seconds'])} at worst; {figures['planted']:.0%} of the planted topics found",
+        burst["data"],
+        "it absorbs 8,000 documents a second, and finds every planted topic",
+        [size / figures["seconds"] >= 8000, figures["planted"] == 1],
+    )
+    cluster = runs["benchmark-sddm_cluster"]
+    _, two, one = cluster["rows"]
+    yield Claim(
+        "SDDM scales to millions of documents, and across workers",
+        "3 million articles in 12 min on 20 cores (Wikipedia)",
+        f"{two['n_documents']:,} in {duration(two['seconds'])} on two workers, {duration(one['seconds'])} on one",
+        cluster["data"],
+        "it fits 3 million documents within 12 min, and a second worker makes it 1.5 times faster",
+        [two["n_documents"] >= 3_000_000 and two["seconds"] <= 720, one["seconds"] >= 1.5 * two["seconds"]],
+    )

@@ -1,0 +1,75 @@
+"""Fit each shard's own topics, on threads or on a Dask cluster. Only topics and word sums come back."""
+
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from polytopic._threads import Workers
+from polytopic.matching.shards import Shard, Shards
+
+_SHARDS_AHEAD = 2  # For each thread: enough to keep it busy while the coordinator matches.
+
+
+@dataclass(frozen=True)
+class LocalFit:
+    """A shard's topics with their shares of it, and the sum of its normalised documents that are not empty."""
+
+    period: int
+    group: Any
+    n_documents: int
+    word_sums: np.ndarray
+    topics: np.ndarray
+    shares: np.ndarray
+
+
+def fit_shard(shard: Shard, threads: int, estimator: Any, min_documents: int, seed: int) -> LocalFit:
+    """A shard with too few documents gives no topics. The seed depends on the shard, not on its turn."""
+    counts = shard.read()
+    lengths = counts.sum(axis=1, dtype=np.float64)
+    word_sums = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0) @ counts
+    summary = shard.period, shard.group, int(np.count_nonzero(lengths)), word_sums
+    settings = estimator.get_params(deep=False)
+    if np.count_nonzero(lengths) < max(min_documents, settings.get("n_components") or 0):
+        return LocalFit(*summary, np.empty((0, counts.shape[1])), np.empty(0))
+    model = clone(estimator)
+    if settings.get("random_state", 0) is None:
+        model.set_params(random_state=zlib.crc32(repr((seed, shard.period, shard.group)).encode()))
+    if settings.get("n_jobs", 1) is None:
+        model.set_params(n_jobs=threads)
+    try:
+        topics = np.asarray(model.fit(counts).components_, dtype=np.float64)
+    except ValueError as error:
+        error.add_note(f"This was the local fit of period number {shard.period}, group {shard.group!r}.")
+        raise
+    shares = getattr(model, "mean_proportions_", np.full(len(topics), 1 / len(topics)))
+    return LocalFit(*summary, topics / topics.sum(axis=1, keepdims=True), shares)
+
+
+def fit_shards(shards: Shards, workers: Workers, client: Any, *settings: Any) -> Iterator[LocalFit]:
+    """`fit_shard` on each, in order, with only a few in flight.
+
+    Counts travel inside their task and are not scattered, so that Dask can rerun it if its worker dies.
+    """
+    if client is not None:
+        futures: Iterable = (client.submit(fit_shard, shard, 1, *settings, pure=False) for shard in shards)
+        yield from _in_order(futures, _SHARDS_AHEAD * max(1, sum(client.nthreads().values())))
+    elif len(shards) == 1 or workers.count == 1:  # A lone shard gets all the threads.
+        yield from (fit_shard(shard, workers.count, *settings) for shard in shards)
+    else:
+        futures = (workers.submit(fit_shard, shard, 1, *settings) for shard in shards)
+        yield from _in_order(futures, _SHARDS_AHEAD * workers.count)
+
+
+def _in_order(futures: Iterable[Any], ahead: int) -> Iterator[LocalFit]:
+    pending: deque[Any] = deque()
+    for future in futures:
+        pending.append(future)
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()

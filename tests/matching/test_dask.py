@@ -1,0 +1,54 @@
+import os
+import sys
+
+import cloudpickle
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from scipy import sparse
+from sklearn.base import clone
+
+from polytopic import SDDM, CoSAC, load
+
+cloudpickle.register_pickle_by_value(sys.modules[__name__])  # Workers cannot import a test module.
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**settings) as cluster, Client(cluster) as client:
+        yield client
+
+
+def test_a_cluster_gives_the_same_bits_as_threads(matcher, stream, client, tmp_path):
+    labels = {"times": stream.times, "groups": stream.groups}
+    model = clone(matcher(client=client)).fit(stream.X, **labels)
+    assert model.client is client
+    np.testing.assert_equal(model.history_, matcher().fit(stream.X, **labels).history_)
+    model.save(tmp_path / "model")
+    assert load(tmp_path / "model").client is None
+
+
+def test_workers_read_their_own_files(stream, client, tmp_path, monkeypatch):
+    years = range(2015, 2020)
+    for year in years:
+        sparse.save_npz(tmp_path / f"{year}.npz", stream.X[stream.times == year])
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delattr(sparse, "load_npz")  # In the coordinator only.
+    model = SDDM(client=client).fit([f"{year}.npz" for year in years], times=years, groups="all")
+    assert np.array_equal(model.components_, SDDM().fit(stream.X, times=stream.times, groups="all").components_)
+
+
+def test_a_worker_killed_midway_changes_nothing(stream, client, tmp_path):
+    class Fatal(CoSAC):
+        def fit(self, X, y=None):
+            (tmp_path / f"fit-{len(list(tmp_path.iterdir()))}-{os.getpid()}").touch()
+            if len(list(tmp_path.iterdir())) > 7 and not (tmp_path / "killed").exists():
+                (tmp_path / "killed").touch()
+                os.kill(os.getpid(), 9)
+            return super().fit(X)
+
+    labels = {"times": stream.times, "groups": stream.groups}
+    model = SDDM(Fatal(cone_width=0.7), client).fit(stream.X, **labels)
+    assert (tmp_path / "killed").exists()
+    np.testing.assert_equal(model.history_, SDDM().fit(stream.X, **labels).history_)
