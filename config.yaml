@@ -304,7 +304,7 @@ scales:
         rival: dtm
       sdm_burst: &burst
         measure: burst
-        stream: {n_periods: 3, gamma0: 20.0, n_words: 10000}
+        stream: {n_periods: 3, gamma0: 20.0, n_words: 4500}
         n_documents: 240000
         length: 15
         seeds: [11, 12, 13]
@@ -403,7 +403,7 @@ scales:
       cosac_news: {<<: *news_race, corpus: sotu}
       sdm_years: {<<: *years_race, corpus: sotu}
       sdm_dtm: {<<: *years_race, corpus: sotu_subset, methods: {sdm: {}, dtm: *brief_dtm}, rival: dtm}
-      sdm_burst: {<<: *burst, n_documents: 24000, seeds: [11]}
+      sdm_burst: {<<: *burst, n_documents: 60000, seeds: [11]}
       sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 3, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
 
   smoke:

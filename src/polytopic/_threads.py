@@ -61,14 +61,17 @@ class Workers:
         assert self._pool is not None
         return self._pool.submit(function, *arguments)
 
+    def parts(self, n_rows: int) -> int:
+        """How many threads `split` gives that many rows."""
+        return max(1, min(self.count, n_rows // _MIN_ROWS_PER_THREAD)) if self._pool else 1
+
     def split(self, kernel: Callable[..., None], n_rows: int, *arguments: Any) -> None:
         """Call `kernel(start, stop, *arguments)` on ranges that together cover `n_rows` rows."""
-        parts = min(self.count, n_rows // _MIN_ROWS_PER_THREAD)
-        if self._pool is None or parts < 2:
+        if (parts := self.parts(n_rows)) == 1:
             kernel(0, n_rows, *arguments)
             return
         edges = [n_rows * part // parts for part in range(parts + 1)]
-        others = [self._pool.submit(kernel, *edges[part : part + 2], *arguments) for part in range(1, parts)]
+        others = [self.submit(kernel, *edges[part : part + 2], *arguments) for part in range(1, parts)]
         kernel(0, edges[1], *arguments)
         for other in others:
             other.result()

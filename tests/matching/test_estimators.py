@@ -7,7 +7,8 @@ from sklearn.decomposition import NMF
 from sklearn.metrics import adjusted_rand_score
 
 from polytopic import DM, GDM, SDDM, SDM, load
-from polytopic.simulate.lda import draw_documents
+from polytopic.metrics import minimum_matching_distance
+from polytopic.simulate.lda import draw_documents, simulate_lda
 
 
 def fitted(model, stream, rows=slice(None)):
@@ -121,3 +122,10 @@ def test_any_topic_estimator_can_be_the_local_one(stream):
     model = DM(NMF(len(stream.truth.popularity), max_iter=2000), random_state=0).fit(stream.X, groups=stream.groups)
     labels = model.transform(stream.X).argmax(axis=1)
     assert adjusted_rand_score(labels, fitted(DM(), stream).transform(stream.X).argmax(axis=1)) > 0.6
+
+
+def test_the_topics_of_very_short_documents_are_found():
+    tweets = simulate_lda(30000, n_words=1000, n_topics=10, length=12, random_state=5)
+    model = SDM().partial_fit(tweets.counts)
+    assert model.n_components_ == 10
+    assert minimum_matching_distance(model.components_, tweets.topics) < 0.03

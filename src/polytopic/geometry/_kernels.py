@@ -126,25 +126,6 @@ def add_rows(rows: Rows, chosen: np.ndarray, weights: np.ndarray, labels: np.nda
             target[columns[entry]] += weight * values[entry]
 
 
-@njit(nogil=True, cache=True)
-def dot_rows(start: int, stop: int, rows: Rows, chosen: np.ndarray, vector: np.ndarray, out: np.ndarray) -> None:
-    """`out[i] = rows[chosen[i]] · vector`, on four chains so that the additions overlap."""
-    indptr, columns, values = rows
-    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
-    for i in range(start, stop):
-        entry, end = indptr[chosen[i]], indptr[chosen[i] + 1]
-        a = b = c = d = np.float32(0)
-        while entry + four <= end:
-            a += values[entry] * vector[columns[entry]]
-            b += values[entry + one] * vector[columns[entry + one]]
-            c += values[entry + two] * vector[columns[entry + two]]
-            d += values[entry + three] * vector[columns[entry + three]]
-            entry += four
-        for rest in range(entry, end):
-            a += values[rest] * vector[columns[rest]]
-        out[i] = (a + b) + (c + d)
-
-
 @njit(nogil=True, cache=True, inline="always")
 def _dot_panel(rows: Rows, row: int, panel: np.ndarray, out: np.ndarray, slot: int) -> None:
     """A row's product with each of a panel's vectors, into the `slot`-th run of 16 floats in `out`."""

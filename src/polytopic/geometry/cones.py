@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polytopic.geometry.cloud import CentredCloud, unit
-
-_ANGLE_ROUNDING = 2e-3  # Radians: what single-precision products can do to an angle near 0.
+from polytopic.geometry import _shifting
+from polytopic.geometry.cloud import CentredCloud
 
 
 @dataclass(frozen=True)
@@ -52,25 +51,12 @@ def mean_shift(cloud: CentredCloud, active: np.ndarray, tip: int, width: float, 
     A point's angle to the axis changes by no more than the axis turns. So each point keeps its `clearance`
     from the cone's surface, and is measured again only once the turns have used that up.
     """
-    half_angle = np.arccos(1 - width)
-    direction = unit(cloud.point(tip))
-    angles = np.arccos(cloud.cosines(direction, active))
-    inside = (angles < half_angle) | (active == tip)
-    clearance = np.abs(angles - half_angle)
-    total = cloud.total(active[inside], np.ones(np.count_nonzero(inside)))
-    for _ in range(max_shifts):
-        shifted = unit(total)
-        clearance -= np.arccos(np.clip(shifted @ direction, -1, 1))
-        near = np.flatnonzero(clearance < _ANGLE_ROUNDING)
-        angles = np.arccos(cloud.cosines(shifted, active[near]))
-        clearance[near] = np.abs(angles - half_angle)
-        crossed = near[(angles < half_angle) != inside[near]]
-        signs = np.where(inside[crossed], -1.0, 1.0)
-        if np.count_nonzero(inside) + signs.sum() == 0:  # Only by rounding, or if the points cancel out.
-            break
-        direction = shifted
-        if len(crossed) == 0:
-            break
-        inside[crossed] ^= True
-        total += cloud.total(active[crossed], signs)
-    return Cone(int(tip), direction, active[inside])
+    points, rule = (cloud.rows, cloud.centre, cloud.radii), (int(tip), float(width), int(max_shifts))
+    if cloud.workers.parts(len(active)) == 1:
+        direction, inside = _shifting.run(*points, active, rule)
+        return Cone(int(tip), direction, active[inside])
+    shift, count, number = _shifting.begin(cloud.rows, cloud.centre, active, int(tip)), len(active), 0
+    while count != _shifting.DONE:
+        cloud.workers.split(_shifting.dot_rows, count, cloud.rows, shift.chosen, shift.probe, shift.products)
+        count, number = _shifting.step(shift, count, number, *points, rule), number + 1
+    return Cone(int(tip), shift.direction, active[shift.inside])

@@ -30,11 +30,9 @@ from polytopic.matching.sphere import to_simplex, to_sphere
 from polytopic.matching.vocabulary import aligned_counts, padded
 from polytopic.storage import save
 from polytopic.topics._base import empty_documents
-from polytopic.topics.cosac import CoSAC
 
 # Large enough that similarity, not popularity, decides a match. Their ratio moves a topic a third of the way.
 _TAU0, _TAU1 = 100.0, 50.0
-_LOCAL_CONE_WIDTH = 0.7
 
 
 class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -42,7 +40,8 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     Parameters
     ----------
-    local : the estimator for each shard; None for `CoSAC(cone_width=0.7)`.
+    local : the estimator for each shard; None for `CoSAC(cone_width=0.7)`, or for `RecoverKL` with conic
+        anchors where a shard has 5,000 documents or more and they average under 40 tokens.
     client : a `dask.distributed.Client` for the local fits; None for threads. It does not change the result.
     similarity : a local topic continues an existing one if their cosine about the centre is above about this,
         and is born otherwise. Higher gives more topics.
@@ -187,11 +186,10 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def _absorb(self, X: Any, times: Any, groups: Any) -> None:
         """Add periods to this model, which the caller may discard. Shared arrays are replaced, never changed."""
         shards, prior = self._shards(X, times, groups), self._prior()
-        local = CoSAC(cone_width=_LOCAL_CONE_WIDTH) if self.local is None else self.local
         self.history_, self.popularity_ = list(self.history_), dict(self.popularity_)
         too_small = 0
         with Workers(self.n_jobs) as workers:
-            fits = fit_shards(shards, workers, self.client, local, self.min_documents, self.seed_)
+            fits = fit_shards(shards, workers, self.client, self.local, self.min_documents, self.seed_)
             for _, of_period in groupby(fits, attrgetter("period")):
                 period = list(of_period)
                 too_small += sum(len(fit.topics) == 0 for fit in period)

@@ -9,12 +9,13 @@ from polytopic.experiments.benchmarks.planted import share_found
 from polytopic.experiments.methods.matched import warm_up
 from polytopic.matching.sdm import SDM
 from polytopic.simulate.stream import simulate_stream
+from polytopic.topics.recover_kl import RecoverKL
 
 
 def measure(threads: int, *, stream: dict[str, Any], n_documents: int, length: int, seeds: list[int]) -> dict[str, Any]:
     """The slowest `partial_fit`, and the least share of a batch's planted topics that the model then holds."""
     rows = []
-    warm_up(SDM(n_jobs=threads))
+    warm_up(SDM(RecoverKL(), n_jobs=threads))  # The local estimator that SDM takes for such batches.
     for seed in seeds:
         rng, model = np.random.default_rng(seed), SDM(n_jobs=threads)
         truth = simulate_stream(**stream, random_state=rng)

@@ -53,7 +53,7 @@ def across_groups(page: Page, run: dict[str, Any], corpus: str) -> None:
         held = row.reset_index(drop=True).dropna()
         colour, kind = (BLUE, "matched across groups") if len(held) > 1 else (RED, "one group's own")
         axes.plot(held.index, [y] * len(held), color=colour, linewidth=0.7)
-        axes.scatter(held.index, [y] * len(held), s=10 + 130 * held / shown.max(axis=None), color=colour, label=kind)
+        axes.scatter(held.index, [y] * len(held), s=10 + 130 * held / matches.share.max(), color=colour, label=kind)
     axes.set_yticks(range(len(shown)), [run["global"][topic] for topic in shown.index], size=8)
     axes.set_xticks(range(shown.shape[1]), [name.replace("-", "-\n").replace(" ", "\n") for name in shown.columns])
     axes.set(xlim=(-0.5, shown.shape[1] - 0.5), ylim=(len(shown), -1))

@@ -21,7 +21,7 @@ def polytopes(page: Page, run: Record, corpus: str) -> None:
     earlier, later = run["polytopes"]
     for axes, picture, colour in zip(row, (earlier, later), (BLUE, RED), strict=True):
         topics, documents = np.array(picture["topics"]), np.reshape(picture["documents"], (-1, 2))
-        axes.scatter(*documents.T, s=9, color=GREY, linewidths=0, label="passage")
+        axes.scatter(documents[:, 0], documents[:, 1], s=9, color=GREY, linewidths=0, label="passage")
         axes.add_patch(Polygon(topics, fc=colour + "14", ec=colour, label=f"local topics of {picture['period']}"))
         axes.plot(*topics.T, "o", color=colour)
         for name, vertex in zip(run["names"], topics, strict=True):

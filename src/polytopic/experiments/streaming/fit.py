@@ -41,7 +41,7 @@ def store_fits(inputs: list[Path], output: Path, *, threads: int, method: dict[s
     for number, variant in enumerate(method["variants"]):
         topics_at, timing = timed_stream(method, corpus, threads, **variant, seed=seed)
         rows.append({"point": 0, "settings": variant} | timing)
-        stored = np.empty(0)
+        stored: np.ndarray = np.empty(0)
         for period in np.unique(np.asarray(corpus.train_times)):
             if not np.array_equal(topics := topics_at(period).astype(np.float32), stored):
                 arrays[f"{number}.{period}"] = stored = topics

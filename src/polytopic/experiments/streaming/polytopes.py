@@ -31,7 +31,7 @@ def measure(inputs: list[Path], *, period: int) -> dict[str, Any]:
     centre = model.word_sums_ / model.word_sums_.sum()
 
     # Of the topics that both periods hold, and that are held the most often, the three least alike.
-    popular = matches[matches.topic.isin(np.intersect1d(*labels.values()))].topic.value_counts(sort=False)
+    popular = matches[matches.topic.isin(np.intersect1d(labels[before], labels[period]))].topic.value_counts(sort=False)
     directions = to_sphere(model.topics_at(period), centre)
     triples = map(list, combinations(popular.nlargest(_CANDIDATES).index, 3))
     three = max(triples, key=lambda some: np.linalg.det(directions[some] @ directions[some].T))
