@@ -40,6 +40,8 @@ use rule download as score with:
 
 
 use rule download as study with:
+    input:
+        job_inputs,
     wildcard_constraints:
         path=pending("study"),
 
