@@ -65,12 +65,12 @@ corpora:
     label: A subset of the UN General Debate passages
     reader: un:passages
     files: [ungdc.tar.xz]
-    settings: {<<: *un, first_year: 2019, max_documents: 2400, n_words: 1000, min_length: 30}
+    settings: {<<: *un, first_year: 2019, max_documents: 1700, n_words: 700, min_length: 30}
   un_sample: # Small enough for a benchmark to refit DTM.
     label: A small sample of the UN General Debate passages
     reader: un:passages
     files: [ungdc.tar.xz]
-    settings: {<<: *un, first_year: 2020, max_documents: 600, n_words: 300, min_length: 20}
+    settings: {<<: *un, first_year: 2020, max_documents: 450, n_words: 200, min_length: 15}
 
 # The rules that turn any of those into training and test counts.
 preparation:
@@ -300,7 +300,7 @@ scales:
         measure: stream_race
         corpus: un_sample
         seeds: [11]
-        methods: {sdm: {}, dtm: {n_topics: 5}}
+        methods: {sdm: {}, dtm: {n_topics: 4}}
         rival: dtm
       sdm_burst: &burst
         measure: burst
@@ -395,7 +395,7 @@ scales:
           variants: *all_both
       studies:
         <<: *stream_studies
-        polytopes: {corpus: sotu, period: 1910}
+        polytopes: {corpus: sotu, period: 1850}
         identity: {<<: *identity, seeds: [1]}
     benchmarks: &quick_benchmarks
       <<: *benchmarks
@@ -439,6 +439,7 @@ scales:
     streaming: *quick_streaming
     benchmarks:
       <<: *quick_benchmarks
+      sdm_years: {<<: *years_race, corpus: sotu_slice}
       cosac_simulated: {<<: *simulated_race, seeds: [11], simulation: *tiny}
       cosac_news: {<<: *news_race, corpus: sotu_slice}
       cosac_growth: {<<: *growth, simulation: *tiny}

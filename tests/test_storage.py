@@ -25,13 +25,23 @@ def test_a_random_state_object_is_saved_too(small, tmp_path):
     assert load(tmp_path / "model").random_state.rand() == model.random_state.rand()
 
 
-@pytest.mark.parametrize("name", ["cosac", "gdm", "recover_kl"])
+@pytest.mark.parametrize("name", ["cosac", "gdm", "recover_kl", "sdm", "dm", "sddm"])
 def test_models_of_format_1_still_open(root, name):
     """Each was fitted to three topics, of which topic i has the words 4i to 4i + 3."""
     model = load(root / "tests" / "models" / f"{name}.format1.zip")
     shares = model.transform(np.kron(np.eye(3), np.ones(4)))
     assert sorted(shares.argmax(axis=1)) == [0, 1, 2]
     assert shares.max(axis=1).min() > 0.9
+
+
+@pytest.mark.parametrize("name", ["sdm", "sddm"])
+def test_streams_of_format_1_keep_their_past_and_go_on(root, name, rng):
+    model = load(root / "tests" / "models" / f"{name}.format1.zip")
+    first = model.topics_at(2020)
+    model.partial_fit(rng.poisson(np.kron(np.eye(3), np.full((40, 4), 25))), groups="north")
+    assert model.periods_.tolist() == [2020, 2021, 2022]
+    assert sorted(model.matches_.query("period == 2022").topic) == [0, 1, 2]
+    assert np.array_equal(model.topics_at(2020), first)
 
 
 def test_an_unfitted_model_is_not_saved(tmp_path):

@@ -124,8 +124,9 @@ def test_any_topic_estimator_can_be_the_local_one(stream):
     assert adjusted_rand_score(labels, fitted(DM(), stream).transform(stream.X).argmax(axis=1)) > 0.6
 
 
-def test_the_topics_of_very_short_documents_are_found():
-    tweets = simulate_lda(30000, n_words=1000, n_topics=10, length=12, random_state=5)
+@pytest.mark.parametrize("n_words", [1000, 4500])
+def test_the_topics_of_very_short_documents_are_found(n_words):
+    tweets = simulate_lda(30000, n_words=n_words, n_topics=10, length=12, random_state=5)
     model = SDM().partial_fit(tweets.counts)
     assert model.n_components_ == 10
     assert minimum_matching_distance(model.components_, tweets.topics) < 0.03

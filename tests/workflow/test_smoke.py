@@ -86,6 +86,16 @@ def test_the_news_numbers(table):
     assert rows.data.str.startswith("State of the Union").all()
 
 
+def test_the_streaming_numbers(table):
+    years = table("streaming_years").drop_duplicates("method").set_index("method").perplexity
+    assert years["SDM, our defaults"] < years["SDM, published settings"] < years["Word frequencies, pooled"]
+    assert years["SDM, our defaults"] < 1.15 * years["LDA Gibbs, told K, pooled"]
+    assert len(table("streaming_groups")) == 6
+    scale = table("streaming_scale")
+    assert scale.query("kind == 'measured'").planted.tolist() == [1, 1, 1]
+    assert scale.query("kind == 'projection'").n_workers.tolist() == [20, 200]
+
+
 def test_the_claims(table):
     claims = table("claims")
     assert claims.columns.tolist() == ["claim", "published", "measured", "data", "verdict"]
@@ -93,4 +103,5 @@ def test_the_claims(table):
     assert (claims.measured.isna() == (claims.verdict == "not run")).all()
     verdicts = claims.set_index("claim").verdict
     assert verdicts.filter(like="least angle").tolist() == ["holds"]
+    assert verdicts.filter(like="which topic is which: our defaults").tolist() == ["holds"]
     assert verdicts.filter(like="ω₂ as printed").tolist() == ["fails"]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import clone
 
 from polytopic._threads import Workers
@@ -14,7 +15,8 @@ from polytopic.matching.shards import Shard, Shards
 from polytopic.topics.cosac import CoSAC
 from polytopic.topics.recover_kl import RecoverKL
 
-_MANY_DOCUMENTS, _SHORT_LENGTH, _DOCUMENTS_FOR_AN_ANCHOR = 5000, 40, 700
+_MANY_DOCUMENTS, _SHORT_LENGTH = 5000, 40
+_ANCHOR_CANDIDATES = 1000
 _SHARDS_AHEAD = 2  # For each thread: enough to keep it busy while the coordinator matches.
 
 
@@ -36,7 +38,7 @@ def fit_shard(shard: Shard, threads: int, estimator: Any, min_documents: int, se
     lengths = counts.sum(axis=1, dtype=np.float64)
     word_sums = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0) @ counts
     summary = shard.period, shard.group, int(np.count_nonzero(lengths)), word_sums
-    estimator = _default_for(lengths[lengths > 0]) if estimator is None else estimator
+    estimator = _default_for(counts, lengths[lengths > 0]) if estimator is None else estimator
     settings = estimator.get_params(deep=False)
     if np.count_nonzero(lengths) < max(min_documents, settings.get("n_components") or 0):
         return LocalFit(*summary, np.empty((0, counts.shape[1])), np.empty(0))
@@ -54,11 +56,13 @@ def fit_shard(shard: Shard, threads: int, estimator: Any, min_documents: int, se
     return LocalFit(*summary, topics / topics.sum(axis=1, keepdims=True), shares)
 
 
-def _default_for(lengths: np.ndarray) -> CoSAC | RecoverKL:
+def _default_for(counts: sparse.csr_array, lengths: np.ndarray) -> CoSAC | RecoverKL:
     """Very short documents lie nearer to their own words than to their topics, and cones about them find words.
-    Given enough of them, the scan goes over the words' co-occurrences instead, which length does not blur."""
+    Given enough of them, the scan goes over the words' co-occurrences instead, which length does not blur.
+    Few words are in any fixed share of such documents, so anchors come from the most widespread, if above average."""
     if len(lengths) >= _MANY_DOCUMENTS and lengths.mean() < _SHORT_LENGTH:
-        return RecoverKL(min_document_share=min(0.04, _DOCUMENTS_FOR_AN_ANCHOR / len(lengths)))
+        spread = np.sort(np.bincount(counts.indices)) / len(lengths)
+        return RecoverKL(min_document_share=max(spread[-_ANCHOR_CANDIDATES:][0], spread[spread > 0].mean()))
     return CoSAC(cone_width=0.7)
 
 

@@ -42,7 +42,7 @@ def legend_below(figure: Figure, columns: int) -> None:
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
-    options: Any = {"loc": "outside lower center", "ncols": columns, "handlelength": 2.6}
+    options: Any = {"loc": "lower center", "ncols": columns, "handlelength": 2.6}
     legend = figure.legend(entries.values(), entries.keys(), **options)
     for handle in legend.legend_handles:
         if handle is not None and hasattr(handle, "set_sizes"):

@@ -32,7 +32,7 @@ _STYLE: Any = {
     "lines.markersize": 4.5,
     "savefig.dpi": 200,
 }
-_CHARACTERS_PER_INCH = 16
+_CHARACTERS_PER_INCH, _INCHES_PER_LINE = 16, 0.13
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,17 @@ class Page:
         """Save a figure under its title, with its data and scale at the foot."""
         width, height = figure.get_size_inches()
         foot = textwrap.wrap(f"{data} Scale: {self.scale}.", int(width * _CHARACTERS_PER_INCH))
+        strip = _INCHES_PER_LINE * (len(foot) + 1)
+        figure.set_size_inches(width, height + strip)
+        bottom = foot_top = strip / (height + strip)
+        for legend in figure.legends:  # The layout engine makes room only for a legend at the very edge.
+            legend.set_bbox_to_anchor((0.5, bottom))
+            bottom = legend.get_window_extent().y1 / figure.bbox.height
+        figure.set_layout_engine("constrained", rect=(0, bottom, 1, 1 - bottom), h_pad=0.06, w_pad=0.08)
         figure.suptitle(title)
-        figure.text(0.5, -0.04 / height, "\n".join(foot), ha="center", va="top", fontsize=7.5, color="#555555")
+        figure.text(0.5, foot_top / 2, "\n".join(foot), ha="center", va="center", fontsize=7.5, color="#555555")
         with replacing(Path(self.folder, "figures", f"{name}.png")) as scratch:
-            figure.savefig(scratch, format="png", bbox_inches="tight", metadata={"Software": None})
+            figure.savefig(scratch, format="png", metadata={"Software": None})
 
     def csv(self, name: str, table: pd.DataFrame) -> None:
         self._write(f"{name}.csv", table.to_csv(index=False, float_format="%.6g", lineterminator="\n"))

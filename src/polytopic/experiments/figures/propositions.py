@@ -27,7 +27,7 @@ def coverage(page: Page, run: Record, settings: Record) -> None:
 
     def mark(axes: Axes, bound: str, side: str = "left") -> None:
         axes.axvline(run["bounds"][bound], color=INK, linewidth=0.8, linestyle=":")
-        place, offset = (run["bounds"][bound], 0.95), (3 if side == "left" else -3, 0)
+        place, offset = (run["bounds"][bound], 1), (-4 if side == "left" else 4, 3)
         axes.annotate(_BOUNDS[bound], place, offset, ("data", "axes fraction"), "offset points", ha=side)
 
     for axes, column in ((uncovered, "uncovered"), (needed, "cones")):
@@ -35,7 +35,7 @@ def coverage(page: Page, run: Record, settings: Record) -> None:
         axes.plot(curves[f"{column}_with_sphere"], color=RED, label="cones and sphere")
         mark(axes, "with_sphere")
         mark(axes, "covering")
-    uncovered.set(title="Left uncovered by the three vertex cones", xlim=(0, 0.8), ylim=(-0.02, 1))
+    uncovered.set(title="Left uncovered by the vertex cones", xlim=(0, 0.8), ylim=(-0.02, 1))
     needed.set(title="Cones that the scan uses (K = 3)", xlim=(0, 1.95), ylim=(0, 10))
     needed.yaxis.set_major_locator(MaxNLocator(integer=True))
     mark(needed, "separating", "right")
@@ -49,6 +49,7 @@ def coverage(page: Page, run: Record, settings: Record) -> None:
         axes.set(ylabel="share of documents")
     for axes in figure.axes:
         axes.set(xlabel="cone width ω")
+        axes.set_title(axes.get_title(), pad=18)
     legend_below(figure, 3)
     data = (
         f"Simulated: {settings['size']:,} points of a skewed triangle, mean α = {settings['alpha']}, centred on "

@@ -26,6 +26,7 @@ def polytopes(page: Page, run: Record, corpus: str) -> None:
         axes.plot(*topics.T, "o", color=colour)
         for name, vertex in zip(run["names"], topics, strict=True):
             options: Any = {"ha": "center", "va": "center", "size": 8, "textcoords": "offset points"}
+            options["bbox"] = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 1.5}
             axes.annotate(name.replace(" ", "\n"), vertex, tuple(30 * unit(vertex)), **options)
         axes.set(title=str(picture["period"]), aspect="equal")
         axes.margins(0.2)
@@ -49,7 +50,7 @@ def drift(page: Page, run: Record, corpus: str) -> None:
         cosines.plot(topic["periods"], topic["cosines"], marker=".", color=colour, label=name)
     sphere.set(title="Directions from the centre (ring: first; dot: last)")
     cosines.set(title="Likeness to the topic's first position", xlabel="period", ylabel="cosine in all dimensions")
-    cosines.xaxis.set_major_locator(MaxNLocator(integer=True))
+    cosines.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     legend_below(figure, 3)
     data = f"{corpus}; SDM with our defaults. The sphere shows the three dimensions that hold the most of these paths."
     page.figure("drift_on_sphere", figure, "Topics drift on the sphere", data)

@@ -23,7 +23,7 @@ def draw(page: Page, name: str, method: str, story: dict[str, Any], seed_words: 
         lines.plot(table.loc[word], marker=".", label=word)
     lines.set(title="The words that change the most", xlabel="period", ylabel="probability", ylim=(0, None))
     lines.yaxis.set_major_formatter(PercentFormatter(1))
-    lines.xaxis.set_major_locator(MaxNLocator(integer=True))
+    lines.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     lines.legend(loc="upper left", bbox_to_anchor=(1, 1))
     foot = f"{data}. Topic {story['topic']}: the one that gives the most weight to {', '.join(seed_words)}."
     page.figure(name, figure, f"A topic of {method} over time", foot)

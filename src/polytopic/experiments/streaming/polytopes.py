@@ -32,6 +32,8 @@ def measure(inputs: list[Path], *, period: int) -> dict[str, Any]:
 
     # Of the topics that both periods hold, and that are held the most often, the three least alike.
     popular = matches[matches.topic.isin(np.intersect1d(labels[before], labels[period]))].topic.value_counts(sort=False)
+    if len(popular) < 3:
+        raise ValueError(f"A triangle needs three topics, but {before} and {period} share {len(popular)}.")
     directions = to_sphere(model.topics_at(period), centre)
     triples = map(list, combinations(popular.nlargest(_CANDIDATES).index, 3))
     three = max(triples, key=lambda some: np.linalg.det(directions[some] @ directions[some].T))

@@ -36,7 +36,7 @@ def score_fits(inputs: list[Path], threads: int, seed_words: list[str], **labels
             stored = {period: arrays[key] for period in periods if (key := f"{number}.{period}") in arrays}
             row |= labels | sizes | score(_latest_of(stored), corpus, threads)
             if seed_words and len(stored) > 1:
-                row["story"] = follow(stored, np.asarray(corpus.vocabulary), seed_words)
+                row |= {"seed_words": seed_words, "story": follow(stored, np.asarray(corpus.vocabulary), seed_words)}
     return record
 
 
