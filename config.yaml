@@ -251,7 +251,6 @@ scales:
           corpus: un_recent
           methods: &years [sdm, cosac, gibbs, frequencies]
           variants: {sdm: &both [*published, {}], gibbs: [{n_topics: 100, learn_alpha: true}]}
-          follow: [health, disease, diseases, aids, hiv, pandemic, epidemic, malaria]
         subset:
           corpus: un_subset
           seeds: [1]
@@ -265,6 +264,11 @@ scales:
           variants: &all_both {sdm: *both, dm: *both, sddm: *both}
       studies: &stream_studies
         polytopes: {corpus: un_recent, period: 2020}
+        story: # Health is a minor theme here. These settings were chosen by eye, for this picture alone.
+          corpus: un_recent
+          seed_words: [health, disease, diseases, aids, hiv, pandemic, epidemic, malaria]
+          local: {cone_width: 0.82, min_size: 5}
+          similarity: 0.2
         beta_process: {n_periods: 12, gamma0: 2.0, tau0: 150.0, tau1: 250.0, seed: 1}
         identity: &identity
           shapes: {SDM: [20, 1], DM: [1, 20], SDDM: [8, 4]}
@@ -381,7 +385,6 @@ scales:
           seeds: [1]
           methods: *years
           variants: {sdm: *both, gibbs: [{n_topics: 30, learn_alpha: true}]}
-          follow: [health, care, insurance, medical]
         subset:
           corpus: sotu_subset
           seeds: [1]
@@ -396,6 +399,7 @@ scales:
       studies:
         <<: *stream_studies
         polytopes: {corpus: sotu, period: 1850}
+        story: {corpus: sotu, seed_words: [health, care, medical], local: {cone_width: 0.82, min_size: 5}, similarity: 0.2}
         identity: {<<: *identity, seeds: [1]}
     benchmarks: &quick_benchmarks
       <<: *benchmarks

@@ -3,6 +3,7 @@ import pytest
 
 from polytopic.experiments.claims.verdict import Claim
 from polytopic.experiments.runs import read_run, write_run
+from polytopic.experiments.streaming.story import follow
 from polytopic.experiments.tidy import Runs, timing_note
 
 
@@ -29,3 +30,12 @@ def test_times_from_another_machine_are_not_shown_beside_the_rest(tmp_path):
     scores = Runs(sorted(tmp_path.iterdir())).scores("s")
     assert scores.seconds.isna().tolist() == [False, False, True]
     assert "other machines" in timing_note(scores)
+
+
+def test_the_story_is_of_the_topic_that_peaks_and_skips_its_idle_periods():
+    broad, outbreak, later = [0.3, 0.4, 0.3], [0.6, 0.2, 0.2], [0.5, 0.1, 0.4]
+    topics = {1: [broad], 2: [broad], 3: [broad, outbreak], 4: [broad, outbreak], 5: [broad, later]}
+    story = follow({time: np.array(rows) for time, rows in topics.items()}, np.array(["flu", "tax", "war"]), ["flu"])
+    assert story["topic"] == 1
+    assert story["periods"].tolist() == [3, 5]
+    assert story["probabilities"].T.tolist() == [outbreak, later]

@@ -124,7 +124,7 @@ properties:
             studies:
               description: For modules of polytopic.experiments.streaming, the arguments of their `measure`.
               type: object
-              required: [polytopes, beta_process, identity]
+              required: [polytopes, story, beta_process, identity]
               additionalProperties: {type: object}
         benchmarks:
           description: Each becomes the target `benchmark_NAME`. Other keys are arguments of its `measure`.

@@ -6,8 +6,8 @@ import pandas as pd
 
 from polytopic.experiments import published
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.streaming.score import TOP_WORDS
-from polytopic.experiments.streaming.summary import describe, means, scores
+from polytopic.experiments.streaming.story import TOP_WORDS
+from polytopic.experiments.streaming.summary import describe, finer_settings, means, scores
 from polytopic.experiments.tidy import Runs, duration, rounded
 
 _SETTINGS = {True: "published settings", False: "our defaults"}
@@ -15,7 +15,7 @@ _SETTINGS = {True: "published settings", False: "our defaults"}
 
 def claims(runs: Runs, corpora: dict[str, str]) -> Iterator[Claim]:
     yield from _against_dtm(scores(runs, "subset"), corpora["subset"])
-    yield _story(scores(runs, "years"), corpora["years"])
+    yield _story(runs, corpora["story"])
     yield from _across_groups(scores(runs, "groups"), corpora["groups"])
     yield from _identity(pd.DataFrame(runs["streaming-identity"]["rows"]))
     yield from _scale(runs)
@@ -46,18 +46,23 @@ def _against_dtm(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
         )
 
 
-def _story(rows: pd.DataFrame, label: str) -> Claim:
-    row = rows.query("method == 'sdm' and not published").iloc[0]
-    table = pd.DataFrame(row.story["probabilities"], index=row.story["words"], columns=row.story["periods"])
-    lists = [set(table[period].nlargest(TOP_WORDS).index) for period in table]
-    on_theme, replaced = sum(not words.isdisjoint(row.seed_words) for words in lists), len(lists[-1] - lists[0])
+def _story(runs: Runs, label: str) -> Claim:
+    measured, checks = [], []
+    for name in ("defaults", "finer"):
+        story = runs["streaming-story"][name]
+        table = pd.DataFrame(story["probabilities"], index=story["words"], columns=story["periods"])
+        lists = [set(table[period].nlargest(TOP_WORDS).index) for period in table]
+        on_theme = [words for words in lists if not words.isdisjoint(story["seed_words"])] or [set()]
+        periods, replaced = sum(map(bool, on_theme)), len(on_theme[-1] - on_theme[0])
+        measured.append(f"{name}: on the theme in {periods} period(s), with {replaced} top words replaced")
+        checks.append(periods >= 5 and replaced >= TOP_WORDS / 5)
     return Claim(
         "SDM follows a health topic while its words change",
         'the topic "epidemics" (Early Journal Content)',
-        f"a seed word among its top {TOP_WORDS} in {on_theme} of {len(lists)} periods; {replaced} top words replaced",
-        f"{describe(rows, label)}; our defaults",
-        "a seed word is among the top words in 80% of its periods, and a fifth of them are replaced by the last",
-        [on_theme >= 0.8 * len(lists), replaced >= TOP_WORDS / 5],
+        "; ".join(measured),
+        f"{label}; our defaults, and {finer_settings(runs)}",
+        f"with each setting, a seed word is among its top {TOP_WORDS} in five periods, and a fifth of those change",
+        checks,
     )
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Polygon
 from matplotlib.ticker import MaxNLocator
 
@@ -29,7 +30,7 @@ def polytopes(page: Page, run: Record, corpus: str) -> None:
             options["bbox"] = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 1.5}
             axes.annotate(name.replace(" ", "\n"), vertex, tuple(30 * unit(vertex)), **options)
         axes.set(title=str(picture["period"]), aspect="equal")
-        axes.margins(0.2)
+        axes.margins(0.12)
         axes.set_axis_off()
     row[1].add_patch(Polygon(earlier["topics"], fill=False, edgecolor=BLUE, linestyle="--"))
     legend_below(figure, 3)
@@ -41,18 +42,23 @@ def polytopes(page: Page, run: Record, corpus: str) -> None:
 
 
 def drift(page: Page, run: Record, corpus: str) -> None:
-    figure, (sphere, cosines) = panels(2, 10, 4.6)
-    view = _globe(sphere, np.array([topic["path"][0] for topic in run["drift"]]).mean(axis=0))
-    for name, topic, colour in zip(run["names"], run["drift"], _COLOURS, strict=False):
-        path = np.array(topic["path"]) @ view
-        sphere.plot([0, path[-1, 0]], [0, path[-1, 1]], color=colour, linewidth=0.6, linestyle=":")
-        _path(sphere, path, colour)
-        cosines.plot(topic["periods"], topic["cosines"], marker=".", color=colour, label=name)
-    sphere.set(title="Directions from the centre (ring: first; dot: last)")
-    cosines.set(title="Likeness to the topic's first position", xlabel="period", ylabel="cosine in all dimensions")
-    cosines.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    legend_below(figure, 3)
-    data = f"{corpus}; SDM with our defaults. The sphere shows the three dimensions that hold the most of these paths."
+    figure = Figure(figsize=(9.5, 6))
+    axes = figure.subplot_mosaic("012;ccc", height_ratios=(1.5, 1))
+    for key, name, topic, colour in zip("012", run["names"], run["drift"], _COLOURS, strict=False):
+        path = np.array(topic["path"])
+        path = path @ _globe(axes[key], path.mean(axis=0))
+        _path(axes[key], path, colour)
+        for end in (0, -1):
+            options: Any = {"ha": "center", "va": "center", "size": 8, "textcoords": "offset points"}
+            axes[key].annotate(topic["periods"][end], path[end, :2], tuple(17 * unit(path[end, :2])), **options)
+        axes[key].set_title(name, color=colour)
+        axes["c"].plot(topic["periods"], topic["cosines"], marker=".", color=colour)
+    axes["c"].set(title="Likeness to the topic's first position", xlabel="period", ylabel="cosine in all dimensions")
+    axes["c"].xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    data = (
+        f"{corpus}; SDM with our defaults. Each sphere shows a topic's direction from the centre, in the three "
+        "dimensions that hold the most of its path."
+    )
     page.figure("drift_on_sphere", figure, "Topics drift on the sphere", data)
 
 
@@ -97,7 +103,6 @@ def _globe(axes: Axes, toward: np.ndarray) -> np.ndarray:
         x, y, z = np.cos(latitude) * np.sin(longitude), np.sin(latitude), np.cos(latitude) * np.cos(longitude)
         up, near = y * np.cos(tilt) - z * np.sin(tilt), y * np.sin(tilt) + z * np.cos(tilt)
         axes.plot(x, np.where(near > 0, up, np.nan), color="#d5d8dd", linewidth=0.6, zorder=1)
-    axes.plot(0, 0, "+", color=INK)
     axes.set(aspect="equal", xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
     axes.set_axis_off()
     across = np.linalg.svd(toward[np.newaxis])[2][1:]

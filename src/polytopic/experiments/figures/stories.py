@@ -9,14 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from polytopic.experiments.figures.page import INK, RED, Page
-from polytopic.experiments.streaming.score import TOP_WORDS
+from polytopic.experiments.streaming.story import TOP_WORDS
 
 _COLUMNS, _LINES = 8, 8
 
 
-def draw(page: Page, name: str, method: str, story: dict[str, Any], seed_words: list[str], data: str) -> None:
+def draw(page: Page, name: str, method: str, story: dict[str, Any], data: str) -> None:
     table = pd.DataFrame(story["probabilities"], index=story["words"], columns=story["periods"])
-    figure = Figure(figsize=(9, 6.8))
+    figure = Figure(figsize=(10, 6.8))
     lists, lines = figure.subplots(2, 1, height_ratios=(1.15, 1))
     _word_lists(lists, table)
     for word in (table.max(axis=1) - table.min(axis=1)).nlargest(_LINES).index:
@@ -25,7 +25,10 @@ def draw(page: Page, name: str, method: str, story: dict[str, Any], seed_words: 
     lines.yaxis.set_major_formatter(PercentFormatter(1))
     lines.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     lines.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    foot = f"{data}. Topic {story['topic']}: the one that gives the most weight to {', '.join(seed_words)}."
+    foot = (
+        f"{data}. Topic {story['topic']}: the one that ever gives the most weight to "
+        f"{', '.join(story['seed_words'])}. Only the periods that hold it are marked."
+    )
     page.figure(name, figure, f"A topic of {method} over time", foot)
 
 

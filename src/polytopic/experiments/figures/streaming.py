@@ -7,7 +7,14 @@ import pandas as pd
 from polytopic.experiments import published
 from polytopic.experiments.figures import matchings, spheres, stories
 from polytopic.experiments.figures.page import Page
-from polytopic.experiments.streaming.summary import PROJECTED_CORES, describe, means, projected_seconds, scores
+from polytopic.experiments.streaming.summary import (
+    PROJECTED_CORES,
+    describe,
+    finer_settings,
+    means,
+    projected_seconds,
+    scores,
+)
 from polytopic.experiments.tidy import Runs, duration, machine, rounded, timing_note
 
 _ONE_CORE = {"dtm", "frequencies"}
@@ -37,9 +44,10 @@ def draw(page: Page, runs: Runs, *, corpora: dict[str, str]) -> None:
     spheres.beta_process(page, runs["streaming-beta_process"], runs.settings("streaming-beta_process"))
     matchings.over_time(page, real["over_time"], corpora["polytopes"])
     matchings.across_groups(page, real["across_groups"], corpora["polytopes"])
-    for name, table, method in (("health_topic", "years", "sdm"), ("dtm_topic", "subset", "dtm")):
-        row = tables[table].query("method == @method and not published").iloc[0]
-        stories.draw(page, name, page.label(method), row.story, row.seed_words, data[table])
+    finer = f"{corpora['story']}; {finer_settings(runs)}"
+    stories.draw(page, "health_topic", page.label("sdm"), runs["streaming-story"]["finer"], finer)
+    dtm = tables["subset"].query("method == 'dtm'").iloc[0]
+    stories.draw(page, "dtm_topic", page.label("dtm"), dtm.story, data["subset"])
 
 
 def _table(

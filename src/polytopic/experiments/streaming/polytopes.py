@@ -11,6 +11,7 @@ from polytopic.geometry.cloud import unit
 from polytopic.matching.dm import DM
 from polytopic.matching.sdm import SDM
 from polytopic.matching.sphere import to_sphere
+from polytopic.matching.vocabulary import padded
 from polytopic.metrics import top_words
 from polytopic.topics.cosac import CoSAC
 
@@ -51,7 +52,7 @@ def measure(inputs: list[Path], *, period: int) -> dict[str, Any]:
     return {
         "names": named(model.topics_at(period)[three]),
         "polytopes": _polytopes(corpus, local, {time: [list(labels[time]).index(k) for k in three] for time in labels}),
-        "drift": _drift(model, three, centre),
+        "drift": [_drift(model, topic, centre) for topic in three],
         "over_time": {
             "periods": [before, period],
             "global": named(earlier),
@@ -82,15 +83,9 @@ def _polytopes(corpus: Corpus, local: dict[int, CoSAC], rows: dict[int, list[int
     return pictures
 
 
-def _drift(model: SDM, three: list[int], centre: np.ndarray) -> list[dict[str, Any]]:
-    """Each topic's path about the final centre, in the three dimensions that hold the most of all three paths."""
-    periods = [model.matches_.period[model.matches_.topic == topic].to_numpy() for topic in three]
-    paths = [
-        to_sphere(np.array([model.topics_at(time)[topic] for time in times]), centre)
-        for topic, times in zip(three, periods, strict=True)
-    ]
-    space = np.linalg.svd(np.vstack(paths), full_matrices=False)[2][:3].T
-    return [
-        {"periods": times, "path": unit(path @ space).round(4), "cosines": (path @ path[0]).round(4)}
-        for times, path in zip(periods, paths, strict=True)
-    ]
+def _drift(model: SDM, topic: int, centre: np.ndarray) -> dict[str, Any]:
+    """A topic's path about the final centre, in the three dimensions that hold the most of it."""
+    periods = model.matches_.period[model.matches_.topic == topic].to_numpy()
+    path = to_sphere(np.array([model.topics_at(time)[topic] for time in periods]), centre)
+    seen = padded(path @ np.linalg.svd(path, full_matrices=False)[2][:3].T, 3)
+    return {"periods": periods, "path": unit(seen).round(4), "cosines": (path @ path[0]).round(4)}

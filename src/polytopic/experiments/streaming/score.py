@@ -9,9 +9,8 @@ import numpy as np
 from polytopic.experiments.corpora import Corpus, read_corpora
 from polytopic.experiments.methods import TopicsAt
 from polytopic.experiments.score import describe
-from polytopic.metrics import diversity, npmi, perplexity_over_time, top_words
-
-TOP_WORDS = 15
+from polytopic.experiments.streaming.story import follow
+from polytopic.metrics import diversity, npmi, perplexity_over_time
 
 
 def score(topics_at: TopicsAt, corpus: Corpus, threads: int) -> dict[str, Any]:
@@ -36,27 +35,9 @@ def score_fits(inputs: list[Path], threads: int, seed_words: list[str], **labels
             stored = {period: arrays[key] for period in periods if (key := f"{number}.{period}") in arrays}
             row |= labels | sizes | score(_latest_of(stored), corpus, threads)
             if seed_words and len(stored) > 1:
-                row |= {"seed_words": seed_words, "story": follow(stored, np.asarray(corpus.vocabulary), seed_words)}
+                row["story"] = follow(stored, np.asarray(corpus.vocabulary), seed_words)
     return record
 
 
 def _latest_of(stored: dict[int, np.ndarray]) -> TopicsAt:
     return lambda time: stored[max(period for period in stored if period <= time)]
-
-
-def follow(topics: dict[int, np.ndarray], vocabulary: np.ndarray, seed_words: list[str]) -> dict[str, Any]:
-    """The topic that gives the seed words the most probability, summed over the periods since its birth.
-
-    `probabilities` (words × periods) covers every word that is ever among its top words.
-    """
-    seeds = np.isin(vocabulary, seed_words)
-    if not seeds.any():
-        raise ValueError(f"None of the words to follow, {seed_words}, is in the vocabulary.")
-    totals = np.zeros(max(map(len, topics.values())))
-    for matrix in topics.values():
-        totals[: len(matrix)] += matrix[:, seeds].sum(axis=1)
-    chosen = int(totals.argmax())
-    path = {period: matrix[chosen] for period, matrix in topics.items() if len(matrix) > chosen}
-    rows = np.array(list(path.values()), dtype=np.float64)
-    words = np.unique(top_words(rows, TOP_WORDS))
-    return {"topic": chosen, "periods": list(path), "words": vocabulary[words], "probabilities": rows.T[words].round(6)}

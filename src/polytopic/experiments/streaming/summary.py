@@ -29,6 +29,15 @@ def describe(rows: pd.DataFrame, label: str) -> str:
     return f"{label} ({count} periods, {start}–{end}), {first.n_documents:,} training passages, {first.n_words:,} words"
 
 
+def finer_settings(runs: Runs) -> str:
+    """The settings of the health topic's picture."""
+    settings = runs.settings("streaming-story")
+    chosen = settings["local"] | {"similarity": settings["similarity"]}
+    return "finer topics than the defaults', chosen by eye: " + ", ".join(
+        f"{key} = {value}" for key, value in chosen.items()
+    )
+
+
 def projected_seconds(row: dict[str, Any], cores: int) -> float:
     """Amdahl's law on the measured CPU times: the serial work, plus the local fits in waves of `cores` shards."""
     return row["serial_seconds"] + row["parallel_seconds"] * math.ceil(row["n_shards"] / cores) / row["n_shards"]

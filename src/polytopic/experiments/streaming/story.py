@@ -1,0 +1,46 @@
+"""One topic, chosen by seed words, through the periods."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polytopic.experiments.corpora import read_corpora
+from polytopic.matching.sdm import SDM
+from polytopic.metrics import top_words
+from polytopic.topics.cosac import CoSAC
+
+TOP_WORDS = 15
+
+
+def measure(inputs: list[Path], *, seed_words: list[str], local: dict[str, Any], similarity: float) -> dict[str, Any]:
+    """The story under SDM's defaults, and with `local` settings of CoSAC that are fine enough for a minor theme."""
+    (corpus,) = read_corpora(inputs[0])
+    stories = {}
+    for name, model in (("defaults", SDM()), ("finer", SDM(CoSAC(**local), similarity=similarity))):
+        model.fit(corpus.train, times=corpus.train_times)
+        topics = {period: model.topics_at(period) for period in model.matches_.period.unique()}
+        stories[name] = follow(topics, np.asarray(corpus.vocabulary), seed_words)
+    return stories
+
+
+def follow(topics: dict[int, np.ndarray], vocabulary: np.ndarray, seed_words: list[str]) -> dict[str, Any]:
+    """The topic that, at its peak, gives the seed words the most probability, in the periods in which it moved.
+
+    `probabilities` (words × periods) covers every word that is ever among its top words.
+    """
+    seeds = np.isin(vocabulary, seed_words)
+    if not seeds.any():
+        raise ValueError(f"None of the words to follow, {seed_words}, is in the vocabulary.")
+    chosen = int(max((matrix[:, seeds].sum(axis=1) for matrix in topics.values()), key=np.max).argmax())
+    periods = np.array([period for period, matrix in topics.items() if len(matrix) > chosen])
+    rows = np.array([topics[period][chosen] for period in periods], dtype=np.float64)
+    moved = np.append(True, np.diff(rows, axis=0).any(axis=1))
+    words = np.unique(top_words(rows, TOP_WORDS))
+    return {
+        "topic": chosen,
+        "seed_words": seed_words,
+        "periods": periods[moved],
+        "words": vocabulary[words],
+        "probabilities": rows[moved].T[words].round(6),
+    }
