@@ -8,8 +8,9 @@ rows run in a fixed order, and BLAS is held to one thread.
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cache
+from functools import cached_property
 from numbers import Integral
+from threading import Lock
 from typing import Any, Self, TypeVar
 
 from joblib import cpu_count
@@ -21,9 +22,30 @@ R = TypeVar("R")
 _MIN_ROWS_PER_THREAD = 256
 
 
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+class _OneBlasThread:
+    """BLAS's limit is the whole process's, so of fits that overlap, the first sets it and the last lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._holders = Lock(), 0
+
+    @cached_property
+    def _blas(self) -> ThreadpoolController:
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._holders == 0:
+                self._limit = self._blas.limit(limits=1)
+            self._holders += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if self._holders == 0:
+                self._limit.restore_original_limits()
+
+
+_ONE_BLAS_THREAD = _OneBlasThread()
 
 
 class Workers:
@@ -42,7 +64,7 @@ class Workers:
         self._held: ExitStack = ExitStack()
 
     def __enter__(self) -> Self:
-        self._held.enter_context(_blas().limit(limits=1))
+        self._held.enter_context(_ONE_BLAS_THREAD)
         if self.count > 1:
             self._pool = ThreadPoolExecutor(self.count)
             self._held.callback(self._pool.shutdown, cancel_futures=True)

@@ -70,3 +70,11 @@ def test_the_kos_corpus(mirror):
     counts, vocabulary = read_uci(mirror / "docword.kos.txt.gz", mirror / "vocab.kos.txt")
     assert (counts.shape, counts.nnz, counts.sum()) == ((3430, 6906), 353_160, 467_714)
     assert vocabulary[np.argmax(counts.sum(axis=0))] == "bush"
+
+
+def test_a_given_encoding_overrides_the_guess(tmp_path):
+    read(tmp_path, CLEAN, "naïve\ncafé\nseñor\n".encode("latin-1"))
+    paths = tmp_path / "docword.txt", tmp_path / "vocab.txt"
+    assert read_uci(*paths, encoding="latin-1")[1].tolist() == ["naïve", "café", "señor"]
+    with pytest.raises(ValueError, match=r"vocab\.txt is not in the encoding utf-8"):
+        read_uci(*paths, encoding="utf-8")

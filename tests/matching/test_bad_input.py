@@ -33,6 +33,7 @@ def test_no_labels(matcher, stream):
         ([1, 2, np.inf], "'inf' in row 2"),
         (["2021-03-04", "03/04/2021", "2021-03-05"], "'03/04/2021' in row 1.*year first"),
         ([[1], [2], [3]], "one-dimensional"),
+        (pd.to_timedelta([1, 2, 3], "D"), "durations"),
     ],
 )
 def test_times_that_cannot_be_read(stream, times, message):
@@ -64,6 +65,7 @@ def test_months_follow_the_calendar(years):
     model.partial_fit(years[2017])
     assert model.periods_.astype(str).tolist() == ["2020-11", "2020-12", "2021-01", "2021-02"]
     assert model.matches_.period.iloc[-1] == pd.Period("2021-02")
+    assert np.array_equal(model.topics_at(pd.Period("2021")), model.components_)
     with pytest.raises(ValueError, match="month need dates"):
         model.topics_at(2021)
 
@@ -91,7 +93,7 @@ def test_a_tiny_first_period_gets_shares_too(streamer, years):
 
 def test_copies_of_one_text_give_one_topic(matcher, years):
     with pytest.warns(UserWarning, match="Only one topic"):
-        model = matcher().fit(years[2015][[0] * 500], times=np.arange(500) % 5, groups=np.arange(500) % 2)
+        model = matcher().fit(years[2015][[0] * 500], times=np.arange(500) % 2, groups=np.arange(500) // 250)
     assert model.components_ == pytest.approx(years[2015][[0]].toarray() / 150, abs=1e-6)
 
 
@@ -137,6 +139,57 @@ def test_a_frames_words_are_matched_by_name(years):
     assert np.array_equal(by_name.transform(shuffled.assign(unknown=3)), in_order.transform(second.to_numpy()))
 
 
+def test_named_words_are_never_matched_by_position(years):
+    first, second = (pd.DataFrame(years[year].toarray()).add_prefix("w") for year in (2015, 2016))
+    mixed = second.iloc[:, ::-1].assign(year=0).rename(columns={"year": 2020})
+    model = SDM().partial_fit(first).partial_fit(mixed)
+    assert model.feature_names_in_[-1] == "2020"
+    assert model.components_[:, :400] == pytest.approx(SDM().partial_fit(first).partial_fit(second).components_)
+    with pytest.raises(ValueError, match="must come in a frame"):
+        SDM().partial_fit(first).partial_fit(mixed.to_numpy())
+    with pytest.raises(ValueError, match="by name"):
+        SDM().fit([lambda: first, lambda: second], times=[0, 1])
+
+
+def test_a_batch_of_no_rows_is_an_empty_period(streamer, years):
+    model = streamer().partial_fit(years[2015], time=2019, groups="all").partial_fit(years[2016][:0], groups=[])
+    model.partial_fit(years[2016], groups="all")
+    whole = streamer().fit(sparse.vstack([years[2015], years[2016]]), times=np.repeat([2019, 2021], 900), groups="all")
+    assert model.periods_.tolist() == [2019, 2020, 2021]
+    assert np.array_equal(model.components_, whole.components_)
+
+
+def test_empty_documents_before_the_first_topics_get_shares(years):
+    X = sparse.vstack([sparse.csr_array((2, 400)), years[2015]])
+    with pytest.warns(UserWarning, match="2 of 902 documents are empty"):
+        assert SDM().fit_transform(X, times=np.repeat([1, 2], [2, 900])).sum(axis=1) == pytest.approx(1)
+
+
+def test_small_shards_add_no_topics_of_noise(small):
+    groups = np.maximum(np.arange(1200) // 25, 24)
+    with pytest.warns(UserWarning, match="of 24 periods or groups have too few") as heard:
+        assert DM().fit(small.counts, groups=groups).n_components_ == 5
+    assert len(heard) == 1
+
+
+def test_a_time_in_ys_place_is_not_dropped(years):
+    with pytest.raises(ValueError, match="time="):
+        SDM().partial_fit(years[2015], 2015)
+
+
+def test_lists_of_files(years, tmp_path):
+    paths = pd.Series([str(tmp_path / "wide.npz"), str(tmp_path / "narrow.npz")])
+    sparse.save_npz(paths[0], years[2015])
+    sparse.save_npz(paths[1], years[2016][:, :390])
+    assert SDM().fit(paths, times=[2, 1]).n_features_in_ == 400
+    with pytest.raises(ValueError, match=r"390 features.*400"):
+        SDM().fit(paths, times=[1, 2])
+    with pytest.raises(ValueError, match="need a matrix"):
+        SDM().fit_transform(paths, times=[2, 1])
+    with pytest.raises(ValueError, match="holds the text 'a speech'"):
+        SDM().fit(["a speech"], times=[1])
+
+
 def test_a_refused_batch_changes_nothing(years, tmp_path):
     model = SDM().partial_fit(years[2015], time=2015)
     sparse.save_npz(tmp_path / "whole.npz", years[2016])
@@ -152,6 +205,8 @@ def test_a_refused_batch_changes_nothing(years, tmp_path):
 def test_groups_keep_their_names(stream):
     names = pd.Series(stream.groups).map({"east": "007", "north": 7, "west": "NA"})
     assert DM().fit(stream.X, groups=names).matches_.group.unique().tolist() == [7, "007", "NA"]
+    numbers = np.array([np.int64(1)] * len(names), dtype=object)
+    assert DM().fit(stream.X, groups=numbers).matches_.group.unique().tolist() == [1]
 
 
 @pytest.mark.parametrize("settings", [{"similarity": 1}, {"concentrations": (1, 2)}, {"concentrations": (1, 2, 0)}])

@@ -29,6 +29,12 @@ def test_a_cluster_gives_the_same_bits_as_threads(matcher, stream, client, tmp_p
     assert load(tmp_path / "model").client is None
 
 
+def test_a_warning_about_the_shards_reaches_the_caller_once(stream, client):
+    with pytest.warns(UserWarning, match="counts are expected") as heard:
+        SDDM(client=client).fit(stream.X * 0.37, times=stream.times, groups=stream.groups)
+    assert len(heard) == 1
+
+
 def test_workers_read_their_own_files(stream, client, tmp_path, monkeypatch):
     years = range(2015, 2020)
     for year in years:

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.base import clone
+from scipy.spatial.distance import cosine
+from sklearn.base import BaseEstimator, clone
 from sklearn.decomposition import NMF
 from sklearn.metrics import adjusted_rand_score
 
@@ -43,6 +44,21 @@ def test_a_topic_born_as_another_dies_gets_a_new_number(streamer, one_born_as_an
     dead = (topics[3] @ model.components_.T).argmax()
     assert np.array_equal(model.topics_at(5)[dead], model.topics_at(3)[dead])
     assert model.matches_.query("topic == @dead").period.tolist() == [0, 1, 2, 3, 6]
+
+
+@pytest.mark.parametrize(("kept", "n_topics"), [(0.35, 7), (0.6, 6)])
+def test_the_line_between_match_and_birth_stays_put_in_a_long_stream(streamer, kept, n_topics):
+    class Distinct(BaseEstimator):
+        def fit(self, X):
+            self.components_ = X.toarray()
+            return self
+
+    old = 1000 * np.eye(7)[:6]
+    new = np.vstack([old[:5], 1000 * kept * np.eye(7)[5] + 1000 * (1 - kept) * np.eye(7)[6]]).round()
+    centre = old.mean(axis=0)
+    assert (1 - cosine(old[5] - centre, new[5] - centre) > 0.5) == (n_topics == 6)
+    model = streamer(Distinct(), min_documents=1, n_jobs=1)
+    assert model.fit(np.vstack([old] * 300 + [new]), times=np.arange(1806) // 6, groups=0).n_components_ == n_topics
 
 
 def test_with_the_published_settings_it_takes_the_dead_ones_number(one_born_as_another_dies):

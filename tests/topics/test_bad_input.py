@@ -80,9 +80,15 @@ def test_one_text_gives_one_topic(small, frequencies, model, copies):
 
 
 @pytest.mark.parametrize("model", [GDM(3), RecoverKL(3)])
-def test_copies_of_one_text_cannot_give_three_topics(small, model):
-    with pytest.raises(ValueError, match=r"distinct documents.*only 1"):
-        model.fit(small.counts[[0] * 500])
+@pytest.mark.parametrize("distinct", [1, 2])
+def test_copies_of_fewer_texts_cannot_give_three_topics(small, model, distinct):
+    with pytest.raises(ValueError, match=f"distinct documents.*only {distinct}"):
+        model.fit(small.counts[np.arange(500) % distinct])
+
+
+def test_the_average_shares_of_documents_that_take_turns(rng):
+    counts = rng.poisson(np.tile([[20, 20, 1, 1], [1, 1, 20, 20]], (1000, 1)))
+    assert GDM(2, random_state=0).fit(counts).mean_proportions_ == pytest.approx([0.5, 0.5], abs=0.05)
 
 
 def test_no_words_at_all(make):

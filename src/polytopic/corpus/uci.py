@@ -19,13 +19,16 @@ _MAX_INDEX = np.iinfo(np.int32).max
 Line = tuple[int, str]
 
 
-def read_uci(docword: str | os.PathLike[str], vocab: str | os.PathLike[str]) -> tuple[sparse.csr_array, np.ndarray]:
+def read_uci(
+    docword: str | os.PathLike[str], vocab: str | os.PathLike[str], *, encoding: str | None = None
+) -> tuple[sparse.csr_array, np.ndarray]:
     """The counts (documents × words) and the vocabulary. Either file may be gzipped, if named `.gz`.
 
     Ids count from 1. Repeated entries add up, and a document without entries is an empty row. A file that
-    is cut off or disagrees with its header raises `ValueError` with its name and line.
+    is cut off or disagrees with its header raises `ValueError` with its name and line. The vocabulary's
+    `encoding` is guessed unless given; a few accented words are too little to tell the old ones apart.
     """
-    path, vocabulary = Path(docword), _read_vocabulary(Path(vocab))
+    path, vocabulary = Path(docword), _read_vocabulary(Path(vocab), encoding)
     lines = _numbered_lines(path)
     header = list(islice(lines, 3))
     n_documents, n_words, n_entries = _parse_header(path, header)
@@ -58,12 +61,14 @@ def _fault(path: Path, line: int, cause: str) -> ValueError:
     return ValueError(f"{path}, line {line}: {cause}.")
 
 
-def _read_vocabulary(path: Path) -> np.ndarray:
+def _read_vocabulary(path: Path, encoding: str | None) -> np.ndarray:
     try:
         with _open(path, "rb") as file:
-            text = from_bytes(file.read()).best()
+            text = file.read().decode(encoding) if encoding else from_bytes(file.read()).best()
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ValueError(f"{path} is cut off or damaged ({error}).") from error
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} is not in the encoding {encoding} ({error}).") from error
     if text is None:
         raise ValueError(f"{path} is not a text file.")
     # A word's id is its line, so blank lines count, and only real line ends may split.

@@ -5,6 +5,7 @@ import math
 import os
 import warnings
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 from numbers import Integral, Real
@@ -23,16 +24,17 @@ from polytopic.geometry.projection import project
 from polytopic.matching.assignment import Matching
 from polytopic.matching.history import Record, advanced, average_shares, topics_after
 from polytopic.matching.labels import FREQUENCIES, as_column, period_index, period_numbers
-from polytopic.matching.local import LocalFit, fit_shards
+from polytopic.matching.local import LocalFit, concerns, fit_shards
 from polytopic.matching.prior import Prior, log_gamma0_for
-from polytopic.matching.shards import Shards, as_sources, widened
+from polytopic.matching.shards import Shards, as_sources, refuse_sources, widened
 from polytopic.matching.sphere import to_simplex, to_sphere
 from polytopic.matching.vocabulary import aligned_counts, padded
 from polytopic.storage import save
 from polytopic.topics._base import empty_documents
 
-# Large enough that similarity, not popularity, decides a match. Their ratio moves a topic a third of the way.
-_TAU0, _TAU1 = 100.0, 50.0
+# So large that similarity decides a match however long the stream, though popularity's say grows with log t.
+# Their ratio moves a topic a third of the way.
+_TAU0, _TAU1 = 2000.0, 1000.0
 
 
 class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -124,18 +126,20 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def fit_transform(self, X: Any, y: None = None, *, times: Any = None, groups: Any = None) -> np.ndarray:
         """`fit`, then each document's shares of its own period's topics."""
+        refuse_sources(X)
         return self.fit(X, times=times, groups=groups).transform(X, times=times)
 
     def transform(self, X: Any, times: Any = None) -> np.ndarray:
         """Shares of all K topics: of the latest, or of those of each document's time (0 for any born later)."""
         check_is_fitted(self, "components_")
+        refuse_sources(X)
         counts, words = aligned_counts(X, getattr(self, "feature_names_in_", None))
         if words is not None and hasattr(self, "feature_names_in_"):
             counts = counts[:, : self.n_features_in_]
         elif counts.shape[1] not in {record["n_words"] for record in self.history_}:
             raise ValueError(self._explain_width(counts.shape[1]))
         counts, empty = widened(counts, self.n_features_in_), empty_documents(counts)
-        ends = self._records_until(times, counts.shape[0])
+        ends = self._records_until(times, empty)
         proportions = np.zeros((counts.shape[0], self.n_components_))
         with Workers(self.n_jobs) as workers:
             for end in np.unique(ends):
@@ -149,7 +153,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def topics_at(self, time: Any) -> np.ndarray:
         """The topics born by the end of a period, as they then stood. Later words have weight 0."""
         check_is_fitted(self, "components_")
-        return topics_after(self.history_[: self._records_until(time, 1)[0]], self.n_features_in_)
+        return topics_after(self.history_[: self._records_until(time, np.array([False]))[0]], self.n_features_in_)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, without `client`, to one file, whole or not at all. `polytopic.load` reads it."""
@@ -187,25 +191,23 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """Add periods to this model, which the caller may discard. Shared arrays are replaced, never changed."""
         shards, prior = self._shards(X, times, groups), self._prior()
         self.history_, self.popularity_ = list(self.history_), dict(self.popularity_)
-        too_small = 0
+        heard: Counter[str] = Counter()
         with Workers(self.n_jobs) as workers:
             fits = fit_shards(shards, workers, self.client, self.local, self.min_documents, self.seed_)
             for _, of_period in groupby(fits, attrgetter("period")):
                 period = list(of_period)
-                too_small += sum(len(fit.topics) == 0 for fit in period)
+                heard.update(concern for fit in period for concern in concerns(fit))
                 self._step(period, prior)
         if not self.history_:
             raise ValueError("Every document of X is empty.")
-        if too_small:
-            warnings.warn(
-                f"{too_small} of {len(shards)} periods or groups have too few documents for topics of their own "
-                f"(min_documents={self.min_documents}). Their documents get shares of the other topics.",
-                stacklevel=3,
-            )
+        for concern, count in heard.items():
+            warnings.warn(concern.format(f"{count} of {len(shards)}"), stacklevel=3)
 
     def _step(self, fits: list[LocalFit], prior: Prior) -> None:
         """One period: move the centre, map every topic to the sphere, match, and map the matched ones back."""
-        period, n_words = fits[0].period, max(self.n_features_in_, *(len(fit.word_sums) for fit in fits))
+        for fit in fits:
+            self._check_width(len(fit.word_sums))
+        period, n_words = fits[0].period, max(len(fit.word_sums) for fit in fits)
         self.word_sums_ = sum((padded(fit.word_sums, n_words) for fit in fits), padded(self.word_sums_, n_words))
         self.n_features_in_ = n_words
         if not self.word_sums_.any():
@@ -263,37 +265,41 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             periods, self.period_ = period_numbers(columns["times"], self.period_)
         if self.history_ and periods.min() <= self.history_[-1]["period"]:
             first, last = period_index([periods.min(), self.history_[-1]["period"]], self.period_)
-            raise ValueError(f"The model has reached {last}, so it cannot add {first}: a period is final once added.")
+            raise ValueError(
+                f"The model has reached {last}, so it cannot add {first}: a period is final once added. For dates, "
+                'shorter periods are set with period="month" or the like.'
+            )
         return Shards(documents, periods, columns["groups"] if "groups" in self._uses else None)
 
     def _take_vocabulary(self, X: Any) -> Any:
-        known = getattr(self, "feature_names_in_", None)
-        if known is not None and len(known) < self.n_features_in_:  # A batch without names has added words.
-            known = None
-            del self.feature_names_in_
-        counts, words = aligned_counts(X, known)
-        if counts.shape[1] < self.n_features_in_:
-            raise ValueError(self._explain_width(counts.shape[1]) + " New words go after the old columns.")
-        if words is not None:
+        counts, words = aligned_counts(X, getattr(self, "feature_names_in_", None))
+        if words is not None and len(words) >= self.n_features_in_:
             self.feature_names_in_ = words
         return counts
+
+    def _check_width(self, n_words: int) -> None:
+        if n_words < self.n_features_in_:
+            raise ValueError(self._explain_width(n_words) + " New words go after the old columns.")
+        if n_words > len(getattr(self, "feature_names_in_", range(n_words))):
+            raise ValueError(self._explain_width(n_words) + " Its words have names, so new ones must come in a frame.")
 
     def _explain_width(self, n_words: int) -> str:
         return (
             f"X has {n_words} features, but {type(self).__name__} is expecting {self.n_features_in_} features as input."
         )
 
-    def _records_until(self, times: Any, size: int) -> np.ndarray:
-        """For each time, how many records lie in or before its period."""
+    def _records_until(self, times: Any, empty: np.ndarray) -> np.ndarray:
+        """For each document, how many records lie in or before its period. An `empty` one may precede them all."""
+        size = len(empty)
         if times is None or "times" not in self._uses:
             return np.full(size, len(self.history_))
         periods, _ = period_numbers(as_column(times, "times", size), self.period_)
         distinct, places = np.unique(periods, return_inverse=True)
         ends = np.array([bisect_right(self.history_, period, key=itemgetter("period")) for period in distinct])
-        if ends[0] == 0:
-            asked, first = period_index([distinct[0], self.history_[0]["period"]], self.period_)
+        if (early := (ends[places] == 0) & ~empty).any():
+            asked, first = period_index([periods[early].min(), self.history_[0]["period"]], self.period_)
             raise ValueError(f"The model has no topics for {asked}: its first period is {first}.")
-        return ends[places]
+        return np.maximum(ends[places], 1)
 
     @property
     def _n_features_out(self) -> int:
@@ -318,6 +324,10 @@ class StreamedTopics(MatchedTopics):
 
         New words go after the old columns; a data frame's columns are matched by name. A failure changes nothing.
         """
+        if time is None and y is not None:
+            raise ValueError("The second argument, y, is not used. Give the period by name: time=….")
+        if getattr(X, "shape", (1,))[0] == 0:  # A period without documents passes as one with an empty document.
+            X, groups = np.zeros((1, getattr(self, "n_features_in_", 1))), 0
         if not hasattr(self, "history_"):
             return self.fit(X, times=0 if time is None else time, groups=groups)
         self._validate_params()

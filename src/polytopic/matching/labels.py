@@ -25,7 +25,8 @@ def as_column(values: Any, name: str, size: int, unit: str = "documents") -> pd.
 def group_codes(groups: pd.Series) -> tuple[np.ndarray, list[Any]]:
     """Each row's place among the sorted groups, and their names. Any but a number is named by its text."""
     codes, distinct = pd.factorize(groups)
-    names = [name if isinstance(name, int | float) else str(name) for name in distinct.tolist()]
+    plain = (name.item() if isinstance(name, np.number) else name for name in distinct.tolist())
+    names = [name if isinstance(name, int | float) else str(name) for name in plain]
     ordered = sorted(set(names), key=lambda name: (isinstance(name, str), name))
     place = {name: number for number, name in enumerate(ordered)}
     return np.array([place[name] for name in names])[codes], ordered
@@ -39,9 +40,11 @@ def period_numbers(times: pd.Series, period: str | None) -> tuple[np.ndarray, st
     """
     codes, distinct = pd.factorize(times)
     values = pd.Series(distinct.tolist())
+    if values.dtype.kind == "m":
+        raise ValueError("The times are durations. Give dates, or the whole number of each period.")
     if isinstance(values.dtype, pd.PeriodDtype):
         period = period or _name_of(values.dtype)
-        values = values.dt.start_time
+        values = values.dt.end_time
     if values.dtype.kind != "M" and (numbers := pd.to_numeric(values, errors="coerce")).notna().all():
         _require((numbers % 1 == 0) & (numbers.abs() < 2**62), values, codes, "is not a whole number")
         if period not in (None, "year"):

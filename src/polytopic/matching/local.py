@@ -3,20 +3,23 @@
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
+from polytopic._counts import is_whole
 from polytopic._threads import Workers
+from polytopic._warnings import FRACTIONS, quiet
 from polytopic.matching.shards import Shard, Shards
 from polytopic.topics.cosac import CoSAC
 from polytopic.topics.recover_kl import RecoverKL
 
 _MANY_DOCUMENTS, _SHORT_LENGTH = 5000, 40
 _ANCHOR_CANDIDATES = 1000
+_DOCUMENTS_FOR_A_LONE_TOPIC = 100  # With fewer, a scan that fills no cones says that the shard is small, not pure.
 _SHARDS_AHEAD = 2  # For each thread: enough to keep it busy while the coordinator matches.
 
 
@@ -28,6 +31,7 @@ class LocalFit:
     group: Any
     n_documents: int
     word_sums: np.ndarray
+    whole_counts: bool
     topics: np.ndarray
     shares: np.ndarray
 
@@ -37,23 +41,42 @@ def fit_shard(shard: Shard, threads: int, estimator: Any, min_documents: int, se
     counts = shard.read()
     lengths = counts.sum(axis=1, dtype=np.float64)
     word_sums = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0) @ counts
-    summary = shard.period, shard.group, int(np.count_nonzero(lengths)), word_sums
+    n_documents = int(np.count_nonzero(lengths))
+    bare = LocalFit(
+        shard.period, shard.group, n_documents, word_sums, is_whole(counts), np.empty((0, counts.shape[1])), np.empty(0)
+    )
     estimator = _default_for(counts, lengths[lengths > 0]) if estimator is None else estimator
     settings = estimator.get_params(deep=False)
-    if np.count_nonzero(lengths) < max(min_documents, settings.get("n_components") or 0):
-        return LocalFit(*summary, np.empty((0, counts.shape[1])), np.empty(0))
+    if n_documents < max(min_documents, settings.get("n_components") or 0):
+        return bare
     model = clone(estimator)
     if settings.get("random_state", 0) is None:
         model.set_params(random_state=zlib.crc32(repr((seed, shard.period, shard.group)).encode()))
     if settings.get("n_jobs", 1) is None:
         model.set_params(n_jobs=threads)
     try:
-        topics = np.asarray(model.fit(counts).components_, dtype=np.float64)
+        with quiet():  # The coordinator warns, once, whichever machine this is.
+            topics = np.asarray(model.fit(counts).components_, dtype=np.float64)
     except ValueError as error:
         error.add_note(f"This was the local fit of period number {shard.period}, group {shard.group!r}.")
         raise
+    if len(topics) == 1 and not settings.get("n_components") and n_documents < _DOCUMENTS_FOR_A_LONE_TOPIC:
+        return bare
     shares = getattr(model, "mean_proportions_", np.full(len(topics), 1 / len(topics)))
-    return LocalFit(*summary, topics / topics.sum(axis=1, keepdims=True), shares)
+    return replace(bare, topics=topics / topics.sum(axis=1, keepdims=True), shares=shares)
+
+
+def concerns(fit: LocalFit) -> Iterator[str]:
+    """What a user should hear of a fit. `{}` stands for the number of shards that it is true of."""
+    if not fit.whole_counts:
+        yield FRACTIONS
+    if fit.n_documents and len(fit.topics) == 0:
+        yield (
+            "{} periods or groups have too few documents for topics of their own. Their documents get shares of the "
+            "other topics."
+        )
+    if len(fit.topics) == 1:
+        yield "Only one topic was found in {} periods or groups. Another `local` estimator may find more."
 
 
 def _default_for(counts: sparse.csr_array, lengths: np.ndarray) -> CoSAC | RecoverKL:

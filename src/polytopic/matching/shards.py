@@ -14,6 +14,7 @@ from scipy import sparse
 
 from polytopic._counts import as_counts
 from polytopic.matching.labels import group_codes
+from polytopic.matching.vocabulary import names_words
 
 Source: TypeAlias = sparse.csr_array | Path | Callable[[], Any]
 
@@ -36,9 +37,17 @@ def as_sources(X: Any) -> list[Source] | None:
     """`X` as a list of files and functions, or None if it is a matrix."""
     if isinstance(X, str | os.PathLike):
         X = [X]
-    if isinstance(X, list | tuple) and X and all(isinstance(x, str | os.PathLike) or callable(x) for x in X):
-        return [source if callable(source) else Path(source).absolute() for source in X]
-    return None
+    listed = isinstance(X, list | tuple) or (isinstance(X, np.ndarray | pd.Series | pd.Index) and X.ndim == 1)
+    if not (listed and len(X) and all(isinstance(x, str | os.PathLike) or callable(x) for x in X)):
+        return None
+    if texts := [x for x in X if isinstance(x, str) and not x.lower().endswith(".npz")]:
+        raise ValueError(f"X must be word counts or .npz files of them, but holds the text {texts[0][:40]!r}.")
+    return [source if callable(source) else Path(source).absolute() for source in X]
+
+
+def refuse_sources(X: Any) -> None:
+    if as_sources(X):
+        raise ValueError("Shares need a matrix of counts. Fit on the files, then load and transform one at a time.")
 
 
 class Shards:
@@ -75,7 +84,9 @@ def _read(source: Source) -> sparse.csr_array:
     if isinstance(source, sparse.csr_array):
         return source
     if callable(source):
-        return as_counts(source())
+        if names_words(counts := source()):
+            raise ValueError("Workers cannot match words by name: have each function return a matrix, in one order.")
+        return as_counts(counts)
     try:
         with source.open("rb") as file:
             counts = sparse.load_npz(file)

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from polytopic._counts import as_counts, is_whole
 from polytopic._threads import Workers
+from polytopic._warnings import FRACTIONS, warn
 from polytopic.geometry.projection import project
 from polytopic.storage import save
 
@@ -45,16 +46,16 @@ class TopicPolytope(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         documents = np.flatnonzero(np.diff(counts.indptr))
         self._check_documents(len(documents))
         if not is_whole(counts):
-            warnings.warn("X holds fractions, such as TF-IDF weights, but word counts are expected.", stacklevel=2)
+            warn(FRACTIONS)
         with Workers(self.n_jobs) as workers:
             topics = self._find_topics(counts, workers)
-            sample = documents[:: -(-len(documents) // _AVERAGED_DOCUMENTS)]
+            sample = np.random.default_rng(0).choice(documents, min(len(documents), _AVERAGED_DOCUMENTS), replace=False)
             proportions, _ = project(counts[sample], topics, workers)
         validate_data(self, X, skip_check_array=True)
         self.components_, self.n_components_ = topics, len(topics)
         self.mean_proportions_ = proportions.mean(axis=0)
         if len(topics) == 1:
-            warnings.warn(self._explain_one_topic(len(documents)), stacklevel=2)
+            warn(self._explain_one_topic(len(documents)))
         return self
 
     def transform(self, X: Any) -> np.ndarray:

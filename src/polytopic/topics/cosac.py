@@ -37,7 +37,7 @@ class CoSAC(TopicPolytope):
     ----------
     components_ : the topics, K × V; rows sum to 1.
     n_components_ : the K found.
-    mean_proportions_ : the average shares of up to 1,000 evenly spaced training documents.
+    mean_proportions_ : the average shares of a fixed sample of up to 1,000 training documents.
     """
 
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {

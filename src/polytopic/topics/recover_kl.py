@@ -9,7 +9,6 @@ from sklearn.utils._param_validation import Interval
 
 from polytopic._threads import Workers
 from polytopic.geometry.anchors import conic_anchors, greedy_anchors, kl_mixtures
-from polytopic.geometry.cloud import CentredCloud
 from polytopic.geometry.cooccurrence import Cooccurrence
 from polytopic.topics._base import TopicPolytope
 
@@ -41,7 +40,7 @@ class RecoverKL(TopicPolytope):
     components_ : the topics, K × V; rows sum to 1.
     n_components_ : K.
     anchors_ : the column of each topic's anchor word.
-    mean_proportions_ : the average shares of up to 1,000 evenly spaced training documents.
+    mean_proportions_ : the average shares of a fixed sample of up to 1,000 training documents.
     """
 
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
@@ -75,9 +74,9 @@ class RecoverKL(TopicPolytope):
         self.n_jobs = n_jobs
 
     def _find_topics(self, counts: sparse.csr_array, workers: Workers) -> np.ndarray:
-        if (self.n_components or 1) > 1 and not CentredCloud(counts, workers).radii.any():
+        if self.n_components and (distinct := _count_distinct(counts)) < self.n_components:
             # The removed self-pairs would still make the rows independent, and the anchors mere artefacts.
-            raise ValueError(f"{self.n_components} topics need several distinct documents, but X has only 1.")
+            raise ValueError(f"{self.n_components} topics need as many distinct documents, but X has only {distinct}.")
         cooccurrence = Cooccurrence(counts)
         words = np.flatnonzero(cooccurrence.word_masses)
         if len(words) == 0:
@@ -114,6 +113,12 @@ class RecoverKL(TopicPolytope):
             return greedy_anchors(rows, self.n_components)
         anchors = conic_anchors(rows, self.cone_width, self.min_size, workers)
         return anchors if len(anchors) else greedy_anchors(rows, 1)
+
+
+def _count_distinct(counts: sparse.csr_array) -> int:
+    """The documents with different word frequencies: just those differ along a random direction."""
+    along, lengths = counts @ np.random.default_rng(0).random(counts.shape[1]), counts.sum(axis=1, dtype=np.float64)
+    return 1 + int(np.sum(np.diff(np.sort(along[lengths > 0] / lengths[lengths > 0])) > 1e-12))
 
 
 def _blocks(size: int) -> list[slice]:

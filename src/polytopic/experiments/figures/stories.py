@@ -22,7 +22,7 @@ def draw(page: Page, name: str, method: str, story: dict[str, Any], data: str) -
     for word in (table.max(axis=1) - table.min(axis=1)).nlargest(_LINES).index:
         lines.plot(table.loc[word], marker=".", label=word)
     lines.set(title="The words that change the most", xlabel="period", ylabel="probability", ylim=(0, None))
-    lines.yaxis.set_major_formatter(PercentFormatter(1))
+    lines.yaxis.set_major_formatter(PercentFormatter(1, decimals=1))
     lines.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     lines.legend(loc="upper left", bbox_to_anchor=(1, 1))
     foot = (

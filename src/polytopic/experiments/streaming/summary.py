@@ -33,9 +33,8 @@ def finer_settings(runs: Runs) -> str:
     """The settings of the health topic's picture."""
     settings = runs.settings("streaming-story")
     chosen = settings["local"] | {"similarity": settings["similarity"]}
-    return "finer topics than the defaults', chosen by eye: " + ", ".join(
-        f"{key} = {value}" for key, value in chosen.items()
-    )
+    listed = ", ".join(f"{key} = {value}" for key, value in chosen.items())
+    return f"finer settings than the defaults, chosen by eye: {listed}"
 
 
 def projected_seconds(row: dict[str, Any], cores: int) -> float:
