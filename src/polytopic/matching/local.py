@@ -18,7 +18,7 @@ from polytopic.topics.cosac import CoSAC
 from polytopic.topics.recover_kl import RecoverKL
 
 _MANY_DOCUMENTS, _SHORT_LENGTH = 5000, 40
-_ANCHOR_CANDIDATES = 1000
+_DOCUMENTS_FOR_AN_ANCHOR, _ANCHOR_CANDIDATES = 700, 1000
 _DOCUMENTS_FOR_A_LONE_TOPIC = 100  # With fewer, a scan that fills no cones says that the shard is small, not pure.
 _SHARDS_AHEAD = 2  # For each thread: enough to keep it busy while the coordinator matches.
 
@@ -82,10 +82,11 @@ def concerns(fit: LocalFit) -> Iterator[str]:
 def _default_for(counts: sparse.csr_array, lengths: np.ndarray) -> CoSAC | RecoverKL:
     """Very short documents lie nearer to their own words than to their topics, and cones about them find words.
     Given enough of them, the scan goes over the words' co-occurrences instead, which length does not blur.
-    Few words are in any fixed share of such documents, so anchors come from the most widespread, if above average."""
+    An anchor's row must be precise; where few words are in enough documents for that, the most widespread will do."""
     if len(lengths) >= _MANY_DOCUMENTS and lengths.mean() < _SHORT_LENGTH:
-        spread = np.sort(np.bincount(counts.indices)) / len(lengths)
-        return RecoverKL(min_document_share=max(spread[-_ANCHOR_CANDIDATES:][0], spread[spread > 0].mean()))
+        spread = np.sort(np.bincount(counts.indices))
+        widespread = max(spread[-_ANCHOR_CANDIDATES:][0], spread[spread > 0].mean())
+        return RecoverKL(min_document_share=min(_DOCUMENTS_FOR_AN_ANCHOR, widespread) / len(lengths))
     return CoSAC(cone_width=0.7)
 
 

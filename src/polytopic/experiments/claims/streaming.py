@@ -87,11 +87,13 @@ def _across_groups(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
 
 def _identity(rows: pd.DataFrame) -> Iterator[Claim]:
     for kind, name in _SETTINGS.items():
-        indices = rows[rows.published == kind].groupby("estimator", sort=False).rand_index.median()
+        by_method = rows[rows.published == kind].groupby("estimator", sort=False).rand_index
+        indices, worst = by_method.median(), by_method.min()
+        listed = ", ".join(f"{method} {indices[method]:.2f} ({worst[method]:.2f})" for method in indices.index)
         yield Claim(
             f"Matching recovers which topic is which: {name}",
             "stated",
-            "adjusted Rand index: " + ", ".join(f"{method} {index:.2f}" for method, index in indices.items()),
+            f"median (and worst) adjusted Rand index: {listed}",
             f"documents simulated from the talk's model, {rows.seed.nunique()} seed(s)",
             "for each of the three, the median index is at least 0.98",
             indices >= 0.98,
