@@ -65,7 +65,7 @@ corpora:
     label: A subset of the UN General Debate passages
     reader: un:passages
     files: [ungdc.tar.xz]
-    settings: {<<: *un, first_year: 2019, max_documents: 1700, n_words: 700, min_length: 30}
+    settings: {<<: *un, first_year: 2019, max_documents: 1100, n_words: 450, min_length: 25}
   un_sample: # Small enough for a benchmark to refit DTM.
     label: A small sample of the UN General Debate passages
     reader: un:passages
