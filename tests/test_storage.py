@@ -25,13 +25,22 @@ def test_a_random_state_object_is_saved_too(small, tmp_path):
     assert load(tmp_path / "model").random_state.rand() == model.random_state.rand()
 
 
-@pytest.mark.parametrize("name", ["cosac", "gdm", "recover_kl", "sdm", "dm", "sddm"])
+@pytest.mark.parametrize("name", ["cosac", "gdm", "generalized_gdm", "recover_kl", "sdm", "dm", "sddm"])
 def test_models_of_format_1_still_open(root, name):
     """Each was fitted to three topics, of which topic i has the words 4i to 4i + 3."""
     model = load(root / "tests" / "models" / f"{name}.format1.zip")
     shares = model.transform(np.kron(np.eye(3), np.ones(4)))
     assert sorted(shares.argmax(axis=1)) == [0, 1, 2]
     assert shares.max(axis=1).min() > 0.9
+
+
+@pytest.mark.parametrize("name", ["mifm_regressor", "mifm_classifier"])
+def test_mifm_models_of_format_1_still_open(root, name):
+    """Each was fitted to whether x is positive exactly when the kind is "a"."""
+    model = load(root / "tests" / "models" / f"{name}.format1.zip")
+    prediction = model.predict(pd.DataFrame({"kind": list("aabb"), "x": [1, -1, 1, -1]}))
+    assert (prediction > 0.5).tolist() == [True, False, False, True]
+    assert model.interactions_.variables[0] == ("kind", "x")
 
 
 @pytest.mark.parametrize("name", ["sdm", "sddm"])

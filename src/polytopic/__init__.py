@@ -4,21 +4,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from polytopic.interactions.mifm import MiFMClassifier, MiFMRegressor
     from polytopic.matching.dm import DM
     from polytopic.matching.sddm import SDDM
     from polytopic.matching.sdm import SDM
     from polytopic.storage import load
     from polytopic.topics.cosac import CoSAC
     from polytopic.topics.gdm import GDM
+    from polytopic.topics.generalized_gdm import GeneralizedGDM
     from polytopic.topics.recover_kl import RecoverKL
 
-__all__ = ["DM", "GDM", "SDDM", "SDM", "CoSAC", "RecoverKL", "load"]
+__all__ = [
+    "DM",
+    "GDM",
+    "SDDM",
+    "SDM",
+    "CoSAC",
+    "GeneralizedGDM",
+    "MiFMClassifier",
+    "MiFMRegressor",
+    "RecoverKL",
+    "load",
+]
 
 # Imported on first use: scikit-learn and Numba take seconds, which the workflow's start-up need not pay.
 _HOMES = {
     "CoSAC": "topics.cosac",
     "GDM": "topics.gdm",
     "RecoverKL": "topics.recover_kl",
+    "GeneralizedGDM": "topics.generalized_gdm",
+    "MiFMRegressor": "interactions.mifm",
+    "MiFMClassifier": "interactions.mifm",
     "SDM": "matching.sdm",
     "DM": "matching.dm",
     "SDDM": "matching.sddm",

@@ -33,6 +33,16 @@ def project(
     return proportions, np.maximum(squared, 0)
 
 
+def project_points(points: np.ndarray | sparse.csr_array, vertices: np.ndarray, workers: Workers) -> np.ndarray:
+    """The barycentric coordinates of the hull's nearest point to each row, taken as it is."""
+    centre = vertices.mean(axis=0)  # A simplex far from the origin would have an ill-conditioned Gram matrix.
+    centred = vertices - centre
+    gram, products = centred @ centred.T, np.ascontiguousarray(points @ centred.T - centred @ centre)
+    proportions, values = np.zeros_like(products), np.empty(len(products))
+    workers.split(lambda a, b: _solve_all(gram, products[a:b], proportions[a:b], values[a:b]), len(products))
+    return proportions
+
+
 @njit(nogil=True, cache=True)
 def _solve_all(gram: np.ndarray, products: np.ndarray, proportions: np.ndarray, values: np.ndarray) -> None:
     """For each row b of `products`, minimise θᵀGθ − 2bᵀθ over the simplex; `proportions` starts as zeros."""

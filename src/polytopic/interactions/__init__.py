@@ -1,0 +1,1 @@
+"""Regression with interactions of any order: the multi-way interacting factorization machine."""

@@ -1,0 +1,123 @@
+"""A data frame's columns as the model's variables."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_complex_dtype, is_numeric_dtype, is_string_dtype
+from sklearn.utils import check_array
+
+Variable = dict[str, Any]  # `name`, and either `scale` or `levels` with their `shares`.
+
+
+class Design(NamedTuple):
+    """Rows as one-hot columns: variable i of row n puts `values[i, n]` in the column `codes[i, n]`.
+
+    Variable i owns the columns from `offsets[i]` to `offsets[i + 1]`: one if numeric, else one for each level.
+    The code `offsets[-1] + i` stands for a level that training never saw.
+    """
+
+    codes: np.ndarray
+    values: np.ndarray
+    offsets: np.ndarray
+    numeric: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Design":
+        return self._replace(codes=self.codes.take(rows, axis=1), values=self.values.take(rows, axis=1))
+
+    def distinct(self) -> tuple["Design", np.ndarray]:
+        """The distinct rows, and which of them each row is."""
+        cells = np.where(self.numeric[:, np.newaxis], self.values, self.codes)
+        _, first, which = np.unique(cells, axis=1, return_index=True, return_inverse=True)
+        return self.take(first), which.ravel()
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """`X` as a frame with distinct column names; an array's columns are named by their numbers."""
+    if not isinstance(X, pd.DataFrame):
+        X = pd.DataFrame(check_array(X, dtype=object if isinstance(X, list) else None, ensure_all_finite=False))
+    if 0 in X.shape:
+        raise ValueError(f"X has {X.shape[0]} rows and {X.shape[1]} columns; at least one of each is needed.")
+    if not X.columns.is_unique:
+        raise ValueError(f"X has more than one column named {X.columns[X.columns.duplicated()][0]!r}.")
+    return X.infer_objects()
+
+
+def describe(frame: pd.DataFrame) -> list[Variable]:
+    """Text, boolean and category columns are categorical. Numbers are scaled to a mean square of 1.
+
+    They are never centred, since that changes which interactions exist.
+    """
+    variables: list[Variable] = []
+    for name, column in frame.items():
+        _check_complete(name, column)
+        kind = column.dtype
+        if is_bool_dtype(kind) or is_string_dtype(kind) or isinstance(kind, pd.CategoricalDtype):
+            shares = pd.Series(_labels(column)).value_counts(normalize=True, sort=False)
+            variables.append({"name": name, "levels": shares.index.tolist(), "shares": shares.to_numpy()})
+        else:
+            numbers = _numbers(name, column)
+            peak = np.abs(numbers).max()  # Dividing first keeps the squares finite.
+            variables.append({"name": name, "scale": peak * np.sqrt(np.mean((numbers / peak) ** 2)) if peak else 1.0})
+    return variables
+
+
+def encode(frame: pd.DataFrame, variables: list[Variable]) -> Design:
+    """The columns of `frame` that `variables` name. One warning covers all the levels that training never saw."""
+    if absent := [variable["name"] for variable in variables if variable["name"] not in frame]:
+        raise ValueError(f"X lacks the columns {absent} of the training data; it has {frame.columns.tolist()}.")
+    offsets = np.cumsum([0, *(len(variable.get("levels", [None])) for variable in variables)])
+    codes = np.repeat(offsets[:-1, np.newaxis], len(frame), axis=1).astype(np.uint32)
+    values, unseen = np.ones(codes.shape), []
+    for i, variable in enumerate(variables):
+        name: str = variable["name"]
+        column = frame[name]
+        _check_complete(name, column)
+        if "scale" in variable:
+            values[i] = _numbers(name, column) / variable["scale"]
+            continue
+        known = {level: code for code, level in enumerate(variable["levels"], offsets[i])}
+        codes[i] = [known.get(label, offsets[-1] + i) for label in _labels(column)]
+        if (new := codes[i] >= offsets[-1]).any():
+            unseen.append(f"{name!r} in {new.sum()} of {len(new)} rows, such as {_labels(column)[new][0]!r}")
+    if unseen:
+        message = f"X holds categories that training never saw: {'; '.join(unseen)}."
+        warnings.warn(f"{message} Those rows are predicted from their other variables.", stacklevel=4)
+    return Design(codes, values, offsets, np.array(["scale" in variable for variable in variables]))
+
+
+def with_unseen(weights: np.ndarray, variables: list[Variable]) -> np.ndarray:
+    """`weights`, one row for each one-hot column, followed by each variable's average row over the training data.
+
+    The model is linear in a variable's weights, so an unseen level scores as the average of the seen ones.
+    """
+    shares = [variable.get("shares", np.ones(1)) for variable in variables]
+    parts = np.split(weights, np.cumsum([len(share) for share in shares])[:-1])
+    return np.concatenate([weights, [share @ part for share, part in zip(shares, parts, strict=True)]])
+
+
+def _check_complete(name: Any, column: pd.Series) -> None:
+    if (missing := column.isna().to_numpy()).any():
+        raise ValueError(
+            f"Column {name!r} has {missing.sum()} missing values (NaN), the first in row {missing.argmax()} "
+            "(counting from 0). Drop those rows, fill them in, or give them a category of their own."
+        )
+
+
+def _numbers(name: Any, column: pd.Series) -> np.ndarray:
+    if not is_numeric_dtype(column) or is_complex_dtype(column):
+        raise ValueError(
+            f"Column {name!r} holds {column.dtype} values where real numbers are needed. Convert it to numbers, or, "
+            "before fitting, to text or categories (for dates: the weekday, the month and so on)."
+        )
+    numbers = column.to_numpy(dtype=np.float64)
+    if (endless := np.isinf(numbers)).any():
+        raise ValueError(f"Column {name!r} holds infinity, first in row {endless.argmax()} (counting from 0).")
+    return numbers
+
+
+def _labels(column: pd.Series) -> np.ndarray:
+    """The values as a model file can hold them: text and numbers as they are, anything else as its text."""
+    kept = (value if isinstance(value, str | int | float) else str(value) for value in column.tolist())
+    return np.fromiter(kept, dtype=object, count=len(column))
