@@ -17,8 +17,15 @@ include: "workflow/rules/geometry.smk"
 include: "workflow/rules/simulations.smk"
 include: "workflow/rules/news.smk"
 include: "workflow/rules/streaming.smk"
+include: "workflow/rules/generalized_gdm.smk"
+include: "workflow/rules/interactions.smk"
 include: "workflow/rules/claims.smk"
 include: "workflow/rules/benchmarks.smk"
+
+
+onstart:
+    for notice in plan.notices:
+        logger.warning(notice)
 
 
 rule all:
@@ -29,6 +36,8 @@ rule all:
         rules.simulations.output,
         rules.news.output,
         rules.streaming.output,
+        rules.generalized_gdm.output,
+        rules.interactions.output,
         rules.claims.output,
 
 

@@ -27,6 +27,8 @@ def archive(mode, top, members):
 FILES = {
     "/whole": BODY,
     "/other": BODY.upper(),
+    "/raw/data/1.txt": b"one",
+    "/raw/data/2.txt": b"two",
     "/github": archive("w:gz", "repo-abc", {"README": b"?", "data/b.txt": b"2", "data/a.txt": b"1"}),
 }
 
@@ -108,3 +110,13 @@ def test_one_pin_serves_the_public_archive_and_the_mirrors(address, output, tmp_
     assert output.read_bytes() == FILES["/github"]
     with pytest.raises(DownloadError, match="not an archive"):
         fetch(output, url=f"{address}/whole", mirror=None, pin=pin)
+
+
+def test_single_files_are_gathered_into_an_archive_with_the_mirrors_pin(address, output, tmp_path):
+    (tmp_path / "mirrored").write_bytes(archive("w:xz", "repo", {"data/1.txt": b"one", "data/2.txt": b"two"}))
+    pin = {"members": "data/*.txt", "sha256": members_digest(tmp_path / "mirrored", "data/*.txt")}
+    with pytest.raises(DownloadError, match="Could not download"):
+        fetch(output, url=f"{address}/raw", mirror=None, pin=pin, parts={"data/{}.txt": [1, 3]})
+    assert not output.exists()
+    fetch(output, url=f"{address}/raw", mirror=None, pin=pin, parts={"data/{}.txt": [1, 2]})
+    assert members_digest(output, "data/*.txt") == pin["sha256"]

@@ -96,11 +96,25 @@ def test_the_streaming_numbers(table):
     assert scale.query("kind == 'projection'").n_workers.tolist() == [20, 200]
 
 
+def test_the_generalized_gdm_numbers(table):
+    errors = table("error_against_alpha").query("alpha == 1").groupby("method").distance.max()
+    assert errors.filter(like="Generalized").max() < errors["GDM"] / 2
+
+
+def test_the_interactions_numbers(table):
+    five_way = table("genetics").query("kind == 'fiveway'").set_index("method")
+    assert five_way.accuracy["MiFM, our defaults"] > five_way.accuracy["FM"] + 0.15
+    assert five_way.published["Logistic MiFM₁"] == 0.883
+    assert five_way.data.str.startswith("Simulated genetics").all()
+    assert table("planted_interactions").recovered.mean() > 0.8
+    assert table("claims").query("claim.str.contains('retail')").data.str.startswith("Simulated sales").all()
+
+
 def test_the_claims(table):
     claims = table("claims")
     assert claims.columns.tolist() == ["claim", "published", "measured", "data", "verdict"]
-    assert set(claims.verdict) <= {"holds", "partly", "fails", "not run"}
-    assert (claims.measured.isna() == (claims.verdict == "not run")).all()
+    assert set(claims.verdict) <= {"holds", "partly", "fails"}
+    assert claims.measured.notna().all()
     verdicts = claims.set_index("claim").verdict
     assert verdicts.filter(like="least angle").tolist() == ["holds"]
     assert verdicts.filter(like="which topic is which: our defaults").tolist() == ["holds"]

@@ -1,7 +1,7 @@
 CLAIMS_PAGE = plan.drawing(
     "claims",
     "claims.table:draw",
-    GEOMETRY + SIMULATIONS + NEWS + STREAMING,
+    GEOMETRY + SIMULATIONS + NEWS + STREAMING + GENERALIZED + INTERACTIONS,
     corpus=NEWS_CORPUS,
     streaming_corpora=STREAMING_CORPORA,
 )

@@ -5,29 +5,27 @@ import sys
 from snakemake.cli import get_argument_parser
 from snakemake.utils import validate
 
-from polytopic.experiments.plan import Plan
+from polytopic.experiments.plan import EVERYTHING, Plan
 
 validate(config, "../schemas/config.schema.yaml")
+
+# Snakemake has not yet passed these flags to the workflow.
+FLAGS, _ = get_argument_parser().parse_known_args()
+FORCED = {EVERYTHING} if FLAGS.forceall else set(FLAGS.forcerun or [])
 
 plan = Plan(config)
 GEOMETRY = plan.geometry()
 SIMULATIONS = plan.simulations()
 NEWS = plan.news()
+GENERALIZED = plan.generalized_gdm()
+INTERACTIONS = plan.interactions(FORCED)
 BENCHMARKS = {name: plan.benchmark(name) for name in plan.scale["benchmarks"]}
 STREAMING = [*plan.streaming(), BENCHMARKS["sdm_burst"], BENCHMARKS["sddm_cluster"]]
+PENDING = plan.pending(FORCED)
 
 # Jobs run in the interpreter that runs Snakemake, so create this environment first and omit --use-conda.
 ENVIRONMENT = "../../environment.yml"
 RUN = shlex.quote(sys.executable) + " -m polytopic.experiments {threads} {params.job:q} 2>&1 | tee {log:q}"
-
-
-def forced():
-    """The steps and files that are to be remade. Snakemake has not yet passed these flags to the workflow."""
-    flags, _ = get_argument_parser().parse_known_args()
-    return set(plan.jobs) if flags.forceall else set(flags.forcerun or [])
-
-
-PENDING = plan.pending(forced())
 
 
 def are_stored(paths):
@@ -63,4 +61,4 @@ def corpus_labels(studies):
 def shown(part, *names):
     """The figures and tables of one part of the talk, marked for `snakemake --report`."""
     paths = [Path(plan.results, "figures" if name.endswith(".png") else "tables", name) for name in names]
-    return [report(str(path), caption=f"../report/{part}.rst", category=part.capitalize()) for path in paths]
+    return [report(str(path), caption=f"../report/{part}.rst", category=part) for path in paths]

@@ -2,11 +2,16 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: The configuration of the polytopic workflow.
 type: object
 additionalProperties: false
-required: [scale, news, data_mirror, downloads, corpora, preparation, simulation, methods, scales]
+required: [scale, news, data_mirror, favorita, downloads, favorita_files, corpora, preparation, simulation, methods, scales]
 properties:
   scale: {description: Which of `scales` to run., enum: [smoke, quick, full]}
   news: {description: A key of `corpora`; null for the scale's own., type: [string, "null"]}
   data_mirror: {description: A folder that is tried before each public address., type: [string, "null"]}
+  favorita: {description: A folder that holds `favorita_files`., type: [string, "null"]}
+  favorita_files:
+    description: By name, the SHA-256 to assume when the folder is not supplied, so that a stored run is still found.
+    type: object
+    additionalProperties: {type: string}
   downloads:
     description: By file name, as in the mirror. Each is checked against its pin before it is kept.
     type: object
@@ -18,6 +23,10 @@ properties:
       properties:
         url: {type: string}
         sha256: {type: string, pattern: "^[0-9a-f]{64}$"}
+        parts:
+          description: For an archive that is gathered from single files under `url`, their paths and number ranges.
+          type: object
+          additionalProperties: {type: array, minItems: 2, maxItems: 2, items: {type: integer}}
         members: {description: "For an archive: `sha256` covers the members that match this.", type: string}
         bytes: {$ref: "#/$defs/count"}
         lines: {$ref: "#/$defs/count"}
@@ -66,7 +75,7 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [seeds, geometry, simulations, news, streaming, benchmarks]
+      required: [seeds, geometry, simulations, news, streaming, generalized_gdm, interactions, benchmarks]
       properties:
         seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
         geometry:
@@ -126,6 +135,42 @@ properties:
               type: object
               required: [polytopes, story, beta_process, identity]
               additionalProperties: {type: object}
+        generalized_gdm:
+          type: object
+          additionalProperties: false
+          required: [triangles, sweep]
+          properties:
+            triangles: {description: The arguments of generalized.triangles.measure., type: object}
+            sweep:
+              type: object
+              additionalProperties: false
+              required: [simplex, alphas, seeds]
+              properties:
+                simplex: {description: Passed to `simulate_simplex`., type: object}
+                alphas: {type: array, minItems: 1, items: {type: number, exclusiveMinimum: 0}}
+                seeds: {description: For each key of `methods` that is run., type: object}
+        interactions:
+          description: For each module of polytopic.experiments.interactions, the arguments of its `measure`.
+          type: object
+          additionalProperties: false
+          required: [genetics, planted, retail]
+          properties:
+            genetics:
+              type: object
+              required: [download, methods]
+              properties:
+                download: {$ref: "#/$defs/download"}
+                methods: {$ref: "#/$defs/methods"}
+            planted:
+              type: object
+              required: [kinds]
+              properties:
+                kinds: {type: array, minItems: 1, items: {enum: [binary, boolean, positive, centred]}}
+            retail:
+              type: object
+              required: [favorita]
+              properties:
+                favorita: {description: Whether to use Favorita where it is supplied., type: boolean}
         benchmarks:
           description: Each becomes the target `benchmark_NAME`. Other keys are arguments of its `measure`.
           type: object
@@ -136,11 +181,13 @@ properties:
               measure: {description: A module of polytopic.experiments.benchmarks., type: string}
               methods: {description: "Keys of `methods`, with changes to their settings.", type: object}
               corpus: {description: A key of `corpora`., type: string}
+              download: {$ref: "#/$defs/download"}
               simulation: {description: Changes to `simulation`., $ref: "#/$defs/simulation"}
         targets:
           description: By benchmark, method and figure, a bound `at_most` or `at_least`.
           type: object
 $defs:
+  download: {description: A key of `downloads`; null for simulated data., type: [string, "null"]}
   count: {type: integer, minimum: 1}
   methods: {description: Keys of `methods`., type: array, minItems: 1, uniqueItems: true, items: {type: string}}
   variants:

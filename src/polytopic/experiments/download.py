@@ -1,5 +1,6 @@
 """The download step: fetch a pinned file from the mirror folder or its public address, and check it."""
 
+import io
 import shutil
 import tarfile
 from lzma import LZMAError
@@ -13,29 +14,54 @@ from polytopic._files import replacing
 from polytopic.experiments.archives import members_digest
 from polytopic.experiments.plan import MIRROR_VARIABLE
 
+_TIMEOUT = 60
+
 
 class DownloadError(SystemExit):
     """A file could not be had, or is not the pinned one. The job ends with this message, not a traceback."""
 
 
-def fetch(output: Path, *, url: str, mirror: str | None, pin: dict[str, Any]) -> None:
-    """Write `output` only once the whole file is here and matches `pin`."""
-    copy = Path(mirror).expanduser() / output.name if mirror else None
+def fetch(output: Path, *, url: str, mirror: str | None, pin: dict[str, Any], parts: dict | None = None) -> None:
+    """Write `output` only once the whole file is here and matches `pin`.
+
+    With `parts` (path patterns, each with its first and last number), it is an archive of those files under `url`.
+    """
+    mirrored = Path(mirror).expanduser() / output.name if mirror else None
     with replacing(output) as scratch:
-        if copy and copy.is_file():
-            shutil.copyfile(copy, scratch)
-            _check(scratch, pin, str(copy))
+        if mirrored and mirrored.is_file():
+            shutil.copyfile(mirrored, scratch)
+            _check(scratch, pin, str(mirrored))
             return
         try:
-            pooch.HTTPDownloader(timeout=60)(url, str(scratch), None)
+            if parts:
+                _gather(url, parts, scratch)
+            else:
+                pooch.HTTPDownloader(timeout=_TIMEOUT)(url, str(scratch), None)
         except requests.RequestException as error:
-            looked = f" The mirror has no {copy}." if copy else ""
+            looked = f" The mirror has no {mirrored}." if mirrored else ""
             raise DownloadError(
                 f"Could not download {url} ({type(error).__name__}).{looked} Put the file, named "
                 f"{output.name}, in a folder, and give that folder as `--config data_mirror=FOLDER` or in "
                 f"the variable {MIRROR_VARIABLE}."
             ) from error
         _check(scratch, pin, url)
+
+
+def copy(output: Path, *, folder: str) -> None:
+    """Take a file that the user supplies."""
+    with replacing(output) as scratch:
+        shutil.copyfile(Path(folder, output.name), scratch)
+
+
+def _gather(url: str, parts: dict[str, list[int]], archive: Path) -> None:
+    with tarfile.open(archive, "w:xz") as tar, requests.Session() as session:
+        for pattern, (first, last) in parts.items():
+            for path in map(pattern.format, range(first, last + 1)):
+                response = session.get(f"{url}/{path}", timeout=_TIMEOUT)
+                response.raise_for_status()
+                member = tarfile.TarInfo(f"repository/{path}")
+                member.size = len(response.content)
+                tar.addfile(member, io.BytesIO(response.content))
 
 
 def _check(path: Path, pin: dict[str, Any], origin: str) -> None:

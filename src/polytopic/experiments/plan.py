@@ -4,6 +4,7 @@ A job's file name carries a hash of its settings, of the code it runs and of its
 exists is therefore current, whatever its time stamp and with or without Snakemake's metadata.
 """
 
+import hashlib
 import json
 import os
 from collections.abc import Set
@@ -15,6 +16,7 @@ from polytopic.experiments.codehash import code_hash, digest
 
 PACKAGE = "polytopic.experiments"
 MIRROR_VARIABLE = "POLYTOPIC_DATA_MIRROR"
+EVERYTHING = "*"  # Among the forced paths and steps.
 
 _STYLE = ("label", "told_k", "colour", "marker")
 
@@ -44,6 +46,7 @@ class Plan:
         self.scale = config["scales"][config["scale"]]
         self.results = f"results/{config['scale']}"
         self.jobs: dict[str, Job] = {}
+        self.notices: list[str] = []
 
     def simulations(self) -> list[str]:
         """The scored runs of every sweep."""
@@ -90,10 +93,28 @@ class Plan:
             runs.append(self._run("study", f"streaming-{name}", f"streaming.{name}:measure", inputs, settings))
         return runs
 
+    def generalized_gdm(self) -> list[str]:
+        """The triangles, and each method's sweep over α."""
+        part = self.scale["generalized_gdm"]
+        runs = [self._run("study", "generalized-triangles", "generalized.triangles:measure", [], part["triangles"])]
+        for key, seeds in part["sweep"]["seeds"].items():
+            runs.append(self._study_of(key, "alpha", "generalized.sweep", [], part["sweep"] | {"seeds": seeds}))
+        return runs
+
+    def interactions(self, forced: Set[str] = frozenset()) -> list[str]:
+        """The genetics table, the planted interactions and, last, the retail figure."""
+        genetics, planted = (dict(self.scale["interactions"][name]) for name in ("genetics", "planted"))
+        files, methods = self._downloads(genetics), genetics.pop("methods")
+        runs = [self._study_of(key, "genetics", "interactions.genetics", files, genetics) for key in methods]
+        for kind in planted.pop("kinds"):
+            settings = planted | {"table": planted["table"] | {"kind": kind}}
+            runs.append(self._run("study", f"planted-{kind}", "interactions.planted:measure", [], settings))
+        return [*runs, self._retail(forced)]
+
     def benchmark(self, name: str) -> str:
         """One benchmark: ours and its rival, timed in the same process."""
         settings = dict(self.scale["benchmarks"][name])
-        inputs = [self.real_corpus(settings.pop("corpus"))] if "corpus" in settings else []
+        inputs = [self.real_corpus(settings.pop("corpus"))] if "corpus" in settings else self._downloads(settings)
         if "simulation" in settings:
             settings["simulation"] = self.config["simulation"] | settings["simulation"]
         if "methods" in settings:
@@ -119,7 +140,7 @@ class Plan:
         """The files to make: those missing, those that `forced` names (by path or step), and all made from these."""
         remade: set[str] = set()
         for path, job in self.jobs.items():  # A job is added after its inputs.
-            if {path, job.step} & forced or remade.intersection(job.inputs):
+            if {EVERYTHING, path, job.step} & forced or remade.intersection(job.inputs):
                 remade.add(path)
         return [path for path in self.jobs if path in remade or not Path(path).exists()]
 
@@ -131,10 +152,51 @@ class Plan:
         files = [self._download(file) for file in corpus.get("files", [])]
         return self._corpus(name, corpus["reader"], [settings], files)
 
+    def _retail(self, forced: Set[str]) -> str:
+        """On Favorita if its folder is supplied or its run is stored and stays so; otherwise on simulated sales."""
+        settings, function = dict(self.scale["interactions"]["retail"]), "interactions.retail:measure"
+        if settings.pop("favorita"):
+            folder, files = self._favorita_folder(), []
+            for name, sha256 in self.config["favorita_files"].items():
+                sha256 = hashlib.sha256((folder / name).read_bytes()).hexdigest() if folder else sha256
+                files.append(output := f"build/downloads/{digest(sha256)}/{name}")
+                self.jobs[output] = Job("download", f"{PACKAGE}.download:copy", output, [], {"folder": str(folder)})
+            run = self._run("study", "retail-favorita", function, files, settings)
+            if folder or (Path(run).exists() and not {EVERYTHING, run, "study", "download"} & forced):
+                return run
+            self.notices.append(
+                "The Favorita folder is not supplied, so the retail figure uses simulated sales. To use Favorita, "
+                f"put {' and '.join(self.config['favorita_files'])} in a folder and give `--config favorita=FOLDER`."
+            )
+        return self._run("study", "retail-simulated", function, [], settings)
+
+    def _favorita_folder(self) -> Path | None:
+        named, names = self.config["favorita"], self.config["favorita_files"]
+        folder = Path(named or Path(self._mirror, "favorita")).expanduser() if named or self._mirror else None
+        if folder and all((folder / name).is_file() for name in names):
+            return folder
+        if named:
+            raise ValueError(f"favorita={named} must be a folder that holds {' and '.join(names)}.")
+        return None
+
+    @property
+    def _mirror(self) -> str:
+        return self.config["data_mirror"] or os.getenv(MIRROR_VARIABLE, "")
+
+    def _study_of(self, key: str, name: str, module: str, inputs: list[str], settings: Settings) -> str:
+        """A study that fits one method itself."""
+        method = self._method(key, [{}])
+        settings = settings | {"method": method}
+        return self._run("study", f"{name}-{key}", f"{module}:measure", inputs, settings, [method["adapter"]])
+
+    def _downloads(self, settings: Settings) -> list[str]:
+        """Take the key `download` out of `settings`, and give the file that it names, if any."""
+        return [self._download(name)] if (name := settings.pop("download", None)) else []
+
     def _download(self, name: str) -> str:
         """A download is named by its pin alone: where it comes from changes no result."""
         pin = dict(self.config["downloads"][name])
-        origin = {"url": pin.pop("url"), "mirror": self.config["data_mirror"] or os.getenv(MIRROR_VARIABLE)}
+        origin = {"url": pin.pop("url"), "parts": pin.pop("parts", None), "mirror": self._mirror}
         output = f"build/downloads/{digest(pin)}/{name}"
         self.jobs[output] = Job("download", f"{PACKAGE}.download:fetch", output, [], origin | {"pin": pin})
         return output

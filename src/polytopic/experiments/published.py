@@ -33,3 +33,18 @@ DISTRIBUTED = pd.DataFrame(
     [("sdm", 1236, 35 * 60, 182, 20), ("dm", 1260, 14 * 60, 183, 20), ("sddm", 1228, 12 * 60, 184, 20)],
     columns=_MATCHING_COLUMNS,
 ).set_index("method")
+
+GENETICS = pd.DataFrame(
+    [
+        ("MiFM₁", 0.775, 0.649),
+        ("MiFM_α", 0.771, 0.645),
+        ("FM", 0.501, 0.500),
+        ("Logistic MiFM₁", 0.883, 0.628),
+        ("Logistic MiFM_α", 0.860, 0.623),
+        ("Logistic", 0.460, 0.461),
+        ("MLP", 0.870, 0.625),
+        ("SVM", 0.473, 0.451),
+        ("RF", 0.887, 0.628),
+    ],
+    columns=["method", "fiveway", "fivewayNoLow"],
+).set_index("method")

@@ -26,6 +26,11 @@ class Runs:
         """The settings of the step that wrote a run."""
         return list(self[name]["steps"].values())[-1]["settings"]
 
+    def stacked(self, study: str) -> pd.DataFrame:
+        """The rows of every run named `study-KEY`, with a column `key`."""
+        names = [name for name in self.records if name.startswith(f"{study}-")]
+        return pd.DataFrame(row | {"key": name.partition("-")[2]} for name in names for row in self[name]["rows"])
+
     def scores(self, study: str) -> pd.DataFrame:
         """One row for each fit of a study, with its corpus's settings as columns.
 

@@ -2,17 +2,10 @@
 
 import pandas as pd
 
-from polytopic.experiments.claims import geometry, news, simulations, streaming
+from polytopic.experiments.claims import generalized, geometry, interactions, news, simulations, streaming
 from polytopic.experiments.claims.verdict import RULE, Claim
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.tidy import Runs
-
-_WITHOUT_EXPERIMENT = [
-    Claim("Generalized GDM recovers any simplex at any α", "pictures at α = 1 and α = 5"),
-    Claim("MiFM finds a four-way interaction in retail sales", "a plot of its coefficients"),
-    Claim("MiFM finds five-way epistasis where FM cannot", "accuracy 0.775 against 0.501"),
-    Claim("MiFM is the most accurate on epistasis without low orders", "0.649; the best other method 0.628"),
-]
 
 
 def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: dict[str, str]) -> None:
@@ -21,7 +14,8 @@ def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: d
         "Simulations": list(simulations.claims(runs)),
         "News": list(news.claims(runs.scores(f"news_{corpus['key']}"), corpus)),
         "Streaming": list(streaming.claims(runs, streaming_corpora)),
-        "Parts of the talk that have no experiment here": _WITHOUT_EXPERIMENT,
+        "Generalized GDM": list(generalized.claims(runs)),
+        "Interactions": list(interactions.claims(page, runs)),
     }
     table = pd.DataFrame(
         {

@@ -15,6 +15,7 @@ _FIGURES = {
     "k_error": "error in K",
     "found": "K found",
     "time_ratio": "time for ten times the documents ÷ time",
+    "rows_ratio": "time for ten times the rows ÷ time",
     "memory": "peak memory beyond the input ÷ input",
     "perplexity_to_rival": "perplexity ÷ the rival's",
     "perplexity_to_first": "perplexity ÷ the first method's",

@@ -19,16 +19,16 @@ _DATA = "Simulated: 3 topics over 3 words,"
 
 
 def polytope(page: Page, run: Record, settings: Record) -> None:
-    figure, (exact, observed, projected) = _triangles(
+    figure, (exact, observed, projected) = triangles(
         run, "Word probabilities $p_m$", r"Normalised documents $\bar{w}_m$", "Projection onto the polytope"
     )
     picture = _arrays(run["polytope"])
     documents, projections = picture["documents"], picture["projections"]
     outside = np.linalg.norm(documents - projections, axis=1) > 1e-3
-    _dots(exact, picture["probabilities"], BLUE, "document")
-    _dots(observed, documents, BLUE)
-    _dots(projected, documents[~outside], GREY, "inside: no loss")
-    _dots(projected, documents[outside], RED, "outside: the loss is its squared distance")
+    dots(exact, picture["probabilities"], BLUE, "document")
+    dots(observed, documents, BLUE)
+    dots(projected, documents[~outside], GREY, "inside: no loss")
+    dots(projected, documents[outside], RED, "outside: the loss is its squared distance")
     segments = np.stack([documents[outside], projections[outside]], axis=1)
     projected.add_collection(LineCollection(list(segments), colors=RED, linewidths=0.6))
     for number, (x, y) in enumerate(np.array(run["words"]) * 1.02, 1):
@@ -40,12 +40,12 @@ def polytope(page: Page, run: Record, settings: Record) -> None:
 
 
 def gdm_steps(page: Page, run: Record, settings: Record) -> None:
-    figure, both = _triangles(run, "Step 1: weighted k-means", "Step 2: geometric correction")
+    figure, both = triangles(run, "Step 1: weighted k-means", "Step 2: geometric correction")
     picture = _arrays(run["gdm"])
     points, centroids, estimate = picture["points"], picture["centroids"], picture["estimate"]
     for axes in both:
         for label, colour in enumerate(_CLUSTERS):
-            _dots(axes, points[picture["labels"] == label], colour)
+            dots(axes, points[picture["labels"] == label], colour)
         axes.plot(*centroids.T, "X", color=INK, markersize=8, markeredgecolor="white", label="centroid", zorder=5)
         _centre(axes, points)
     both[0].add_patch(Polygon(centroids, fill=False, edgecolor=RED, linestyle="--", linewidth=1.3, zorder=4))
@@ -60,7 +60,7 @@ def gdm_steps(page: Page, run: Record, settings: Record) -> None:
 
 def cones_and_sphere(page: Page, run: Record, settings: Record) -> None:
     picture, width = run["cones"], settings["cones"]["width"]
-    figure, (alone, with_sphere) = _triangles(
+    figure, (alone, with_sphere) = triangles(
         run,
         f"Cones alone: the scan needs {picture['needed_alone']}",
         f"Cones and sphere: it needs {picture['needed_with_sphere']}",
@@ -70,13 +70,13 @@ def cones_and_sphere(page: Page, run: Record, settings: Record) -> None:
     covered = np.isin(np.arange(len(points)), np.concatenate([cone["rows"] for cone in picture["cones"]]))
     near = np.linalg.norm(points - centre, axis=1) <= picture["radius"]
     for axes in (alone, with_sphere):
-        _dots(axes, points[covered], RED, "in one of the first three cones")
+        dots(axes, points[covered], RED, "in one of the first three cones")
         for cone in picture["cones"]:
             _wedge(axes, centre, cone["direction"], width, RED)
         _centre(axes, points)
-    _dots(alone, points[~covered], BLUE, "not covered")
-    _dots(with_sphere, points[~covered & ~near], BLUE)
-    _dots(with_sphere, points[~covered & near], YELLOW, "in the sphere")
+    dots(alone, points[~covered], BLUE, "not covered")
+    dots(with_sphere, points[~covered & ~near], BLUE)
+    dots(with_sphere, points[~covered & near], YELLOW, "in the sphere")
     with_sphere.add_patch(Circle(tuple(centre), picture["radius"], facecolor=YELLOW + "22", edgecolor="#b08d00"))
     legend_below(figure, 3)
     data = f"{_DATA} α = {settings['cones']['alpha']}, M = {len(points):,}; ω = {width}, R the median distance."
@@ -84,15 +84,15 @@ def cones_and_sphere(page: Page, run: Record, settings: Record) -> None:
 
 
 def shift_and_outliers(page: Page, run: Record, settings: Record) -> None:
-    figure, (shift, outliers) = _triangles(run, "Mean shift steadies each axis", "Small cones are discarded")
+    figure, (shift, outliers) = triangles(run, "Mean shift steadies each axis", "Small cones are discarded")
     points, chosen = np.array(run["outliers"]["points"]), settings["outliers"]
     centre = points.mean(axis=0)
-    _dots(shift, points, GREY)
-    _dots(outliers, points, GREY)
+    dots(shift, points, GREY)
+    dots(outliers, points, GREY)
     for cone in run["outliers"]["cones"]:
         colour, label = (RED, "cone kept") if cone["kept"] else (BLUE, "cone discarded")
         _wedge(outliers, centre, cone["direction"], chosen["width"], colour)
-        _dots(outliers, points[cone["rows"]], colour, label, size=5 if cone["kept"] else 14)
+        dots(outliers, points[cone["rows"]], colour, label, size=5 if cone["kept"] else 14)
         if cone["kept"]:
             tip = points[cone["tip"]]
             shifted = centre + np.linalg.norm(tip - centre) * np.array(cone["direction"])
@@ -114,15 +114,15 @@ def iterations(page: Page, run: Record, settings: Record) -> None:
     for axes, (iteration, distances) in zip(row, run["distances"].items(), strict=True):
         points, step = np.column_stack([distances, radii]), int(iteration)
         active, near = (covered_at == 0) | (covered_at > step), radii < run["radius"]
-        _dots(
+        dots(
             axes,
             points[active & near],
             YELLOW,
             r"still active, but $\|\tilde{p}_m\|_2 < \mathcal{R}$",
             size=3,
         )
-        _dots(axes, points[active & ~near], BLUE, "active set $A_{k+1}$", size=3)
-        _dots(axes, points[covered_at == step], RED, r"in the cone $\mathcal{S}_\omega(v_k)$", size=3)
+        dots(axes, points[active & ~near], BLUE, "active set $A_{k+1}$", size=3)
+        dots(axes, points[covered_at == step], RED, r"in the cone $\mathcal{S}_\omega(v_k)$", size=3)
         axes.axvline(settings["width"], color=INK, linewidth=0.8, linestyle="--", label="ω")
         axes.axhline(run["radius"], color=INK, linewidth=0.8, linestyle=":", label=r"$\mathcal{R}$")
         axes.set(title=f"Iteration {step}", xlabel=r"cosine distance from $v_k$")
@@ -136,7 +136,7 @@ def _arrays(picture: Record) -> dict[str, np.ndarray]:
     return {name: np.array(value) for name, value in picture.items()}
 
 
-def _triangles(run: Record, *titles: str) -> tuple[Figure, list[Axes]]:
+def triangles(run: Record, *titles: str) -> tuple[Figure, list[Axes]]:
     """Panels that show the word simplex with the true topics in it."""
     figure, row = panels(len(titles), 3.7 * len(titles), 4.0)
     topics = np.array(run["topics"])
@@ -149,7 +149,7 @@ def _triangles(run: Record, *titles: str) -> tuple[Figure, list[Axes]]:
     return figure, row
 
 
-def _dots(axes: Axes, points: np.ndarray, colour: str, label: str | None = None, size: float = 5) -> None:
+def dots(axes: Axes, points: np.ndarray, colour: str, label: str | None = None, size: float = 5) -> None:
     axes.scatter(points[:, 0], points[:, 1], s=size, color=colour, alpha=0.75, linewidths=0, label=label, zorder=2)
 
 

@@ -7,6 +7,7 @@ from scipy import sparse
 from polytopic.experiments.methods import Fit
 from polytopic.topics.cosac import CoSAC
 from polytopic.topics.gdm import GDM
+from polytopic.topics.generalized_gdm import GeneralizedGDM
 from polytopic.topics.recover_kl import RecoverKL
 
 
@@ -17,6 +18,11 @@ def cosac(counts: sparse.csr_array, *, seed: int, threads: int, **settings: Any)
 
 def gdm(counts: sparse.csr_array, *, seed: int, threads: int, n_topics: int, **settings: Any) -> Fit:
     model = GDM(n_topics, random_state=seed, n_jobs=threads, **settings)
+    return lambda: model.fit(counts).components_
+
+
+def generalized_gdm(counts: sparse.csr_array, *, seed: int, threads: int, n_topics: int, **settings: Any) -> Fit:
+    model = GeneralizedGDM(n_topics, random_state=seed, n_jobs=threads, **settings)
     return lambda: model.fit(counts).components_
 
 

@@ -1,0 +1,78 @@
+"""The talk's claims for MiFM."""
+
+from collections.abc import Iterator
+
+from polytopic.experiments import published
+from polytopic.experiments.claims.verdict import Claim
+from polytopic.experiments.figures.genetics import accuracies
+from polytopic.experiments.figures.interactions import as_products, recoveries, retail
+from polytopic.experiments.figures.page import Page
+from polytopic.experiments.tidy import Runs
+
+
+def claims(page: Page, runs: Runs) -> Iterator[Claim]:
+    yield from _genetics(page, runs)
+    run, data = retail(runs)
+    errors = run["errors"]
+    yield Claim(
+        "MiFM finds the interaction city × store × weekday × week in retail sales",
+        "a plot of its coefficients (private data)",
+        f"it finds {as_products(run['found'])}",
+        data,
+        "that set, or the same without the city (which the store determines), has inclusion of at least 0.5",
+        [any({"store", "weekday", "week"} <= set(row["variables"]) for row in run["found"])],
+    )
+    yield Claim(
+        "Interactions above the second order help to predict retail sales",
+        "implied by that plot",
+        "held-out RMSE: " + "; ".join(f"{name} {error:.4f}" for name, error in errors.items()),
+        data,
+        "MiFM's error is below FM's and the linear model's",
+        [errors["MiFM"] < errors[rival] for rival in ("FM", "Linear")],
+    )
+    rows, data = recoveries(runs)
+    shares = rows.groupby(["kind", "seed"], sort=False).recovered.all().groupby("kind", sort=False).mean()
+    yield Claim(
+        "MiFM selects interactions of any order",
+        "stated",
+        "all are at the top in " + "; ".join(f"{share:.0%} of runs ({kind})" for kind, share in shares.items()),
+        f"{data}; our defaults",
+        "for each kind of variable, the planted sets are the strongest found in 90% of the runs",
+        shares >= 0.9,
+    )
+
+
+def _genetics(page: Page, runs: Runs) -> Iterator[Claim]:
+    scores, data = accuracies(page, runs)
+    means = scores.groupby("kind").mean().T
+    rivals = [name for name in published.GENETICS.index if "MiFM" not in name and name in means.index]
+
+    def compared(statement: str, kind: str, methods: list[str], test: str, checks: list) -> Claim:
+        reference, measured = (
+            "; ".join(f"{name} {table[kind][name]:.3f}" for name in methods if name in table.index)
+            for table in (published.GENETICS, means)
+        )
+        return Claim(statement, reference, measured, data, test, checks)
+
+    five, no_low, ours = means.fiveway, means.fivewayNoLow, page.label("mifm")
+    yield compared(
+        "MiFM finds five-way epistasis where FM cannot",
+        "fiveway",
+        ["MiFM₁", "FM", ours],
+        "at the talk's settings, its accuracy is at least 0.2 above FM's",
+        [five["MiFM₁"] >= five["FM"] + 0.2],
+    )
+    yield compared(
+        "A logistic regression on MiFM's interactions is as accurate as a random forest",
+        "fiveway",
+        ["Logistic MiFM₁", "RF"],
+        "it is at most 0.01 lower",
+        [five["Logistic MiFM₁"] >= five["RF"] - 0.01],
+    )
+    yield compared(
+        "MiFM is the most accurate on epistasis without low orders",
+        "fivewayNoLow",
+        ["MiFM₁", str(no_low[rivals].idxmax()), ours],
+        "at the talk's settings, it is above the best of the talk's other methods",
+        [no_low["MiFM₁"] > no_low[rivals].max()],
+    )

@@ -1,0 +1,1 @@
+"""Experiments on Generalized GDM. Each module's `measure` gives one run."""

@@ -1,0 +1,1 @@
+"""Experiments on MiFM. Each module's `measure` gives one run."""
