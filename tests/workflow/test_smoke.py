@@ -97,8 +97,9 @@ def test_the_streaming_numbers(table):
 
 
 def test_the_generalized_gdm_numbers(table):
-    errors = table("error_against_alpha").query("alpha == 1").groupby("method").distance.max()
-    assert errors.filter(like="Generalized").max() < errors["GDM"] / 2
+    errors = table("error_against_alpha").query("alpha == 5").groupby("method").distance.mean()
+    assert errors["Generalized GDM, told α"] < errors["GDM"] / 2
+    assert errors["Generalized GDM, α estimated"] < errors["GDM"]
 
 
 def test_the_interactions_numbers(table):

@@ -30,13 +30,16 @@ def _triangles(page: Page, runs: Runs) -> None:
     ]
     figure, row = triangles(run, *titles)
     figure.set_size_inches(3.1 * len(row), 2.9)
+    corners = np.concatenate([run["topics"], *(case["estimate"] for case in run["rows"])])
+    low, high = corners.min(axis=0) - 0.04, corners.max(axis=0) + 0.04
     for axes, case in zip(row, run["rows"], strict=True):
         centroids, estimate = np.array(case["centroids"]), np.array(case["estimate"])
         dots(axes, np.array(case["points"]), BLUE, size=1.5)
         axes.plot(*centroids.T, "X", color=INK, markersize=8, markeredgecolor="white", label="centroid", zorder=5)
         axes.add_patch(Polygon(estimate, fill=False, edgecolor=RED, linestyle="--", linewidth=1.3, zorder=4))
         axes.plot(*estimate.T, "o", color=RED, markersize=4, label="estimated topic", zorder=6)
-        axes.set_ylim(top=0.3)
+        axes.patches[0].remove()  # The word simplex, which would leave the triangle small.
+        axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     legend_below(figure, 3)
     data = (
         f"Simulated: {settings['size']:,} points of a skewed triangle ({settings['shown']:,} shown), without word "

@@ -73,7 +73,7 @@ def _retail(page: Page, runs: Runs) -> None:
     bars.bar_label(bars.barh(names, list(run["errors"].values()), 0.6, color=colours), fmt="%.4f", padding=3)
     bars.set(title="Held-out error", xlabel="RMSE of log(1 + transactions)", xmargin=0.25)
     bars.invert_yaxis()
-    origin = "was GIVEN this interaction; left free, it" if run["was_given"] else "FOUND this interaction. In all, it"
+    origin = "was given this interaction; left free, it" if run["was_given"] else "found this interaction. In all, it"
     note = f"The sampler {origin} found {as_products(run['found'])}. A store determines its city."
     page.figure("retail", figure, "The interaction city × store × weekday × week", f"{data}. {note}")
 
@@ -86,12 +86,16 @@ def _hypergraph(page: Page, runs: Runs) -> None:
     places = dict(zip(names, np.column_stack([np.cos(angles), np.sin(angles)]), strict=True))
     figure, (graph, matrix) = panels(2, 7.5, 4.4, width_ratios=[2.2, 1])
     for number, (edge, colour) in enumerate(zip(edges, _COLOURS, strict=False)):
-        corners = np.array([places[name] for name in sorted(edge["variables"], key=names.index)])
+        corners = np.array([places[name] for name in edge["variables"]])
+        hub = 0.62 * corners.mean(axis=0)
         origin = "planted" if edge["variables"] in fit.planted else "not planted"
         label = f"$Z_{number + 1}$: {origin}, inclusion {edge['inclusion']:.2f}, importance {edge['importance']:.3f}"
-        graph.fill(*corners.T, color=colour, alpha=0.25, linewidth=38, joinstyle="round")
+        for corner in corners:
+            graph.plot(*np.transpose([hub, corner]), color=colour, linewidth=2.5)
+        box = {"boxstyle": "square", "fc": colour, "ec": colour}
+        graph.text(hub[0], hub[1], f"$Z_{number + 1}$", ha="center", va="center", color="white", bbox=box)
         rows = [names.index(name) for name in edge["variables"]]
-        matrix.plot([number] * len(rows), rows, "s", color=colour, markersize=12, label=label)
+        matrix.plot([number] * len(rows), rows, "s", color=colour, markersize=9, label=label)
     for name, (x, y) in places.items():
         graph.text(x, y, name, ha="center", va="center", bbox={"boxstyle": "circle", "fc": "white", "ec": INK})
     graph.set(aspect="equal", xlim=(-1.3, 1.3), ylim=(-1.3, 1.3))
