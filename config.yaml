@@ -270,6 +270,7 @@ scales:
       corpus_size:
         vary: {n_documents: [100, 300, 1000, 3000, 10000, 30000]}
         methods: &timed [cosac, csc_recover_kl, gdm, recover_kl, gibbs, online_lda, nmf, hdp]
+        one_seed: [hdp] # It is here for its time alone, and takes longer than all the others.
       time_and_error:
         vary: {n_documents: [5000]}
         methods: *timed

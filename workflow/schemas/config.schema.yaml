@@ -99,6 +99,7 @@ properties:
                 maxProperties: 1
                 additionalProperties: {type: array, minItems: 1, items: {type: number, exclusiveMinimum: 0}}
               methods: {$ref: "#/$defs/methods"}
+              one_seed: {description: Methods that run on the first seed alone., $ref: "#/$defs/methods"}
               variants: {$ref: "#/$defs/variants"}
         news:
           type: object

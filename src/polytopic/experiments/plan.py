@@ -57,7 +57,9 @@ class Plan:
             for seed in self.scale["seeds"]:
                 points = [fixed | {varied: value, "seed": seed} for value in values]
                 corpus = self._corpus(f"{name}-seed{seed}", "simulated:lda", points, [])
-                runs += [self._scored_fit(name, corpus, method, sweep, seed) for method in sweep["methods"]]
+                skipped = sweep.get("one_seed", []) if seed != self.scale["seeds"][0] else []
+                methods = [method for method in sweep["methods"] if method not in skipped]
+                runs += [self._scored_fit(name, corpus, method, sweep, seed) for method in methods]
         return runs
 
     @property

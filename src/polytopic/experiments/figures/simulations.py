@@ -114,4 +114,6 @@ def _seeds(scores: pd.DataFrame) -> str:
 
 def _budgets(page: Page, scores: pd.DataFrame) -> str:
     sweeps = scores.groupby("method").sweeps.first().dropna()
-    return " ".join(f"{page.label(str(method))}: {count:.0f} sweeps." for method, count in sweeps.items())
+    seeds = scores.groupby("method").seed.nunique()
+    fewer = {method: f", {count} seed(s)" for method, count in seeds.items() if count < seeds.max()}
+    return " ".join(f"{page.label(str(key))}: {count:.0f} sweeps{fewer.get(key, '')}." for key, count in sweeps.items())
