@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -157,3 +159,48 @@ def test_a_mistake_is_explained(call, message):
 def test_constant_and_huge_columns_and_a_constant_response(rng):
     frame = pd.DataFrame({"zero": 0, "one": "a", "huge": rng.normal(size=50) * 1e200})
     assert MiFMRegressor(**BRIEF).fit(frame, np.full(50, 7.0)).predict(frame) == pytest.approx(7, abs=0.1)
+
+
+def test_a_column_with_a_large_mean_keeps_its_main_effect(rng):
+    latitude = rng.normal(40.7, 0.05, (500, 1))
+    y = rng.normal(100 * latitude[:, 0])
+    assert MiFMRegressor(**TINY).fit(latitude, y).score(latitude, y) > 0.94
+
+
+def test_constant_columns_are_in_no_interaction(rng):
+    frame = pd.DataFrame({"a": rng.normal(size=300), "k": 1, "s": "only", "b": rng.normal(size=300)})
+    found = MiFMRegressor(**BRIEF).fit(frame, rng.normal(3 * frame.a * frame.b)).interactions_
+    assert found.to_numpy().tolist() == [[("a", "b"), 1, pytest.approx(0.88, abs=0.08)]]
+
+
+def test_decimals_are_numbers_and_any_column_name_can_be_saved(tmp_path):
+    frame, y = shops(100, 0)
+    expected = MiFMRegressor(**TINY).fit(frame, y).predict(frame)
+    frame = frame.assign(price=frame.price.map(Decimal)).set_axis(pd.date_range("2020", periods=4), axis=1)
+    MiFMRegressor(**TINY).fit(frame, y).save(tmp_path / "model")
+    assert np.array_equal(load(tmp_path / "model").predict(frame), expected)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda X, y: (X.assign(price=[*map(str, X.price[1:]), "?"]), y), r"'price'.*looks like numbers.*'\?'"),
+        (lambda X, y: (X.assign(id=X.index.map("row {}".format)), y), "'id'.*identifier"),
+        (lambda X, y: (X, pd.Series(y)[::-1]), "paired by position"),
+    ],
+)
+def test_a_likely_mistake_warns(change, message):
+    with pytest.warns(UserWarning, match=message):
+        MiFMRegressor(**TINY).fit(*change(*shops(100, 0)))
+
+
+def test_whole_numbers_as_column_names_are_names():
+    frame, y = shops(50, 0)
+    with pytest.raises(ValueError, match=r"lacks the columns \[5\]"):
+        MiFMRegressor(**TINY).fit(frame.set_axis([5, 3, 1, 2], axis=1), y).predict(frame.set_axis([7, 3, 1, 2], axis=1))
+
+
+@pytest.mark.parametrize("kind", ["boolean", "object", "category"])
+def test_classes_keep_their_type(kind):
+    frame, _ = shops(50, 0)
+    assert MiFMClassifier(**TINY).fit(frame, frame.open.astype(kind)).predict(frame).dtype == bool

@@ -38,6 +38,10 @@ def test_the_prior_on_a_set_against_enumeration(prior):
         assert by_size[sum(members)] == pytest.approx(enumerated_prior(members, *prior))
 
 
+def test_the_prior_does_not_underflow_with_many_variables():
+    assert np.isfinite(log_set_probabilities(400, 0, 1, 1)).all()
+
+
 @pytest.mark.parametrize("prior", [(1, 0.5, 1), (0, 1, 1)])
 def test_without_data_the_moves_sample_the_prior_on_z(rng, prior):
     silent = SimpleNamespace(counts=np.ones(7), draw=lambda *_: (np.zeros(7), 1e-200))
@@ -85,7 +89,7 @@ def test_sweeps_keep_the_joint_distribution(rng, probit):
 def test_scores_against_the_formula(rng):
     draw = Draw(SETS, rng.normal(size=(6, 3)), rng.normal(size=6), np.ones(1))
     terms = draw.factors[DESIGN.codes] * DESIGN.values[..., np.newaxis]
-    expected = 1 + (draw.linear[DESIGN.codes] * DESIGN.values).sum(axis=0)
+    expected = 1 + (draw.linear[DESIGN.codes] * DESIGN.standardised).sum(axis=0)
     expected += sum(terms[members].prod(axis=0).sum(axis=1) for members in SETS[1:])
     assert draw.scores(DESIGN) == pytest.approx(expected)
 

@@ -109,3 +109,14 @@ def test_frequencies_fit_with_a_warning_and_one_topic_is_the_mean(small, frequen
     assert minimum_matching_distance(model.components_, small.topics) < 0.03
     with pytest.warns(UserWarning, match="one topic"):
         assert GeneralizedGDM(1).fit(small.counts).components_[0] == pytest.approx(frequencies.mean(axis=0))
+
+
+def test_gaussian_points_far_from_the_origin():
+    points = simulate_simplex(1000, 20, 3, noise="gaussian", random_state=0).points
+    near, far = (GeneralizedGDM(3, 1, "gaussian", random_state=0).fit(points + by).components_ - by for by in (0, 1e8))
+    assert far == pytest.approx(near, abs=1e-5)
+
+
+def test_an_estimate_of_alpha_at_its_limit_warns():
+    with pytest.warns(UserWarning, match="stopped at its limit, 0.05"):
+        GeneralizedGDM(3, random_state=0).fit(simulate_simplex(1000, 50, 3, alpha=0.005, random_state=0).points)

@@ -171,7 +171,7 @@ properties:
               type: object
               required: [favorita]
               properties:
-                favorita: {description: Whether to use Favorita where it is supplied., type: boolean}
+                favorita: {description: Whether to take Favorita from the mirror or a stored run., type: boolean}
         benchmarks:
           description: Each becomes the target `benchmark_NAME`. Other keys are arguments of its `measure`.
           type: object

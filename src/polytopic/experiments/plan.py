@@ -157,7 +157,7 @@ class Plan:
     def _retail(self, forced: Set[str]) -> str:
         """On Favorita if its folder is supplied or its run is stored and stays so; otherwise on simulated sales."""
         settings, function = dict(self.scale["interactions"]["retail"]), "interactions.retail:measure"
-        if settings.pop("favorita"):
+        if settings.pop("favorita") or self.config["favorita"]:
             folder, files = self._favorita_folder(), []
             for name, sha256 in self.config["favorita_files"].items():
                 sha256 = hashlib.sha256((folder / name).read_bytes()).hexdigest() if folder else sha256
@@ -166,10 +166,10 @@ class Plan:
             run = self._run("study", "retail-favorita", function, files, settings)
             if folder or (Path(run).exists() and not {EVERYTHING, run, "study", "download"} & forced):
                 return run
-            self.notices.append(
-                "The Favorita folder is not supplied, so the retail figure uses simulated sales. To use Favorita, "
-                f"put {' and '.join(self.config['favorita_files'])} in a folder and give `--config favorita=FOLDER`."
-            )
+        self.notices.append(
+            "The Favorita folder is not supplied, so the retail figure uses simulated sales. To use Favorita, "
+            f"put {' and '.join(self.config['favorita_files'])} in a folder and give `--config favorita=FOLDER`."
+        )
         return self._run("study", "retail-simulated", function, [], settings)
 
     def _favorita_folder(self) -> Path | None:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state, column_or_1d
 from sklearn.utils._param_validation import Interval
@@ -21,7 +21,7 @@ from polytopic.interactions.chain import Chain, Draw
 from polytopic.interactions.prior import log_set_probabilities
 from polytopic.interactions.responses import Gaussian, Probit
 from polytopic.interactions.summary import inclusions, mean_term, split_r_hat, variance_beyond_main_effects
-from polytopic.interactions.variables import Design, Variable, as_frame, describe, encode, with_unseen
+from polytopic.interactions.variables import Design, Variable, as_frame, describe, encode, plain, with_unseen
 from polytopic.storage import save
 
 _NUMERIC_RANK, _CATEGORICAL_RANK = 8, 20
@@ -108,14 +108,17 @@ class MiFM(BaseEstimator):
         if self.n_sweeps < self.burn_in + 4 * self.thin:
             raise ValueError(f"n_sweeps={self.n_sweeps} keeps under 4 draws after burn_in={self.burn_in}.")
         frame = as_frame(X)
+        validate_data(clone(self), X, skip_check_array=True)  # Refuses bad column names before the long part.
         variables = describe(frame)
         design, which = encode(frame, variables).distinct()
-        response, attributes = self._response(self._checked_target(y, len(frame)), which)
+        response, attributes = self._response(self._checked_target(y, frame.index), which)
         given = [np.isin(np.arange(len(variables)), _places(names, variables)) for names in self.given]
         with Workers(self.n_jobs) as workers:
             chains = self._sample(design, response, np.array(given, dtype=bool).reshape(-1, len(variables)), workers)
             draws, variances = zip(*(kept for chain in chains for kept in chain), strict=True)
-            found, r_hat = _summarise(list(draws), float(np.mean(variances)), design, response.counts, self.n_chains)
+            found, r_hat = _summarise(
+                list(draws), float(np.mean(variances)), design, variables, response.counts, self.n_chains
+            )
 
         validate_data(self, X, skip_check_array=True)
         for name, value in attributes.items():
@@ -132,6 +135,7 @@ class MiFM(BaseEstimator):
 
     @property
     def interactions_(self) -> pd.DataFrame:
+        check_is_fitted(self)
         rows = [(tuple(self.variables_[i]["name"] for i in places), *figures) for places, *figures in self.found_]
         return pd.DataFrame(rows, columns=["variables", "inclusion", "importance"])
 
@@ -140,7 +144,8 @@ class MiFM(BaseEstimator):
 
         For a classifier that is on the probit scale. Among categorical variables it may include main effects.
         """
-        return mean_term(list(self._draws()), self._design(X), _places(variables, self.variables_))
+        design = self._design(X)
+        return mean_term(list(self._draws()), design, _places(variables, self.variables_), _varying(self.variables_))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model to one file, whole or not at all. `polytopic.load` reads it."""
@@ -180,12 +185,16 @@ class MiFM(BaseEstimator):
         finally:
             stopped.set()
 
-    def _checked_target(self, y: Any, n_rows: int) -> np.ndarray:
+    def _checked_target(self, y: Any, rows: pd.Index) -> np.ndarray:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        if isinstance(y, pd.Series):
+            if not y.index.equals(rows) and set(y.index) == set(rows):
+                warnings.warn("y has X's index in another order, but rows are paired by position.", stacklevel=3)
+            y = y if y.hasnans else [plain(value) for value in y.tolist()]  # Nullable types would become floats.
         y = column_or_1d(y, warn=True)
-        if len(y) != n_rows:
-            raise ValueError(f"X has {n_rows} rows, but y has {len(y)} values.")
+        if len(y) != len(rows):
+            raise ValueError(f"X has {len(rows)} rows, but y has {len(y)} values.")
         if (missing := pd.isna(y)).any():
             raise ValueError(f"y has {missing.sum()} missing values (NaN), the first in row {missing.argmax()}.")
         return y
@@ -193,12 +202,11 @@ class MiFM(BaseEstimator):
     def _design(self, X: Any) -> Design:
         """A frame's columns are found by name, and an array's by place."""
         check_is_fitted(self)
-        frame = as_frame(X)
-        if not (isinstance(X, pd.DataFrame) and hasattr(self, "feature_names_in_")):
+        frame, names = as_frame(X), [variable["name"] for variable in self.variables_]
+        unnamed = names == list(range(len(names))) and set(names).isdisjoint(frame.columns)
+        if unnamed or not isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=False, skip_check_array=True)
-            names = [variable["name"] for variable in self.variables_]
-            if not isinstance(X, pd.DataFrame) or set(frame.columns) != set(names):
-                frame = frame.set_axis(names, axis=1)
+            frame = frame.set_axis(pd.Index(names, tupleize_cols=False), axis=1)
         return encode(frame, self.variables_)
 
     def _draws(self) -> Iterator[Draw]:
@@ -212,23 +220,27 @@ class MiFM(BaseEstimator):
         return tags
 
 
+def _varying(variables: list[Variable]) -> np.ndarray:
+    return np.array([variable["varies"] for variable in variables])
+
+
 def _places(names: Iterable, variables: list[Variable]) -> tuple[int, ...]:
     known = [variable["name"] for variable in variables]
-    if not isinstance(names, list | tuple | set) or not names or not set(names) <= set(known):
+    if not isinstance(names, list | tuple) or not names or not set(names) <= set(known):
         raise ValueError(f"An interaction is a tuple of column names among {known}, got {names!r}.")
     return tuple(sorted({known.index(name) for name in names}))
 
 
 def _summarise(
-    draws: list[Draw], noise: float, design: Design, counts: np.ndarray, n_chains: int
+    draws: list[Draw], noise: float, design: Design, variables: list[Variable], counts: np.ndarray, n_chains: int
 ) -> tuple[list[tuple], float]:
     """Each interaction's variables, inclusion and importance, strongest first; and R̂."""
     fitted = sum(draw.scores(design) for draw in draws) / len(draws)
     total = np.cov(fitted, fweights=counts, ddof=0) + noise
-    found = [
-        (places, share, variance_beyond_main_effects(mean_term(draws, design, places), design, places, counts) / total)
-        for places, share in inclusions(draws).items()
-    ]
+    found, varying = [], _varying(variables)
+    for places, share in inclusions(draws, varying).items():
+        term = mean_term(draws, design, places, varying)
+        found.append((places, share, variance_beyond_main_effects(term, design, places, counts) / total))
     sample = design.take(np.unique(np.linspace(0, len(counts) - 1, _DIAGNOSED_ROWS).astype(int)))
     scores = np.array([draw.scores(sample) for draw in draws])
     return sorted(found, key=lambda row: -row[2]), split_r_hat(scores.reshape(n_chains, -1, scores.shape[1]))

@@ -49,7 +49,7 @@ def sweep(
         scale = roots[order]
         block[:] = 0.0
         for n in range(n_rows):
-            block[_LINEAR, n] = scale[n] * design.values[d, order[n]]
+            block[_LINEAR, n] = scale[n] * design.standardised[d, order[n]]
             block[_INTERCEPT, n] = scale[n] if design.numeric[d] else 0.0  # Levels have intercepts of their own.
             block[_RESPONSE, n] = scale[n] * residuals[order[n]]
         for j in range(len(members)):

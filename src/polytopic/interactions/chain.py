@@ -23,7 +23,7 @@ class Draw(NamedTuple):
 
     def scores(self, design: Design) -> np.ndarray:
         """ŷ for each row."""
-        linear = np.einsum("in,in->n", self.linear[design.codes], design.values)
+        linear = np.einsum("in,in->n", self.linear[design.codes], design.standardised)
         return self.intercept + linear + _kernels.interaction_scores(design, self.members, self.factors)
 
 
@@ -54,7 +54,7 @@ class Chain:
         self._orders = np.argsort(design.codes, axis=1, kind="stable").astype(np.uint32)
         sizes = np.bincount(design.codes.ravel(), minlength=n_columns)
         self._level_starts = (np.cumsum(sizes) - sizes) % n_rows
-        self._numbers = np.vstack([np.ones(n_rows), design.values[design.numeric]])
+        self._numbers = np.vstack([np.ones(n_rows), design.standardised[design.numeric]])
         self._gram = (self._numbers * response.counts) @ self._numbers.T
 
     def sweep(self) -> None:
@@ -87,7 +87,7 @@ class Chain:
         return self.response.misfit(self.scores)
 
     def _draw_numeric_weights(self, residuals: np.ndarray, row_precisions: np.ndarray, precision: float) -> None:
-        """All at once, with the intercept: uncentred columns are correlated, and would mix slowly one by one."""
+        """All at once, with the intercept: correlated columns would mix slowly one by one."""
         columns = self.design.offsets[:-1][self.design.numeric]
         residuals += np.append(self.state.intercept, self.state.linear[columns]) @ self._numbers
         lower = np.linalg.cholesky(self.noise_precision * self._gram + precision * np.eye(len(self._gram)))

@@ -3,26 +3,21 @@
 import numpy as np
 from scipy.special import gammaln
 
-_BIRTHS_PER_COLUMN = 10  # Of every `_kernels.N_MOVES` sweeps, however many variables there are.
-
-
-def size_probabilities(n_variables: int, alpha: float, gamma1: float, gamma2: float) -> np.ndarray:
-    """P(size) for sizes 0 to D. With m of the first i − 1 variables in, the i-th joins with probability
-
-    (αm + (1 − α)(i − 1 − m) + γ₁) / (i − 1 + γ₁ + γ₂).
-    """
-    sizes = np.ones(1)
-    for visited in range(n_variables):
-        held = np.arange(visited + 1)
-        joins = (alpha * held + (1 - alpha) * (visited - held) + gamma1) / (visited + gamma1 + gamma2)
-        sizes = np.append(sizes * (1 - joins), 0) + np.append(0, sizes * joins)
-    return sizes
+_BIRTHS_PER_COLUMN = 10  # At most, in `_kernels.N_MOVES` sweeps, however many variables there are.
 
 
 def log_set_probabilities(n_variables: int, alpha: float, gamma1: float, gamma2: float) -> np.ndarray:
-    """By size, the log-probability of one particular set: variables come in random order, so P(size) / C(D, size)."""
-    with np.errstate(divide="ignore"):
-        sizes = np.log(size_probabilities(n_variables, alpha, gamma1, gamma2))
+    """By size, the log-probability of one particular set: P(size) / C(D, size), as variables come in random order.
+
+    With m of the first i − 1 variables in, the i-th joins with probability
+    (αm + (1 − α)(i − 1 − m) + γ₁) / (i − 1 + γ₁ + γ₂).
+    """
+    sizes = np.zeros(1)
+    for visited in range(n_variables):
+        held = np.arange(visited + 1)
+        pull, total = alpha * held + (1 - alpha) * (visited - held), visited + gamma1 + gamma2
+        joins, stays_out = np.log((pull + gamma1) / total), np.log((visited - pull + gamma2) / total)
+        sizes = np.logaddexp(np.append(sizes + stays_out, -np.inf), np.append(-np.inf, sizes + joins))
     return sizes - _log_choose(n_variables, np.arange(n_variables + 1))
 
 

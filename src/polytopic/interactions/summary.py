@@ -13,20 +13,23 @@ from polytopic.interactions.variables import Design
 _MIN_INCLUSION = 0.05
 
 
-def inclusions(draws: list[Draw]) -> dict[tuple[int, ...], float]:
-    """The sets of two or more variables that are in at least 5% of the draws, each with that share."""
+def inclusions(draws: list[Draw], varying: np.ndarray) -> dict[tuple[int, ...], float]:
+    """The sets of two or more variables that are in at least 5% of the draws, each with that share.
+
+    A constant variable is a mere factor, so a set counts as the set of its `varying` variables.
+    """
     held: Counter[tuple[int, ...]] = Counter()
     for draw in draws:
-        held.update({tuple(np.flatnonzero(row).tolist()) for row in draw.members[draw.members.sum(axis=1) > 1]})
+        held.update({tuple(np.flatnonzero(row).tolist()) for row in draw.members & varying if row.sum() > 1})
     return {key: count / len(draws) for key, count in sorted(held.items()) if count >= _MIN_INCLUSION * len(draws)}
 
 
-def mean_term(draws: list[Draw], design: Design, variables: tuple[int, ...]) -> np.ndarray:
+def mean_term(draws: list[Draw], design: Design, variables: tuple[int, ...], varying: np.ndarray) -> np.ndarray:
     """For each row, an interaction's term averaged over the draws; it is 0 in those that lack it."""
     wanted, total = np.isin(np.arange(len(design.codes)), variables), np.zeros(design.codes.shape[1])
     for draw in draws:
-        if (copies := (draw.members == wanted).all(axis=1).sum()) > 0:
-            total += copies * interaction_scores(design, wanted[np.newaxis], draw.factors)
+        if (same := (draw.members == wanted)[:, varying].all(axis=1)).any():
+            total += interaction_scores(design, draw.members[same], draw.factors)
     return total / len(draws)
 
 
@@ -37,7 +40,7 @@ def variance_beyond_main_effects(
     roots, chosen = np.sqrt(counts / counts.sum()), list(variables)
     rows = np.tile(np.arange(len(term)), len(chosen) + 1)
     columns = np.append(design.codes[chosen], np.full(len(term), design.offsets[-1]))
-    regressors = sparse.csr_array((np.append(design.values[chosen] * roots, roots), (rows, columns)))
+    regressors = sparse.csr_array((np.append(design.standardised[chosen] * roots, roots), (rows, columns)))
     return float(lsqr(regressors, roots * term, atol=1e-8, btol=1e-8)[3] ** 2)
 
 

@@ -5,26 +5,31 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_bool_dtype, is_complex_dtype, is_numeric_dtype, is_string_dtype
+from pandas.api.types import infer_dtype, is_bool_dtype, is_complex_dtype, is_numeric_dtype, is_string_dtype
 from sklearn.utils import check_array
 
-Variable = dict[str, Any]  # `name`, and either `scale` or `levels` with their `shares`.
+Variable = dict[str, Any]  # `name`, `varies`, and either `scale`, `mean` and `spread` or `levels` and `shares`.
+
+_MANY_LEVELS = 50
 
 
 class Design(NamedTuple):
     """Rows as one-hot columns: variable i of row n puts `values[i, n]` in the column `codes[i, n]`.
 
     Variable i owns the columns from `offsets[i]` to `offsets[i + 1]`: one if numeric, else one for each level.
-    The code `offsets[-1] + i` stands for a level that training never saw.
+    The code `offsets[-1] + i` stands for a level that training never saw. The linear terms take `standardised`
+    in place of `values`: that changes only the intercept, and suits the weights' prior whatever a column's mean.
     """
 
     codes: np.ndarray
     values: np.ndarray
+    standardised: np.ndarray
     offsets: np.ndarray
     numeric: np.ndarray
 
     def take(self, rows: np.ndarray) -> "Design":
-        return self._replace(codes=self.codes.take(rows, axis=1), values=self.values.take(rows, axis=1))
+        codes, values, standardised = (part.take(rows, axis=1) for part in self[:3])
+        return self._replace(codes=codes, values=values, standardised=standardised)
 
     def distinct(self) -> tuple["Design", np.ndarray]:
         """The distinct rows, and which of them each row is."""
@@ -41,7 +46,16 @@ def as_frame(X: Any) -> pd.DataFrame:
         raise ValueError(f"X has {X.shape[0]} rows and {X.shape[1]} columns; at least one of each is needed.")
     if not X.columns.is_unique:
         raise ValueError(f"X has more than one column named {X.columns[X.columns.duplicated()][0]!r}.")
-    return X.infer_objects()
+    decimals = {name: float for name, column in X.items() if infer_dtype(column) == "decimal"}
+    return X.astype(decimals).infer_objects().set_axis(pd.Index(map(plain, X.columns), tupleize_cols=False), axis=1)
+
+
+def plain(value: Any) -> Any:
+    """A name or a level as a model file can hold it: text and numbers as they are, anything else as its text."""
+    if isinstance(value, tuple):
+        return tuple(map(plain, value))
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | float) else str(value)
 
 
 def describe(frame: pd.DataFrame) -> list[Variable]:
@@ -53,13 +67,18 @@ def describe(frame: pd.DataFrame) -> list[Variable]:
     for name, column in frame.items():
         _check_complete(name, column)
         kind = column.dtype
+        variable: Variable = {"name": name}
         if is_bool_dtype(kind) or is_string_dtype(kind) or isinstance(kind, pd.CategoricalDtype):
             shares = pd.Series(_labels(column)).value_counts(normalize=True, sort=False)
-            variables.append({"name": name, "levels": shares.index.tolist(), "shares": shares.to_numpy()})
+            _warn_of_many_levels(name, column, shares.index)
+            variable |= {"varies": len(shares) > 1, "levels": shares.index.tolist(), "shares": shares.to_numpy()}
         else:
             numbers = _numbers(name, column)
             peak = np.abs(numbers).max()  # Dividing first keeps the squares finite.
-            variables.append({"name": name, "scale": peak * np.sqrt(np.mean((numbers / peak) ** 2)) if peak else 1.0})
+            scale, varies = peak * np.sqrt(np.mean((numbers / peak) ** 2)) if peak else 1.0, np.ptp(numbers) > 0
+            spread = np.std(numbers / scale) if varies else 1.0
+            variable |= {"varies": varies, "scale": scale, "mean": np.mean(numbers / scale), "spread": spread}
+        variables.append(variable)
     return variables
 
 
@@ -69,13 +88,14 @@ def encode(frame: pd.DataFrame, variables: list[Variable]) -> Design:
         raise ValueError(f"X lacks the columns {absent} of the training data; it has {frame.columns.tolist()}.")
     offsets = np.cumsum([0, *(len(variable.get("levels", [None])) for variable in variables)])
     codes = np.repeat(offsets[:-1, np.newaxis], len(frame), axis=1).astype(np.uint32)
-    values, unseen = np.ones(codes.shape), []
+    values, standardised, unseen = np.ones(codes.shape), np.ones(codes.shape), []
     for i, variable in enumerate(variables):
         name: str = variable["name"]
         column = frame[name]
         _check_complete(name, column)
         if "scale" in variable:
             values[i] = _numbers(name, column) / variable["scale"]
+            standardised[i] = (values[i] - variable["mean"]) / variable["spread"]
             continue
         known = {level: code for code, level in enumerate(variable["levels"], offsets[i])}
         codes[i] = [known.get(label, offsets[-1] + i) for label in _labels(column)]
@@ -84,7 +104,7 @@ def encode(frame: pd.DataFrame, variables: list[Variable]) -> Design:
     if unseen:
         message = f"X holds categories that training never saw: {'; '.join(unseen)}."
         warnings.warn(f"{message} Those rows are predicted from their other variables.", stacklevel=4)
-    return Design(codes, values, offsets, np.array(["scale" in variable for variable in variables]))
+    return Design(codes, values, standardised, offsets, np.array(["scale" in variable for variable in variables]))
 
 
 def with_unseen(weights: np.ndarray, variables: list[Variable]) -> np.ndarray:
@@ -105,6 +125,21 @@ def _check_complete(name: Any, column: pd.Series) -> None:
         )
 
 
+def _warn_of_many_levels(name: Any, column: pd.Series, levels: pd.Index) -> None:
+    """Numbers held as text, and identifiers, are categories that predict nothing and cost much."""
+    if len(levels) <= _MANY_LEVELS:
+        return
+    words = levels[pd.isna(pd.to_numeric(levels.astype(str).to_numpy(), errors="coerce"))]
+    if len(words) < 0.1 * len(levels) and not isinstance(column.dtype, pd.CategoricalDtype):
+        exception = f" (but for values such as {words[0]!r})" if len(words) else ""
+        advice = f"It looks like numbers{exception}: convert it to numbers, or to the type 'category' if it is one."
+    elif len(levels) > len(column) / 2:
+        advice = "If it is an identifier, drop it: it slows the fit, and predicts nothing."
+    else:
+        return
+    warnings.warn(f"Column {name!r} is taken as {len(levels)} categories. {advice}", stacklevel=4)
+
+
 def _numbers(name: Any, column: pd.Series) -> np.ndarray:
     if not is_numeric_dtype(column) or is_complex_dtype(column):
         raise ValueError(
@@ -118,6 +153,4 @@ def _numbers(name: Any, column: pd.Series) -> np.ndarray:
 
 
 def _labels(column: pd.Series) -> np.ndarray:
-    """The values as a model file can hold them: text and numbers as they are, anything else as its text."""
-    kept = (value if isinstance(value, str | int | float) else str(value) for value in column.tolist())
-    return np.fromiter(kept, dtype=object, count=len(column))
+    return np.fromiter(map(plain, column.tolist()), dtype=object, count=len(column))

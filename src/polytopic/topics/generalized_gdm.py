@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from polytopic._counts import as_counts, is_whole
 from polytopic._threads import Workers
 from polytopic._warnings import FRACTIONS, warn
-from polytopic.geometry.dirichlet import extension, matching_alpha
+from polytopic.geometry.dirichlet import ALPHA_RANGE, extension, matching_alpha
 from polytopic.geometry.moments import principal_subspace
 from polytopic.geometry.projection import project_points
 from polytopic.topics._base import TopicPolytope
@@ -44,6 +44,7 @@ class GeneralizedGDM(TopicPolytope):
     centroids_ : the k-means centroids before the extension, K × V.
     """
 
+    centroids_: np.ndarray
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "alpha": [None, Interval(Real, 0, None, closed="neither")],
         "noise": [StrOptions({"multinomial", "poisson", "gaussian"})],
@@ -77,8 +78,13 @@ class GeneralizedGDM(TopicPolytope):
         points = self._as_points(X)
         if fractions := self.noise == "poisson" and not is_whole(points):
             warn(FRACTIONS)
+        origin = 0 if sparse.issparse(points) else points[0]  # Dense points may lie far from 0, and can be moved.
         with Workers(self.n_jobs) as workers:
-            vertices = self._vertices(points, np.ones(points.shape[0]), None if fractions else self.noise, workers)
+            moved = points if sparse.issparse(points) else points - origin
+            vertices = self._vertices(moved, np.ones(points.shape[0]), None if fractions else self.noise, workers)
+        vertices, self.centroids_ = vertices + origin, self.centroids_ + origin
+        if len(vertices) == 1:
+            warn(self._explain_one_topic(points.shape[0]))
         validate_data(self, X, skip_check_array=True)
         self.components_ = np.maximum(vertices, 0) if self.noise == "poisson" else vertices
         self.n_components_ = len(vertices)
@@ -103,7 +109,7 @@ class GeneralizedGDM(TopicPolytope):
 
     def _vertices(self, points: Any, weights: np.ndarray, noise: str | None, workers: Workers) -> np.ndarray:
         if self.n_components == 1:
-            self.alpha_, self.centroids_ = self.alpha, (weights @ points / weights.sum())[np.newaxis]
+            self.alpha_, self.centroids_ = self.alpha, np.atleast_2d(weights @ points / weights.sum())
             return self.centroids_
         space = principal_subspace(points, weights, self.n_components - 1, noise)
         if len(space.axes) < self.n_components - 1:
@@ -113,6 +119,8 @@ class GeneralizedGDM(TopicPolytope):
             )
         centroids = self._k_means(space.whitened, weights, workers) * space.spreads
         self.alpha_ = self.alpha or matching_alpha(centroids, space.signal, space.purity)
+        if self.alpha is None and np.isclose(self.alpha_, ALPHA_RANGE, rtol=0.01).any():
+            warn(f"The estimate of α stopped at its limit, {self.alpha_:.2g}. Give alpha, or check n_components.")
         self.centroids_ = space.centre + centroids @ space.axes
         return space.centre + extension(self.alpha_, self.n_components, space.purity) * centroids @ space.axes
 

@@ -20,7 +20,7 @@ def claims(page: Page, runs: Runs) -> Iterator[Claim]:
         f"it finds {as_products(run['found'])}",
         data,
         "that set, or the same without the city (which the store determines), has inclusion of at least 0.5",
-        [any({"store", "weekday", "week"} <= set(row["variables"]) for row in run["found"])],
+        [not run["was_given"]],
     )
     yield Claim(
         "Interactions above the second order help to predict retail sales",

@@ -74,7 +74,10 @@ def _retail(page: Page, runs: Runs) -> None:
     bars.set(title="Held-out error", xlabel="RMSE of log(1 + transactions)", xmargin=0.25)
     bars.invert_yaxis()
     origin = "was given this interaction; left free, it" if run["was_given"] else "found this interaction. In all, it"
-    note = f"The sampler {origin} found {as_products(run['found'])}. A store determines its city."
+    note = (
+        f"The sampler {origin} found {as_products(run['found'])}. A store determines its city, so "
+        "store × weekday × week counts as the same interaction."
+    )
     page.figure("retail", figure, "The interaction city × store × weekday × week", f"{data}. {note}")
 
 

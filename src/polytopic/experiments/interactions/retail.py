@@ -26,7 +26,8 @@ def measure(
 ) -> dict[str, Any]:
     """Held-out errors in log(1 + transactions), and the four-way term for the busiest stores of two cities.
 
-    The term comes from the free sampler if that found it, and otherwise from a second fit that is given it.
+    A store determines its city, so the term includes store × weekday × week. It comes from the free sampler if that
+    found either, and otherwise from a second fit that is given it.
     """
     table = sales.favorita(*inputs) if inputs else sales.simulated(**simulation, seed=seed)
     calendar = table.date.dt.isocalendar()
@@ -43,7 +44,7 @@ def measure(
         "MiFM, given the four-way": given.predict(test),
     }
     found = free.interactions_[free.interactions_.inclusion >= _FOUND]
-    shown = free if _FOUR_WAY in found.variables.tolist() else given
+    shown = free if {_FOUR_WAY, _FOUR_WAY[1:]} & set(found.variables) else given
     busiest = table.groupby(["city", "store"]).transactions.sum().sort_values(ascending=False).index.to_frame(False)
     return {
         "simulated": not inputs,
@@ -59,5 +60,5 @@ def measure(
 def _coefficients(model: MiFMRegressor, train: pd.DataFrame, city: str, store: str) -> dict[str, Any]:
     weeks = sorted(train.week.unique())
     cells = pd.DataFrame(product([city], [store], range(1, 8), weeks), columns=list(_FOUR_WAY))
-    grid = model.contribution(cells, _FOUR_WAY).reshape(7, -1)
+    grid = (model.contribution(cells, _FOUR_WAY) + model.contribution(cells, _FOUR_WAY[1:])).reshape(7, -1)
     return {"city": city, "store": store, "weeks": weeks, "coefficients": grid.round(4)}
