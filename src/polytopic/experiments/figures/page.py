@@ -49,7 +49,7 @@ class Page:
     def figure(self, name: str, figure: Figure, title: str, data: str) -> None:
         """Save a figure under its title, with its data and scale at the foot."""
         width, height = figure.get_size_inches()
-        foot = textwrap.wrap(f"{data} Scale: {self.scale}.", int(width * _CHARACTERS_PER_INCH))
+        foot = textwrap.wrap(f"{data} Scale:\N{NO-BREAK SPACE}{self.scale}.", int(width * _CHARACTERS_PER_INCH))
         strip = _INCHES_PER_LINE * (len(foot) + 1)
         figure.set_size_inches(width, height + strip)
         bottom = foot_top = strip / (height + strip)
