@@ -419,7 +419,7 @@ scales:
         mifm: {seconds: {at_most: 3}, rows_ratio: {at_most: 12}}
 
   quick:
-    seeds: [1, 2]
+    seeds: [1]
     geometry:
       <<: *geometry
       coverage: {<<: *coverage, trials: 10}

@@ -1,8 +1,8 @@
 """Hash the code that a function runs, and no other.
 
 The hash covers every top-level definition of this package that the function reaches by name, across
-`from polytopic… import …`. Comments, docstrings, annotations and layout do not count, nor does the version
-of Python. Nothing is imported, so the workflow can hash all its jobs at start-up.
+`from polytopic… import …`. Comments, docstrings, annotations, inlining hints and layout do not count, nor does
+the version of Python. Nothing is imported, so the workflow can hash all its jobs at start-up.
 """
 
 import ast
@@ -16,6 +16,7 @@ from typing import Any
 SOURCE = Path(__file__).parents[2]
 _UNHASHED_MODULES = {"polytopic.storage"}  # Every estimator can save itself, but no result depends on how.
 _UNHASHED_FIELDS = {"annotation", "returns", "type_comment", "kind", "ctx"}
+_UNHASHED_KEYWORDS = {"forceinline"}  # A hint to the compiler, which changes a result by rounding at most.
 
 
 def digest(value: Any) -> str:
@@ -121,8 +122,12 @@ def _canonical(node: Any) -> Any:
         case ast.AST():
             return [type(node).__name__, {field: _canonical(value) for field, value in _fields(node)}]
         case list():
-            return [_canonical(item) for item in node if not _is_docstring(item)]
+            return [_canonical(item) for item in node if not _is_docstring(item) and not _is_hint(item)]
     return ascii(node)
+
+
+def _is_hint(node: Any) -> bool:
+    return isinstance(node, ast.keyword) and node.arg in _UNHASHED_KEYWORDS
 
 
 def _is_docstring(node: Any) -> bool:

@@ -97,7 +97,7 @@ def normalise(
             target[entry] = source[entry] * scale
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@njit(nogil=True, cache=True, fastmath=True, forceinline=True)
 def _sum(counts: np.ndarray) -> float:
     total = 0.0
     for entry in range(len(counts)):

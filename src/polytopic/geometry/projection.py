@@ -75,7 +75,7 @@ def _solve_all(gram: np.ndarray, products: np.ndarray, proportions: np.ndarray, 
             count = _descend(gram, scale, b, support, count + 1, factor, theta)
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, forceinline=True)
 def _descend(
     gram: np.ndarray,
     scale: float,
@@ -105,7 +105,7 @@ def _descend(
         _factorise(gram, scale, support, blocking, count, factor)
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@njit(nogil=True, cache=True, fastmath=True, forceinline=True)
 def _factorise(gram: np.ndarray, scale: float, support: np.ndarray, start: int, stop: int, factor: np.ndarray) -> bool:
     """Fill rows `start` to `stop` of the Cholesky factor of G + scale · 11ᵀ on the support.
 
@@ -126,7 +126,7 @@ def _factorise(gram: np.ndarray, scale: float, support: np.ndarray, start: int, 
     return independent
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@njit(nogil=True, cache=True, fastmath=True, forceinline=True)
 def _affine_minimum(b: np.ndarray, support: np.ndarray, count: int, factor: np.ndarray) -> np.ndarray:
     """The minimum over the support's affine hull: H⁻¹(b + μ1), with μ such that it sums to 1."""
     free, ones = np.empty(count), np.empty(count)

@@ -172,7 +172,7 @@ def _pick(flags: np.ndarray, wanted: bool, but: int, rng: np.random.Generator) -
             return i
 
 
-@njit(nogil=True, cache=True, fastmath=_FAST)
+@njit(nogil=True, cache=True, fastmath=_FAST, forceinline=True)
 def _include(
     block: np.ndarray,
     variables: np.ndarray,
@@ -216,7 +216,7 @@ def _include(
             _add(product, -coefficients[k], block[_RESPONSE])
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, forceinline=True)
 def _add_fit(block: np.ndarray, edges: np.ndarray, first: int, state: tuple, sign: float) -> None:
     """Add to the response, with a sign, what the block's regressors explain under the present weights."""
     _, factors, linear, intercept = state
@@ -229,7 +229,7 @@ def _add_fit(block: np.ndarray, edges: np.ndarray, first: int, state: tuple, sig
         _add(block[_INTERCEPT, start:stop], sign * intercept[0], response)
 
 
-@njit(nogil=True, cache=True)
+@njit(nogil=True, cache=True, forceinline=True)
 def _log_evidence(block: np.ndarray, edges: np.ndarray, precisions: np.ndarray, lower: np.ndarray) -> float:
     """The log-likelihood with the block's weights integrated out, up to a constant."""
     total = 0.0
@@ -240,7 +240,7 @@ def _log_evidence(block: np.ndarray, edges: np.ndarray, precisions: np.ndarray, 
     return total
 
 
-@njit(nogil=True, cache=True, fastmath=_FAST)
+@njit(nogil=True, cache=True, fastmath=_FAST, forceinline=True)
 def _factorise(block: np.ndarray, start: int, stop: int, precisions: np.ndarray, lower: np.ndarray) -> float:
     """The Cholesky factor of one level's Gram matrix plus the prior. Gives the penalised residual sum of squares."""
     for i in range(len(block)):
@@ -280,7 +280,7 @@ def _draw_weights(lower: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return weights
 
 
-@njit(nogil=True, cache=True, fastmath=_FAST)
+@njit(nogil=True, cache=True, fastmath=_FAST, forceinline=True)
 def _add(source: np.ndarray, weight: float, target: np.ndarray) -> None:
     for n in range(len(source)):
         target[n] += weight * source[n]

@@ -1,0 +1,25 @@
+import os
+import subprocess
+import sys
+
+SCRIPT = """
+import hashlib
+from polytopic import CoSAC, MiFMRegressor
+from polytopic.metrics import perplexity
+from polytopic.simulate import simulate_interactions, simulate_lda
+
+counts = simulate_lda(1500, n_words=600, n_topics=20, length=200, random_state=0).counts
+model = CoSAC().fit(counts * 0.37)
+table = simulate_interactions(301, 5, random_state=0)
+mifm = MiFMRegressor(n_sweeps=30, burn_in=10, random_state=0).fit(table.frame, table.y)
+for result in (model.components_, model.transform(counts), mifm.predict(table.frame)):
+    print(hashlib.sha256(result.tobytes()).hexdigest())
+print(perplexity(model.components_, counts, counts))
+"""
+
+
+def test_kernels_give_the_same_bits_fresh_from_the_compiler_and_from_the_cache(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    fresh, cached = (subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment) for _ in range(2))
+    assert list(tmp_path.rglob("*.nbc"))
+    assert fresh.splitlines() == cached.splitlines()
