@@ -21,6 +21,7 @@ def read(tmp_path):
 def test_files_saved_by_a_spreadsheet_read_like_clean_ones(read, encoding):
     sales = (SALES + ",,\n").replace(",", ";").replace("\n", "\r\n").replace("date", "Date")
     assert read(sales, encoding=encoding).equals(read())
+    assert read(SALES.replace("\n", "\r").replace(",1,770", ",1.0,770.0")).equals(read())
     assert read().city.tolist() == ["Quito", "Cuenca"]
 
 
@@ -30,6 +31,8 @@ def test_files_saved_by_a_spreadsheet_read_like_clean_ones(read, encoding):
         (SALES + "2013-01-03,9,5", "2013-01-03, 9, 5 lacks a store of stores.csv"),
         (SALES + "2013-01-03,1", "lacks a count"),
         (SALES + "03/01/2013,1,5", "year first"),
+        (SALES + "2013-01-03,1,2.110", "lacks a count in plain digits"),
+        (SALES.splitlines()[0], "empty"),
         (STORES, "needs the columns"),
         ("", "empty"),
     ],

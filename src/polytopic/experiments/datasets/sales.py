@@ -11,16 +11,20 @@ import pandas as pd
 def favorita(transactions: Path, stores: Path) -> pd.DataFrame:
     """The columns `city`, `store`, `date` and `transactions`."""
     sales, cities = _read(transactions, ["date", "store_nbr", "transactions"]), _read(stores, ["store_nbr", "city"])
-    counts = pd.to_numeric(sales.transactions, errors="coerce")
+    counts = pd.to_numeric(sales.transactions.where(sales.transactions.str.fullmatch("[0-9]+")))
     table = pd.DataFrame(
         {
             "city": sales.store_nbr.map(dict(zip(cities.store_nbr, cities.city, strict=True))),
             "store": sales.store_nbr,
             "date": pd.to_datetime(sales.date, format="ISO8601", errors="coerce"),
-            "transactions": counts.where(counts >= 0),
+            "transactions": counts,
         }
     )
-    wanted = {"date": "a date written year first", "city": f"a store of {stores.name}", "transactions": "a count"}
+    wanted = {
+        "date": "a date written year first",
+        "city": f"a store of {stores.name}",
+        "transactions": "a count in plain digits",
+    }
     for column, what in wanted.items():
         if table[column].isna().any():
             row = sales[table[column].isna()].iloc[0]
@@ -42,13 +46,19 @@ def simulated(n_stores: int, n_years: int, seed: int) -> pd.DataFrame:
 
 
 def _read(path: Path, columns: list[str]) -> pd.DataFrame:
-    if not (text := str(charset_normalizer.from_path(path).best() or "").strip()):
-        raise ValueError(f"{path.name} is empty, or is not text.")
+    if len((text := str(charset_normalizer.from_path(path).best() or "").strip()).splitlines()) < 2:
+        raise ValueError(f"{path.name} is empty but for a header at most, or is not text.")
     try:
-        table = pd.read_csv(io.StringIO(text), sep=None, engine="python", dtype=str, keep_default_na=False)
+        table = pd.read_csv(
+            io.StringIO(text, newline=None), sep=None, engine="python", dtype=str, keep_default_na=False
+        )
     except pd.errors.ParserError as error:
         raise ValueError(f"{path.name} is not a table: {error}") from error
-    table = table.rename(columns=lambda name: name.strip().lower()).fillna("").map(str.strip)
+    table = (
+        table.rename(columns=lambda name: name.strip().lower())
+        .fillna("")
+        .map(lambda cell: cell.strip().removesuffix(".0"))
+    )
     if not set(columns) <= set(table):
         raise ValueError(f"{path.name} needs the columns {columns} in its first line, but has {list(table)}.")
     return table.loc[(table != "").any(axis=1), columns].reset_index(drop=True)
