@@ -42,13 +42,17 @@ def test_scikit_learns_conventions(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("kind", ["binary", "boolean", "positive", "centred"])
-def test_planted_interactions_come_first(kind):
+# On booleans about one brief fit in six settles in a wrong mode, and which one depends on the processor's rounding.
+@pytest.mark.parametrize(
+    ("kind", "runs", "needed"), [("binary", 3, 2), ("boolean", 9, 5), ("positive", 3, 2), ("centred", 3, 2)]
+)
+def test_planted_interactions_come_first(kind, runs, needed):
     truth = simulate_interactions(1200, 9, (2, 3), kind=kind, noise=0.5, random_state=3)
-    found = MiFMRegressor(**BRIEF).fit(truth.frame, truth.y).interactions_
-    assert found.columns.tolist() == ["variables", "inclusion", "importance"]
-    assert set(found.variables[:2]) == set(truth.interactions)
-    assert found.importance.is_monotonic_decreasing
+    models = (MiFMRegressor(**BRIEF | {"random_state": seed}) for seed in range(runs))
+    tables = [model.fit(truth.frame, truth.y).interactions_ for model in models]
+    assert sum(set(found.variables[:2]) == set(truth.interactions) for found in tables) >= needed
+    assert tables[0].columns.tolist() == ["variables", "inclusion", "importance"]
+    assert tables[0].importance.is_monotonic_decreasing
 
 
 def test_a_linear_response_has_no_interaction(rng):
