@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from polytopic.topics.gdm import GDM
     from polytopic.topics.generalized_gdm import GeneralizedGDM
     from polytopic.topics.recover_kl import RecoverKL
+    from polytopic.topics.topic_model import TopicModel
 
 __all__ = [
     "DM",
@@ -24,11 +25,13 @@ __all__ = [
     "MiFMClassifier",
     "MiFMRegressor",
     "RecoverKL",
+    "TopicModel",
     "load",
 ]
 
 # Imported on first use: scikit-learn and Numba take seconds, which the workflow's start-up need not pay.
 _HOMES = {
+    "TopicModel": "topics.topic_model",
     "CoSAC": "topics.cosac",
     "GDM": "topics.gdm",
     "RecoverKL": "topics.recover_kl",

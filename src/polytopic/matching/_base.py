@@ -26,11 +26,13 @@ from polytopic.matching.history import Record, advanced, average_shares, topics_
 from polytopic.matching.labels import FREQUENCIES, as_column, period_index, period_numbers
 from polytopic.matching.local import LocalFit, concerns, fit_shards
 from polytopic.matching.prior import Prior, log_gamma0_for
-from polytopic.matching.shards import Shards, as_sources, refuse_sources, widened
+from polytopic.matching.refinement import refine_period
+from polytopic.matching.shards import Shard, Shards, as_sources, refuse_sources, widened
 from polytopic.matching.sphere import to_simplex, to_sphere
 from polytopic.matching.vocabulary import aligned_counts, padded
 from polytopic.storage import save
 from polytopic.topics._base import empty_documents
+from polytopic.topics.topic_model import TopicModel
 
 # So large that similarity decides a match however long the stream, though popularity's say grows with log t.
 # Their ratio moves a topic a third of the way.
@@ -51,6 +53,9 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         topic take over an unrelated one's number.
     max_popularity : a cap on the count m of periods or groups that held a topic. The author's is 10.
     crowded_at : from this many topics on, each step allows one birth. The author's is 250.
+    refine : whether to fit the matched topics to each period's documents by EM, which reads those a second time and
+        all at once. None: only if `local` is a `TopicModel`.
+    memory : when refining, the weight that a topic's past keeps from one period in which it is used to the next.
     min_documents : a smaller shard gets no local fit. Its documents still move the centre, and get shares.
     period : how dates are binned, from "year" to "minute". None: years, or a `pandas.Period`'s own length.
     random_state : seeds the local fits, unless `local` has a seed of its own.
@@ -64,6 +69,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     matches_ : a frame with a row for each local topic: `period`, `group`, its global `topic`, its `share` of
         the shard, and the shard's `n_documents`.
     mean_proportions_ : each topic's average share.
+    evidence_ : when refining, the discounted word counts behind each topic, K × V.
     """
 
     feature_names_in_: np.ndarray
@@ -76,6 +82,8 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         "concentrations": [StrOptions({"published"}), tuple, list, None],
         "max_popularity": [Interval(Integral, 1, None, closed="left"), None],
         "crowded_at": [Interval(Integral, 1, None, closed="left"), None],
+        "refine": ["boolean", None],
+        "memory": [Interval(Real, 0, 1, closed="both")],
         "min_documents": [Interval(Integral, 1, None, closed="left")],
         "period": [StrOptions(set(FREQUENCIES)), None],
         "random_state": ["random_state"],
@@ -90,6 +98,8 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         concentrations: str | tuple[float, float, float] | None = None,
         max_popularity: int | None = None,
         crowded_at: int | None = None,
+        refine: bool | None = None,
+        memory: float = 0.8,
         min_documents: int = 20,
         period: str | None = None,
         random_state: Any = None,
@@ -101,6 +111,8 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.concentrations = concentrations
         self.max_popularity = max_popularity
         self.crowded_at = crowded_at
+        self.refine = refine
+        self.memory = memory
         self.min_documents = min_documents
         self.period = period
         self.random_state = random_state
@@ -118,7 +130,8 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         self._validate_params()
         draft = copy.copy(self)
-        draft.__dict__.pop("feature_names_in_", None)
+        for name in ("feature_names_in_", "evidence_"):
+            draft.__dict__.pop(name, None)
         draft._start()
         draft._absorb(X, times, groups)
         self.__dict__ = draft.__dict__
@@ -192,12 +205,18 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         shards, prior = self._shards(X, times, groups), self._prior()
         self.history_, self.popularity_ = list(self.history_), dict(self.popularity_)
         heard: Counter[str] = Counter()
+        refining = isinstance(self.local, TopicModel) if self.refine is None else self.refine
+        again = groupby(shards, attrgetter("period"))
         with Workers(self.n_jobs) as workers:
             fits = fit_shards(shards, workers, self.client, self.local, self.min_documents, self.seed_)
             for _, of_period in groupby(fits, attrgetter("period")):
                 period = list(of_period)
                 heard.update(concern for fit in period for concern in concerns(fit))
                 self._step(period, prior)
+                if refining:
+                    documents = list(next(again)[1])
+                    if sum(fit.n_documents for fit in period) >= self.min_documents:
+                        self._refine(documents, workers.count)
         if not self.history_:
             raise ValueError("Every document of X is empty.")
         for concern, count in heard.items():
@@ -232,6 +251,21 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.history_.append({"period": period, **sizes, "numbers": moved, "topics": topics, "shards": shards})
         self.components_ = advanced(self.components_, self.history_[-1])
         self.n_components_ = len(self.components_)
+
+    def _refine(self, shards: list[Shard], threads: int) -> None:
+        """Replace what the latest matching made of the topics with their fit to its documents."""
+        record, evidence = self.history_[-1], np.zeros(self.components_.shape, dtype=np.float32)
+        past = getattr(self, "evidence_", evidence)
+        evidence[: len(past), : past.shape[1]] = past
+        arguments = shards, self.components_, evidence, self.memory
+        if self.client is None:
+            refined = refine_period(*arguments, threads)
+        else:
+            refined = self.client.submit(refine_period, *arguments, 1, pure=False).result()
+        topics, numbers = self.components_.copy(), np.union1d(record["numbers"], refined.numbers)
+        topics[refined.numbers] = refined.topics
+        self.history_[-1] = record | {"numbers": numbers, "topics": topics[numbers].astype(np.float32)}
+        self.components_, self.evidence_ = advanced(self.components_, self.history_[-1]), refined.evidence
 
     def _popularity(self, group: Any, n_topics: int) -> tuple[int, np.ndarray]:
         """The earlier periods in which a group had local topics, and in how many of them it held each topic."""

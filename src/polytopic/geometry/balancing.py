@@ -1,0 +1,107 @@
+"""Counts with their rows and columns scaled to equal noise (Landa, Zhang and Kluger 2022)."""
+
+import numpy as np
+from numba import njit
+
+from polytopic._threads import Workers
+from polytopic.geometry import _kernels
+
+_MIN_DOCUMENTS, _MAX_WORDS = 3, 8000  # Rarer words add more noise than signal.
+_DOCUMENTS_FOR_A_STEP = 50  # In a tiny corpus every word is rare.
+
+
+class BalancedCounts:
+    """A = D₁ X D₂ for some documents and their most widespread `words`. Its columns have norm 1.
+
+    Scaling keeps the rank. It goes by the counts' squares, so a word that comes in bursts weighs less, and the
+    singular values of pure noise end at `edge` = 1 + √(V/M), bursts or none.
+    """
+
+    def __init__(self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers) -> None:
+        self._workers = workers
+        spread, totals = _word_sums(rows, documents, n_words).T
+        least = min(_MIN_DOCUMENTS, 1 + len(documents) // _DOCUMENTS_FOR_A_STEP, spread.max())
+        widespread = np.argsort(-spread, kind="stable")[:_MAX_WORDS]
+        self.frequencies, self.words = totals / totals.sum(), np.sort(widespread[spread[widespread] >= least])
+        places, sizes = np.full(n_words, -1, dtype=np.int32), spread[self.words].astype(np.int64)
+        places[self.words] = np.arange(len(self.words))
+
+        self._rows = _restricted(rows, documents, places, sizes.sum())
+        squares = _balance(self._rows, _balance(self._rows, np.zeros(len(sizes)), False), True)
+        self.scales = (1 / np.sqrt(squares)).astype(np.float32)  # D₂, which the stored values lack.
+        self._columns = _transposed(self._rows, sizes)
+        self.shape = len(self._rows[0]) - 1, len(self.words)
+        self.edge = 1 + np.sqrt(self.shape[1] / self.shape[0])
+
+    def times(self, vectors: np.ndarray, n_rows: int) -> np.ndarray:
+        """The first rows of A · vectorsᵀ."""
+        return self._product(self._rows, vectors * self.scales, min(n_rows, self.shape[0]))
+
+    def gram_times(self, vectors: np.ndarray) -> np.ndarray:
+        """vectors · AᵀA."""
+        return self._product(self._columns, self.times(vectors, self.shape[0]).T, self.shape[1]).T * self.scales
+
+    def _product(self, rows: _kernels.Rows, vectors: np.ndarray, n_rows: int) -> np.ndarray:
+        panels = _kernels.as_panels(vectors)
+        out = np.empty((n_rows, len(panels) * _kernels.PANEL_WIDTH), dtype=np.float32)
+        self._workers.split(_kernels.multiply, n_rows, rows, panels, out)
+        return out[:, : len(vectors)]
+
+
+@njit(nogil=True, cache=True)
+def _word_sums(rows: _kernels.Rows, chosen: np.ndarray, n_words: int) -> np.ndarray:
+    """For each word: how many of the chosen rows hold it, and its count in them."""
+    indptr, columns, values = rows
+    sums = np.zeros((n_words, 2))
+    for row in chosen:
+        for entry in range(indptr[row], indptr[row + 1]):
+            sums[columns[entry], 0] += 1
+            sums[columns[entry], 1] += values[entry]
+    return sums
+
+
+@njit(nogil=True, cache=True)
+def _restricted(rows: _kernels.Rows, chosen: np.ndarray, places: np.ndarray, size: int) -> _kernels.Rows:
+    """The chosen rows, with each word moved to its place. A negative place drops the word, and empty rows go too."""
+    indptr, columns, values = rows
+    starts, words, counts = np.zeros(len(chosen) + 1, np.uint64), np.empty(size, np.uint16), np.empty(size, np.float32)
+    end, n_rows = np.uint64(0), 0
+    for row in chosen:
+        for entry in range(indptr[row], indptr[row + 1]):
+            place = places[columns[entry]]
+            if place >= 0:
+                words[end], counts[end] = place, values[entry]
+                end += np.uint64(1)
+        if end > starts[n_rows]:
+            n_rows += 1
+            starts[n_rows] = end
+    return starts[: n_rows + 1], words, counts
+
+
+@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+def _balance(rows: _kernels.Rows, squares: np.ndarray, by_squares: bool) -> np.ndarray:
+    """Divide each row by the root of its sum or, `by_squares`, of Σ value² / squares. Give the columns' new Σ value²."""
+    indptr, columns, values = rows
+    weights, after = 1 / np.maximum(squares, 1e-300), np.zeros_like(squares)
+    for row in range(len(indptr) - 1):
+        noise = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            noise += values[entry] * (values[entry] * weights[columns[entry]] if by_squares else 1.0)
+        scale = 1 / np.sqrt(noise)
+        for entry in range(indptr[row], indptr[row + 1]):
+            values[entry] = value = values[entry] * scale
+            after[columns[entry]] += value * value
+    return after
+
+
+@njit(nogil=True, cache=True)
+def _transposed(rows: _kernels.Rows, sizes: np.ndarray) -> _kernels.Rows:
+    indptr, columns, values = rows
+    starts = np.zeros(len(sizes) + 1, np.uint64)
+    starts[1:] = np.cumsum(sizes)
+    ends, numbers, moved = starts.copy(), np.empty(len(values), np.uint32), np.empty_like(values)
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            end = ends[columns[entry]]
+            numbers[end], moved[end], ends[columns[entry]] = row, values[entry], end + np.uint64(1)
+    return starts, numbers, moved

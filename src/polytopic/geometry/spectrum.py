@@ -1,0 +1,85 @@
+"""The directions in which documents differ by more than chance. K topics span K of them."""
+
+import numpy as np
+
+from polytopic.geometry._kernels import PANEL_WIDTH
+from polytopic.geometry.balancing import BalancedCounts
+
+_MARGIN = 1.05  # Over the edge of the noise.
+_MIN_GAIN = 1 / 150
+_MIN_GAP, _GAP_FLOOR = 0.04, 0.6  # Of a singular value: relative to the next one, and to the edge.
+_DEPTH, _EXTRA = 3, 33  # The leading k directions converge in a Krylov space of 3k + 33.
+_FIRST_GUESS = 15
+_ROUNDING = 1e-5  # Relative to the greatest eigenvalue.
+
+
+class Spectrum:
+    """The leading eigenvalues of AᵀA, by a block Lanczos process that goes on as far as it is asked to."""
+
+    def __init__(self, matrix: BalancedCounts, rng: np.random.Generator) -> None:
+        self._matrix, self._rng = matrix, rng
+        self._basis, self._gram = np.empty((0, matrix.shape[1]), dtype=np.float32), np.empty((0, 0))
+        self._remainder = rng.standard_normal((PANEL_WIDTH, matrix.shape[1]), dtype=np.float32)
+        self.values = np.empty(0)
+
+    def count_topics(self) -> int:
+        """The directions above the noise, as long as each adds 1/150 to those before it.
+
+        Real text has ever more of them, each weaker than the last, and that rule ends the list. Where the spectrum
+        instead drops to the noise in one clear step, the step decides.
+        """
+        count = _FIRST_GUESS
+        self._resolve(count)
+        while True:
+            above = np.sum(self.values > (_MARGIN * self._matrix.edge) ** 2)
+            variation = self.values[1:]  # The first direction is the mean.
+            useful = 1 + np.sum(variation >= _MIN_GAIN * np.cumsum(variation))
+            count = int(max(1, min(above, useful), *self._clear_steps()))
+            if not self._resolve(count):
+                return count
+
+    def leading(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Up to `count` singular values, and their right singular vectors as rows; fewer if the rank is lower."""
+        self._resolve(count)
+        count = min(count, np.sum(self.values > _ROUNDING * self.values[0]))
+        return np.sqrt(self.values[:count], dtype=np.float32), self._vectors[:, :count].T.astype(np.float32) @ self._basis
+
+    def _clear_steps(self) -> np.ndarray:
+        """Each k whose value has converged and stands above the next by more than noise's neighbours do."""
+        gaps, least = -np.diff(self.values), max(_MIN_GAP, 3 * min(self._matrix.shape) ** (-2 / 3))
+        clear = (gaps > 2 * least * self.values[1:]) & (self._residuals[:-1] < gaps / 2)
+        clear &= self.values[:-1] > (_GAP_FLOOR * self._matrix.edge) ** 2
+        clear[min(self._matrix.shape) - 1 :] = False  # Past the rank, all values are 0.
+        return 1 + np.flatnonzero(clear)
+
+    def _resolve(self, count: int) -> bool:
+        """Extend the basis for the leading `count` directions. Returns whether it had to."""
+        n_words, known = self._matrix.shape[1], len(self._basis)
+        size = -(-(_DEPTH * count + _EXTRA) // PANEL_WIDTH) * PANEL_WIDTH
+        if known >= min(size, n_words):
+            return False
+        if size + PANEL_WIDTH >= n_words:
+            self._basis = np.eye(n_words, dtype=np.float32)
+            self._gram, self._remainder = self._matrix.gram_times(self._basis), np.zeros_like(self._remainder)
+        else:
+            self._basis, self._gram = np.pad(self._basis, ((0, size - known), (0, 0))), np.pad(self._gram, (0, size - known))
+            for start in range(known, size, PANEL_WIDTH):
+                self._add_block(start)
+        values, vectors = np.linalg.eigh(self._gram.astype(np.float64), "L")
+        self.values, self._vectors = values[::-1], vectors[:, ::-1]
+        last, remainder = self._vectors[-PANEL_WIDTH:], self._remainder[: len(values)]
+        self._residuals = np.sqrt(np.abs(np.sum(last * (remainder @ remainder.T @ last), axis=0)))
+        return True
+
+    def _add_block(self, start: int) -> None:
+        known, stop = self._basis[:start], start + PANEL_WIDTH
+        # A trace of noise keeps the block at full rank when the matrix has run out of directions.
+        noise = self._rng.random(self._remainder.shape, dtype=np.float32) - np.float32(0.5)
+        block = self._remainder + noise * (_ROUNDING * max(np.abs(self._remainder).max(), 1))
+        for _ in range(2):
+            wide = (block - block @ known.T @ known).astype(np.float64)
+            block = (np.linalg.inv(np.linalg.cholesky(wide @ wide.T)) @ wide).astype(np.float32)
+        self._basis[start:stop], basis = block, self._basis[:stop]
+        image = self._matrix.gram_times(block)
+        self._gram[start:stop, :stop] = products = image @ basis.T
+        self._remainder = image - products @ basis

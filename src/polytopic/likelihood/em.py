@@ -1,0 +1,143 @@
+"""Collapsed EM for LDA (CVB0; Asuncion et al. 2009), a block of documents at a time (Liang and Klein 2009)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polytopic._threads import Workers
+from polytopic.likelihood import _kernels
+
+SMOOTHING = 0.05  # η
+MAX_PASSES, TOLERANCE = 9, 0.04
+
+_FIRST_PRIOR, _PRIOR_RANGE = 0.1, np.array([0.01, 2.0])  # Of the mean α.
+_OWN_PART = 0.7  # A token's typical Σγ²: its part in Σn² that says nothing of its document.
+_FIRST_STEPS, _STEPS, _UNHELD_STEPS, _SHARE_STEPS = 4, 2, 8, 25
+_BLOCKS, _CLOSING_BLOCKS, _MIN_BLOCK, _MIN_RATE = 8, (4, 2, 1), 100, 0.5
+_HELD_ENTRIES, _HELD_DOCUMENTS = 12_000_000, 200_000
+_ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
+_SHARES_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The expected count of each word in each topic (K × V), and the documents' Dirichlet prior α (K)."""
+
+    counts: np.ndarray
+    prior: np.ndarray
+
+
+def smoothed(counts: np.ndarray) -> np.ndarray:
+    """Topics from their expected counts."""
+    topics = counts + np.float64(SMOOTHING)
+    return topics / topics.sum(axis=1, keepdims=True)
+
+
+def refine(
+    rows: _kernels.Rows,
+    documents: np.ndarray,
+    topics: np.ndarray,
+    workers: Workers,
+    *,
+    max_passes: int = MAX_PASSES,
+    tolerance: float = TOLERANCE,
+    memory: np.ndarray | None = None,
+) -> Estimate:
+    """Fit LDA to `documents` (shuffled rows, none empty) from `topics`. `memory` is K × V counts from other documents.
+
+    Small blocks move the topics fast, until under `tolerance` of the tokens change topic in a pass; ever larger ones
+    then take their noise out. Each document's counts by topic are held between passes. In a large corpus that is
+    done for a sample only, and two slower passes over all documents follow.
+    """
+    sample = documents[: max(1, min(_HELD_DOCUMENTS, len(documents) * _HELD_ENTRIES // len(rows[1])))]
+    climb, held = _Climb(rows, topics, workers, memory), _kernels.table(len(sample), len(topics))
+    climb.sweep(sample, _BLOCKS, held, _FIRST_STEPS)
+    for _ in range(max_passes - 1 - len(_CLOSING_BLOCKS)):
+        if climb.sweep(sample, _BLOCKS, held, _STEPS) < tolerance:
+            break
+    if len(sample) < len(documents):
+        for n_blocks in (_BLOCKS, 1):
+            climb.sweep(documents, n_blocks, held[:0], _UNHELD_STEPS)
+    else:
+        for n_blocks in _CLOSING_BLOCKS[max(0, len(_CLOSING_BLOCKS) + 1 - max_passes) :]:
+            climb.sweep(sample, n_blocks, held, _STEPS)
+    return climb.estimate()
+
+
+def infer_shares(rows: _kernels.Rows, topics: np.ndarray, prior: np.ndarray, workers: Workers) -> np.ndarray:
+    """Each row's expected shares (M × K), which depend on that row alone."""
+    (n_topics, n_words), n_rows = topics.shape, len(rows[0]) - 1
+    by_word, shares = _kernels.table(n_words, n_topics), np.empty((n_rows, n_topics))
+    by_word[:, :n_topics] = topics.T
+
+    def infer(first: int) -> None:
+        chosen = np.arange(first, min(first + _SHARES_AT_ONCE, n_rows))
+        held = _kernels.table(len(chosen), n_topics)
+        _kernels.visit(rows, chosen, by_word, held, _SHARE_STEPS, _kernels.scratch_for(prior), by_word[:0])
+        weights = held[:, :n_topics] + prior
+        shares[chosen] = weights / weights.sum(axis=1, keepdims=True)
+
+    workers.map(infer, range(0, n_rows, _SHARES_AT_ONCE))
+    return shares
+
+
+class _Climb:
+    """The topics' running counts, scaled to the whole corpus, and the prior."""
+
+    def __init__(self, rows: _kernels.Rows, topics: np.ndarray, workers: Workers, memory: np.ndarray | None) -> None:
+        self._rows, self._workers = rows, workers
+        self._n_topics, n_words = topics.shape
+        self._tokens = float(rows[2].sum(dtype=np.float64))
+        self._counts, self._topics = (_kernels.table(n_words, self._n_topics) for _ in range(2))
+        self._sizes = np.full(self._n_topics, self._tokens / self._n_topics)
+        self._counts[:, : self._n_topics] = topics.T * self._sizes
+        self._prior = np.full(self._n_topics, _FIRST_PRIOR)
+        worth = len(rows[1]) / (_BLOCKS * _ENTRIES_FOR_A_WORD * n_words)
+        n_parts = 2 ** int(np.log2(np.clip(worth, 2, 16)))  # Set by the data, so that threads change no bit.
+        self._tallies = _kernels.table(n_parts * n_words, self._n_topics).reshape(n_parts, n_words, -1)
+        self._base, self._base_sizes = _kernels.table(1, self._n_topics), n_words * SMOOTHING
+        if memory is not None:
+            self._base, self._base_sizes = _kernels.table(n_words, self._n_topics), self._base_sizes + memory.sum(axis=1)
+            self._base[:, : self._n_topics] = memory.T
+        self._base += SMOOTHING
+        self._blend(1, 0)
+
+    def sweep(self, documents: np.ndarray, n_blocks: int, held: np.ndarray, steps: int) -> float:
+        """One pass, with the topics moved after each block. Returns the share of tokens that changed topic."""
+        n_blocks = int(np.clip(len(documents) // _MIN_BLOCK, 1, n_blocks))
+        rate, moved, seen = max(_MIN_RATE, 1 / n_blocks), 0.0, 0.0
+        edges = np.linspace(0, len(documents), n_blocks * len(self._tallies) + 1).astype(int)
+        for block in np.column_stack([edges[:-1], edges[1:]]).reshape(n_blocks, -1, 2):
+            sizes, squares, pairs, change = self._visit(documents, held, block, steps)
+            add = rate * self._tokens / sizes.sum()
+            self._sizes = (1 - rate) * self._sizes + add * sizes
+            self._blend(1 - rate, add)
+            self._prior = _prior_by_moments(self._sizes, sizes.sum(), squares.sum(), pairs.sum())
+            moved, seen = moved + change.sum() / 2, seen + sizes.sum()
+        return moved / seen
+
+    def estimate(self) -> Estimate:
+        return Estimate(np.ascontiguousarray(self._counts[:, : self._n_topics].T), self._prior)
+
+    def _visit(self, documents: np.ndarray, held: np.ndarray, parts: np.ndarray, steps: int) -> np.ndarray:
+        def visit(number: int) -> np.ndarray:
+            part, scratch, tally = slice(*parts[number]), _kernels.scratch_for(self._prior), self._tallies[number]
+            return _kernels.visit(self._rows, documents[part], self._topics, held[part], steps, scratch, tally)
+
+        return np.sum(self._workers.map(visit, range(len(parts))), axis=0)[:, : self._n_topics]
+
+    def _blend(self, keep: float, add: float) -> None:
+        scale = np.zeros(self._counts.shape[1], dtype=np.float32)
+        scale[: self._n_topics] = 1 / (self._sizes + self._base_sizes)
+        tables = self._tallies, self._counts, self._base, self._topics
+        self._workers.split(_kernels.blend, len(self._counts), *tables, np.float32(keep), np.float32(add), scale)
+
+
+def _prior_by_moments(sizes: np.ndarray, tokens: float, squares: float, pairs: float) -> np.ndarray:
+    """α = α₀m for the topics' shares m: two tokens of a document share a topic with chance (1 + α₀Σm²) / (1 + α₀)."""
+    shares = sizes / sizes.sum()
+    if pairs < 2 * tokens:  # Documents of a token or so say nothing of it.
+        return np.full(len(shares), _FIRST_PRIOR)
+    same = (squares - _OWN_PART * tokens) / (pairs - tokens)
+    strength = np.clip((1 - same) / max(same - shares @ shares, 1e-9), *(len(shares) * _PRIOR_RANGE))
+    return strength * np.maximum(shares, 1e-3 / len(shares))

@@ -1,0 +1,36 @@
+"""After a period's matching, fit the global topics to that period's documents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from polytopic._threads import Workers
+from polytopic.likelihood.em import refine, smoothed
+from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
+from polytopic.matching.shards import Shard, widened
+
+_PASSES = 3
+_MIN_SHARE = 0.05  # Of an even share. A topic with less in a period is dormant, and stays as it was.
+
+
+@dataclass(frozen=True)
+class Refined:
+    """The `numbers` of the topics in use, their new values, and every topic's new evidence."""
+
+    numbers: np.ndarray
+    topics: np.ndarray
+    evidence: np.ndarray
+
+
+def refine_period(shards: list[Shard], topics: np.ndarray, evidence: np.ndarray, memory: float, threads: int) -> Refined:
+    """EM from the matched `topics`, with `memory` times their `evidence`: the word counts of their past (K × V)."""
+    counts = sparse.vstack([widened(shard.read(), topics.shape[1]) for shard in shards], format="csr")
+    rows, past = as_rows(counts, token_size(counts)), np.float32(memory) * evidence
+    documents = shuffled_documents(rows, np.random.default_rng(0))
+    with Workers(threads) as workers:
+        fresh = refine(rows, documents, topics, workers, max_passes=_PASSES, memory=past).counts
+    sizes = fresh.sum(axis=1)
+    numbers, evidence = np.flatnonzero(sizes >= _MIN_SHARE * sizes.mean()), evidence.copy()
+    evidence[numbers] = past[numbers] + fresh[numbers]
+    return Refined(numbers, smoothed(evidence[numbers]), evidence)

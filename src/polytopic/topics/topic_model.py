@@ -1,0 +1,142 @@
+"""Our own estimator: a geometric start, finished on the likelihood."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from polytopic._counts import as_counts, is_whole
+from polytopic._threads import Workers
+from polytopic._warnings import FRACTIONS, warn
+from polytopic.geometry.balancing import BalancedCounts
+from polytopic.geometry.spectrum import Spectrum
+from polytopic.geometry.vertices import find_vertices
+from polytopic.likelihood._kernels import Rows
+from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, infer_shares, refine, smoothed
+from polytopic.likelihood.pruning import merge_redundant
+from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
+from polytopic.topics._base import TopicPolytope, empty_documents
+
+_SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
+_BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
+_PASSES_AFTER_MERGING = 4
+_AVERAGED_DOCUMENTS = 500
+
+
+class TopicModel(TopicPolytope):
+    """LDA topics as good as a Gibbs sampler's, in a small part of its time, and without being told how many.
+
+    The documents' spectrum gives K, the polytope's vertices give a start, and collapsed EM finishes it.
+
+    Parameters
+    ----------
+    n_components : exactly this many topics; None to find K.
+    resolution : multiplies the K found: 0.5 for coarser topics, 2 for finer ones. Near-duplicates are then merged.
+    max_passes : passes of EM over the documents.
+    tol : the topics count as settled once a pass moves less than this share of the tokens; three last passes follow.
+    random_state : seeds the start and the order of the documents.
+    n_jobs : threads; None for all the cores allowed. It does not change the result.
+
+    Attributes
+    ----------
+    components_ : the topics, K × V, the largest first; rows sum to 1.
+    n_components_ : K.
+    doc_topic_prior_ : the Dirichlet prior α that was learnt for a document's shares.
+    mean_proportions_ : the average shares of a sample of up to 500 training documents.
+    token_size_ : what `X` holds for one token: 1, unless it held weights.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
+        "n_components": [Interval(Integral, 1, None, closed="left"), None],
+        "resolution": [Interval(Real, 0, 100, closed="right")],
+        "max_passes": [Interval(Integral, 1, None, closed="left")],
+        "tol": [Interval(Real, 0, 1, closed="both")],
+    }
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        resolution: float = 1.0,
+        max_passes: int = MAX_PASSES,
+        tol: float = TOLERANCE,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.resolution = resolution
+        self.max_passes = max_passes
+        self.tol = tol
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Find the topics of `X`: word counts, documents × words, sparse or dense. Empty rows are skipped."""
+        self._validate_params()
+        counts = as_counts(X)
+        self._check_documents(int(np.count_nonzero(np.diff(counts.indptr))))
+        if not is_whole(counts):
+            warn(FRACTIONS)
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(1 << 31))
+        rows = as_rows(counts, token := token_size(counts))
+        documents = shuffled_documents(rows, rng)
+        with Workers(self.n_jobs) as workers:
+            estimate = self._finish(rows, documents, self._start(counts, rows, documents, workers, rng), workers)
+            order = np.argsort(-estimate.counts.sum(axis=1), kind="stable")
+            topics, prior = smoothed(estimate.counts[order]), estimate.prior[order]
+            shares = infer_shares(as_rows(counts[documents[:_AVERAGED_DOCUMENTS]], token), topics, prior, workers)
+        validate_data(self, X, skip_check_array=True)
+        self.components_, self.n_components_ = topics, len(topics)
+        self.doc_topic_prior_, self.mean_proportions_, self.token_size_ = prior, shares.mean(axis=0), token
+        if len(topics) == 1:
+            warn(self._explain_one_topic(len(documents)))
+        elif self.n_components and (distinct := len(merge_redundant(estimate.counts))) < len(topics):
+            warn(
+                f"Only {distinct} of the {len(topics)} topics are distinct; the rest are near-duplicates or unused. "
+                "Ask for fewer, or leave n_components=None."
+            )
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Each document's expected topic shares. An empty document gets `mean_proportions_`, with a warning."""
+        check_is_fitted(self, "components_")
+        counts = as_counts(X)
+        validate_data(self, X, reset=False, skip_check_array=True)
+        with Workers(self.n_jobs) as workers:
+            shares = infer_shares(as_rows(counts, self.token_size_), self.components_, self.doc_topic_prior_, workers)
+        shares[empty_documents(counts)] = self.mean_proportions_
+        return shares
+
+    def _start(
+        self, counts: sparse.csr_array, rows: Rows, documents: np.ndarray, workers: Workers, rng: np.random.Generator
+    ) -> np.ndarray:
+        """The vertices of a sample's polytope. Topics beyond its dimension start from documents."""
+        sample = documents[: int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / counts.nnz)))]
+        matrix = BalancedCounts(rows, sample, counts.shape[1], workers)
+        spectrum = Spectrum(matrix, rng)
+        count = self.n_components or max(1, round(self.resolution * spectrum.count_topics()))
+        topics = find_vertices(matrix, spectrum, count, rng)
+        if lacking := (self.n_components or len(topics)) - len(topics):
+            seeds = counts[documents[:lacking]].toarray().astype(np.float64)
+            seeds /= seeds.max(axis=1, keepdims=True)
+            topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])
+        return (1 - _BACKGROUND) * topics + _BACKGROUND * matrix.frequencies
+
+    def _finish(self, rows: Rows, documents: np.ndarray, topics: np.ndarray, workers: Workers) -> Estimate:
+        """EM; and where K is ours to choose, a little more each time that topics are merged."""
+        estimate = refine(rows, documents, topics, workers, max_passes=self.max_passes, tolerance=self.tol)
+        while self.n_components is None and len(kept := merge_redundant(estimate.counts)) < len(estimate.counts):
+            estimate = refine(rows, documents, smoothed(kept), workers, max_passes=_PASSES_AFTER_MERGING)
+        return estimate
+
+    def _explain_one_topic(self, n_documents: int) -> str:
+        if self.n_components == 1:
+            return super()._explain_one_topic(n_documents)
+        return (
+            f"Only one topic was found: the {n_documents} documents are too few, too alike or too short to show more "
+            "than chance differences. Give n_components, or a higher resolution, to have more."
+        )
