@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from polytopic import GDM, CoSAC, RecoverKL
+from polytopic import GDM, CoSAC, RecoverKL, TopicModel
 from polytopic.simulate import simulate_lda
 
 ROOT = Path(__file__).parents[1]
@@ -14,6 +14,8 @@ ESTIMATORS = {
     "gdm": lambda k, **settings: GDM(k, **{"random_state": 0} | settings),
     "recover_kl": lambda k, **settings: RecoverKL(k, **settings),
     "csc_recover_kl": lambda k, **settings: RecoverKL(**settings),
+    "topic_model": lambda k, **settings: TopicModel(**{"random_state": 0} | settings),
+    "topic_model_told_k": lambda k, **settings: TopicModel(k, **{"random_state": 0} | settings),
 }
 
 

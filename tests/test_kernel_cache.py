@@ -4,7 +4,7 @@ import sys
 
 SCRIPT = """
 import hashlib
-from polytopic import CoSAC, MiFMRegressor
+from polytopic import CoSAC, MiFMRegressor, TopicModel
 from polytopic.metrics import perplexity
 from polytopic.simulate import simulate_interactions, simulate_lda
 
@@ -14,6 +14,8 @@ table = simulate_interactions(301, 5, random_state=0)
 mifm = MiFMRegressor(n_sweeps=30, burn_in=10, random_state=0).fit(table.frame, table.y)
 for result in (model.components_, model.transform(counts), mifm.predict(table.frame)):
     print(hashlib.sha256(result.tobytes()).hexdigest())
+ours = TopicModel(random_state=0).fit(counts)
+print(hashlib.sha256(ours.components_.tobytes() + ours.transform(counts).tobytes()).hexdigest())
 print(perplexity(model.components_, counts, counts))
 """
 

@@ -25,7 +25,7 @@ def test_a_random_state_object_is_saved_too(small, tmp_path):
     assert load(tmp_path / "model").random_state.rand() == model.random_state.rand()
 
 
-@pytest.mark.parametrize("name", ["cosac", "gdm", "generalized_gdm", "recover_kl", "sdm", "dm", "sddm"])
+@pytest.mark.parametrize("name", ["cosac", "gdm", "generalized_gdm", "recover_kl", "topic_model", "sdm", "dm", "sddm"])
 def test_models_of_format_1_still_open(root, name):
     """Each was fitted to three topics, of which topic i has the words 4i to 4i + 3."""
     model = load(root / "tests" / "models" / f"{name}.format1.zip")

@@ -8,7 +8,7 @@ from distributed import Client, LocalCluster
 from scipy import sparse
 from sklearn.base import clone
 
-from polytopic import SDDM, CoSAC, load
+from polytopic import SDDM, CoSAC, TopicModel, load
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])  # Workers cannot import a test module.
 
@@ -27,6 +27,13 @@ def test_a_cluster_gives_the_same_bits_as_threads(matcher, stream, client, tmp_p
     np.testing.assert_equal(model.history_, matcher().fit(stream.X, **labels).history_)
     model.save(tmp_path / "model")
     assert load(tmp_path / "model").client is None
+
+
+def test_a_cluster_refines_to_the_same_bits_as_threads(matcher, stream, client):
+    labels = {"times": stream.times, "groups": stream.groups}
+    far, near = (matcher(TopicModel(), where, random_state=0).fit(stream.X, **labels) for where in (client, None))
+    np.testing.assert_equal(far.history_, near.history_)
+    assert np.array_equal(far.evidence_, near.evidence_)
 
 
 def test_a_warning_about_the_shards_reaches_the_caller_once(stream, client):

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from polytopic import GDM, CoSAC, RecoverKL
+from polytopic import GDM, CoSAC, RecoverKL, TopicModel
 from polytopic.metrics import minimum_matching_distance
 from polytopic.simulate import simulate_lda
 
@@ -36,18 +36,19 @@ def test_empty_documents_change_no_topic(make, small):
 @pytest.mark.parametrize(
     ("value", "cause"), [(np.nan, "NaN"), (np.inf, "infinity"), (-np.inf, "infinity"), (-1, "negative")]
 )
-def test_a_bad_value_is_named_with_its_first_row(small, form, value, cause):
+@pytest.mark.parametrize("estimator", [CoSAC, TopicModel])
+def test_a_bad_value_is_named_with_its_first_row(estimator, small, form, value, cause):
     counts = small.counts.toarray().astype(float)
     counts[3] = 0
     counts[[7, 20], [9, 2]] = value
-    for call in (CoSAC().fit, CoSAC().fit(small.counts).transform):
+    for call in (estimator().fit, estimator().fit(small.counts).transform):
         with pytest.raises(ValueError, match=f"{cause}.* in row 7, column 9"):
             call(form(counts))
 
 
-def test_a_column_index_out_of_range_is_refused():
+def test_a_column_index_out_of_range_is_refused(make):
     with pytest.raises(ValueError, match="malformed"):
-        CoSAC().fit(sparse.csr_array(([1, 1], [0, 9], [0, 1, 2]), shape=(2, 3)))
+        make(2).fit(sparse.csr_array(([1, 1], [0, 9], [0, 1, 2]), shape=(2, 3)))
 
 
 def test_tf_idf_fits_with_a_warning(make, small):
@@ -65,7 +66,7 @@ def test_one_topic_is_the_word_frequencies(small, frequencies, model):
     assert model.transform(small.counts) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("model", [GDM(11), RecoverKL(11)])
+@pytest.mark.parametrize("model", [GDM(11), RecoverKL(11), TopicModel(11)])
 def test_more_topics_than_documents(small, model):
     with pytest.raises(ValueError, match=r"More topics than documents.*11.*10"):
         model.fit(small.counts[:10])
@@ -101,7 +102,10 @@ def test_anchors_need_pairs_of_words():
         RecoverKL(2).fit(np.eye(5))
 
 
-@pytest.mark.parametrize("model", [GDM(500, n_init=1, random_state=0), RecoverKL(500, max_steps=30)])
+@pytest.mark.parametrize(
+    "model", [GDM(500, n_init=1, random_state=0), RecoverKL(500, max_steps=30), TopicModel(500, random_state=0)]
+)
+@pytest.mark.filterwarnings("ignore:Only .* are distinct")
 def test_float32_counts_with_500_topics(model):
     counts = simulate_lda(700, n_words=700, n_topics=40, length=100, random_state=0).counts.astype(np.float32)
     shares = model.fit_transform(counts)
@@ -117,4 +121,9 @@ def test_counts_that_sum_past_32_bits(make, small):
     model = make(5).fit(counts)
     assert_valid(model)
     assert minimum_matching_distance(model.components_, small.topics) < 0.05
-    assert model.transform(counts) == pytest.approx(model.transform(small.counts))
+    if isinstance(model, TopicModel):  # Its shares rest on a document's length too, which weighs against the prior.
+        expected = make(5).fit_transform(small.counts)
+        order = np.argmax(expected.T @ model.transform(counts), axis=1)
+        assert np.abs(model.transform(counts)[:, order] - expected).mean() < 0.02
+    else:
+        assert model.transform(counts) == pytest.approx(model.transform(small.counts))

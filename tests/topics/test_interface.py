@@ -12,12 +12,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from polytopic import GDM, CoSAC, RecoverKL
+from polytopic import GDM, CoSAC, GeneralizedGDM, RecoverKL, TopicModel
 from polytopic.simulate import simulate_lda
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@parametrize_with_checks([CoSAC(), GDM(2), RecoverKL(), RecoverKL(2)])
+@parametrize_with_checks([CoSAC(), GDM(2), RecoverKL(), RecoverKL(2), TopicModel(), TopicModel(2)])
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
 
@@ -30,8 +30,8 @@ def test_the_same_bits_at_any_thread_count(make):
         assert np.array_equal(model.transform(counts), first.transform(counts))
 
 
-def test_a_documents_shares_do_not_depend_on_its_batch(small):
-    model = CoSAC().fit(small.counts)
+def test_a_documents_shares_do_not_depend_on_its_batch(make, small):
+    model = make(5).fit(small.counts)
     assert np.array_equal(model.transform(small.counts)[700:703], model.transform(small.counts[700:703]))
 
 
@@ -68,7 +68,7 @@ def test_the_input_is_left_alone(make, small, convert):
     assert make(5).fit_transform(counts).shape == (1200, 5)
 
 
-@pytest.mark.parametrize("model", [CoSAC(), GDM(5, n_init=1)])
+@pytest.mark.parametrize("model", [CoSAC(), GDM(5, n_init=1), TopicModel(random_state=0)])
 def test_a_wide_matrix_is_never_made_dense(small, model):
     counts = sparse.csr_array((small.counts.data, small.counts.indices * 250, small.counts.indptr), (1200, 100_000))
     model.fit(counts)
@@ -79,10 +79,23 @@ def test_a_wide_matrix_is_never_made_dense(small, model):
     assert peak < 1200 * 100_000  # Less than one byte for each cell.
 
 
-def test_in_a_pipeline_after_count_vectorizer(rng):
+@pytest.mark.parametrize(
+    "model",
+    [
+        CoSAC(),
+        GDM(3, random_state=0),
+        RecoverKL(),
+        RecoverKL(3),
+        GeneralizedGDM(3, 0.1, random_state=0),
+        TopicModel(random_state=0),
+        TopicModel(3, random_state=0),
+    ],
+    ids=repr,
+)
+def test_in_a_pipeline_after_count_vectorizer(model, rng):
     themes = [["cup", "sugar", "butter", "pan"], ["vote", "ballot", "court", "count"], ["cell", "stem", "gene", "lab"]]
     texts = [" ".join(rng.choice(themes[number % 3], 30)) for number in range(90)]
-    pipeline = make_pipeline(CountVectorizer(), CoSAC())
+    pipeline = make_pipeline(CountVectorizer(), model)
     labels = pipeline.fit_transform(texts).argmax(axis=1)
     assert np.array_equal(labels, np.tile(labels[:3], 30))
     assert len(set(labels)) == len(pipeline.get_feature_names_out()) == 3
@@ -101,8 +114,9 @@ def test_a_bad_parameter_is_named(small, model):
         model.fit(small.counts)
 
 
-def test_fits_can_run_on_several_threads_at_once(small):
-    model = CoSAC(n_jobs=2).fit(small.counts)
+@pytest.mark.parametrize("model", [CoSAC(n_jobs=2), TopicModel(random_state=0, n_jobs=2)])
+def test_fits_can_run_on_several_threads_at_once(small, model):
+    model.fit(small.counts)
     with ThreadPoolExecutor(3) as pool:
         copies = list(pool.map(lambda _: clone(model).fit(small.counts), range(6)))
     assert all(np.array_equal(copy.components_, model.components_) for copy in copies)

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from polytopic.likelihood import _kernels
+from polytopic.likelihood.tokens import as_rows
+
+
+def as_table(values):
+    table = _kernels.table(*values.shape)
+    table[:, : values.shape[1]] = values
+    return table
+
+
+def plain_visit(counts, topics, prior, held, steps):
+    """Each document's tokens of each word in each topic (M × V × K), after the last step."""
+    for _ in range(steps):
+        before = (held**2 / (held + _kernels._DOUBT) + prior)[:, np.newaxis]
+        own = before * topics / (before * topics).sum(axis=2, keepdims=True)
+        weights = topics * np.maximum(before - own, prior)
+        tokens = counts[..., np.newaxis] * weights / weights.sum(axis=2, keepdims=True)
+        held = tokens.sum(axis=1)
+    return tokens
+
+
+@pytest.mark.parametrize("n_topics", [1, 5, 16, 17, 50])
+@pytest.mark.parametrize(("holding", "learning"), [(True, True), (True, False), (False, True)])
+def test_visit_against_numpy(rng, n_topics, holding, learning):
+    counts = rng.permuted(np.tril(rng.integers(1, 6, (31, 30)), -1), axis=1)  # Rows of 0 to 30 entries.
+    topics, prior = rng.dirichlet(np.full(30, 0.5), n_topics).T, rng.uniform(0.05, 0.5, n_topics)
+    chosen, start = rng.permutation(31)[:28], holding * rng.gamma(1, 2, (28, n_topics))
+    held, tally = as_table(start), as_table(np.ones((30, n_topics)))
+    rows, scratch = as_rows(sparse.csr_array(counts)), _kernels.scratch_for(prior)
+    sums = _kernels.visit(rows, chosen, as_table(topics), held[: 28 * holding], 3, scratch, tally[: 30 * learning])
+
+    tokens = plain_visit(counts[chosen], topics, prior, start, 3)
+    after, close = tokens.sum(axis=1), {"rel": 1e-3, "abs": 1e-4}
+    assert held == pytest.approx(as_table(holding * after), **close)
+    assert tally == pytest.approx(as_table(1 + learning * tokens.sum(axis=0)), **close)
+    terms = [after, after**2, after * after.sum(axis=1, keepdims=True), np.abs(after - start)]
+    assert sums == pytest.approx(as_table(np.sum(terms, axis=1)), **close)
+
+
+@pytest.mark.parametrize("n_bases", [1, 20])
+def test_blend_against_numpy(rng, n_bases):
+    shapes = (3, 20, 16), (20, 16), (n_bases, 16), (20, 16), 16
+    tallies, counts, base, topics, scale = (rng.random(shape, dtype=np.float32) for shape in shapes)
+    inside = np.isin(np.arange(20), range(4, 15))[:, np.newaxis]
+    blended = np.where(inside, 0.25 * counts + 3 * tallies.sum(axis=0), counts)
+    expected = np.where(inside, 0, tallies), blended, np.where(inside, (blended + base) * scale, topics)
+    _kernels.blend(4, 15, tallies, counts, base, topics, np.float32(0.25), np.float32(3), scale)
+    for result, twin in zip((tallies, counts, topics), expected, strict=True):
+        assert result == pytest.approx(twin, rel=1e-5)

@@ -1,0 +1,172 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.spatial.distance import pdist
+
+from polytopic import CoSAC, TopicModel
+from polytopic.corpus import read_uci
+from polytopic.likelihood import em
+from polytopic.metrics import minimum_matching_distance, perplexity
+from polytopic.simulate import simulate_lda
+from polytopic.simulate.lda import draw_documents
+
+
+def fitted(counts, *arguments, **settings):
+    return TopicModel(*arguments, random_state=0, **settings).fit(counts)
+
+
+def share_error(model, corpus):
+    order = np.argmax(corpus.topics @ model.components_.T, axis=1)
+    return np.abs(model.transform(corpus.counts)[:, order] - corpus.proportions).mean()
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(
+    ("n_documents", "n_topics", "length", "alpha", "limit"),
+    [
+        (3000, 15, 500, 0.1, 0.006),
+        (500, 15, 500, 0.1, 0.015),
+        (3000, 40, 300, 0.1, 0.013),
+        (3000, 8, 500, 1, 0.012),
+        (20000, 8, 12, 0.1, 0.01),
+    ],
+)
+def test_the_exact_number_of_topics_and_a_small_distance(n_documents, n_topics, length, alpha, limit, seed):
+    corpus = simulate_lda(n_documents, 2000, n_topics, length, alpha=alpha, random_state=seed)
+    model = TopicModel(random_state=seed).fit(corpus.counts)
+    assert model.n_components_ == n_topics
+    assert minimum_matching_distance(model.components_, corpus.topics) < limit
+    assert alpha / 2 < model.doc_topic_prior_.mean() < 2 * alpha
+
+
+def test_a_lower_perplexity_than_the_scans(small):
+    train, test = small.counts[:900], small.counts[900:]
+    ours, scan = (perplexity(model.components_, test, train) for model in (fitted(train), CoSAC().fit(train)))
+    assert ours < min(scan, 1.02 * perplexity(small.topics, test, train))
+
+
+def test_uneven_topics_come_largest_first_with_their_own_priors(small, rng):
+    alpha = np.array([0.6, 0.3, 0.15, 0.07])
+    model = fitted(draw_documents(small.topics[:4], rng.dirichlet(alpha, 3000), 200, rng))
+    assert np.argmax(model.components_ @ small.topics.T, axis=1).tolist() == [0, 1, 2, 3]
+    assert model.doc_topic_prior_ == pytest.approx(alpha, rel=0.4)
+    assert model.mean_proportions_ == pytest.approx(alpha / alpha.sum(), abs=0.06)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("n_documents", "n_words", "asked"),
+    [
+        (1200, 400, 3),
+        (1200, 400, 16),
+        (1200, 400, 17),
+        (1200, 6, 20),
+        (30, 1, 3),
+        (5, 400, 5),
+        (2, 400, 2),
+        (1, 400, 1),
+    ],
+)
+def test_exactly_as_many_topics_as_asked(small, n_documents, n_words, asked):
+    counts = small.counts[:n_documents].toarray()[:, np.argsort(-small.counts.sum(axis=0))[:n_words]]
+    model = fitted(counts, asked)
+    shares = model.transform(counts)
+    assert model.components_.shape == (asked, n_words)
+    assert shares.shape == (n_documents, asked)
+    for rows in (model.components_, shares):
+        assert rows.min() >= 0
+        assert rows.sum(axis=1) == pytest.approx(1)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
+def test_any_tiny_matrix_gives_valid_shares(rng):
+    for number in range(60):
+        n_documents, n_words = rng.integers(1, 70, 2)
+        counts = rng.poisson(rng.choice([0.02, 0.3, 3]), (n_documents, n_words))
+        counts[0, 0] += 1
+        asked = rng.integers(counts.any(axis=1).sum()) + 1 if number % 2 else None
+        model = fitted(counts, asked)
+        assert asked in (None, model.n_components_)
+        assert model.transform(counts).sum(axis=1) == pytest.approx(1)
+
+
+def test_one_topic_is_the_word_frequencies(small, frequencies):
+    with pytest.warns(UserWarning, match="With one topic"):
+        model = fitted(small.counts, 1)
+    assert model.components_[0] == pytest.approx(frequencies.mean(axis=0), abs=1e-4)
+
+
+@pytest.mark.parametrize("copies", [1, 500])
+def test_one_text_gives_one_topic(small, frequencies, copies):
+    with pytest.warns(UserWarning, match="Only one topic"):
+        model = fitted(small.counts[[0] * copies])
+    assert model.components_ == pytest.approx(frequencies[:1], abs=0.03)
+
+
+def test_noise_gives_one_topic(small, rng):
+    with pytest.warns(UserWarning, match="Only one topic"):
+        assert fitted(rng.multinomial(100, small.topics[0], 2000)).n_components_ == 1
+
+
+@pytest.mark.parametrize("distinct", [1, 2])
+def test_copies_of_fewer_texts_give_three_topics_and_a_warning(small, distinct):
+    with pytest.warns(UserWarning, match=f"Only {distinct} of the 3 topics are distinct"):
+        assert fitted(small.counts[np.arange(500) % distinct], 3).n_components_ == 3
+
+
+def test_a_lower_resolution_gives_coarser_topics():
+    counts = simulate_lda(2000, 600, 12, 200, random_state=0).counts
+    assert [fitted(counts, resolution=resolution).n_components_ for resolution in (0.25, 0.5, 1)] == [3, 6, 12]
+    assert fitted(counts, 12, resolution=0.5).n_components_ == 12
+
+
+def test_a_higher_resolution_gives_no_near_duplicates(small):
+    model = fitted(small.counts, resolution=2)
+    assert 5 <= model.n_components_ < 10
+    assert pdist(model.components_, "cosine").min() > 0.1
+
+
+def test_on_real_text_the_resolution_sets_the_number_of_distinct_topics(mirror):
+    counts, _ = read_uci(mirror / "docword.kos.txt.gz", mirror / "vocab.kos.txt")
+    coarse, plain, fine = (fitted(counts, resolution=resolution) for resolution in (0.5, 1, 2))
+    assert 1 < coarse.n_components_ < plain.n_components_ < fine.n_components_
+    assert pdist(fine.components_, "cosine").min() > 0.1
+
+
+@pytest.mark.parametrize(("limit", "value"), [("_HELD_DOCUMENTS", 400), ("_HELD_ENTRIES", 30_000)])
+def test_a_corpus_too_large_to_hold_is_fitted_as_well(small, monkeypatch, limit, value):
+    held = fitted(small.counts).components_
+    monkeypatch.setattr(em, limit, value)
+    one, three = (fitted(small.counts, n_jobs=n_jobs).components_ for n_jobs in (1, 3))
+    assert np.array_equal(one, three)
+    assert not np.array_equal(one, held)
+    assert minimum_matching_distance(one, small.topics) < 1.25 * minimum_matching_distance(held, small.topics)
+
+
+def test_one_huge_document_leaves_the_others_shares_alone(rng):
+    corpus = simulate_lda(3000, 400, 5, 30, random_state=7)
+    book = sparse.csr_array(rng.multinomial(10_000, corpus.topics.mean(axis=0), 1))
+    with_it, without = fitted(sparse.vstack([corpus.counts, book])), fitted(corpus.counts)
+    assert with_it.n_components_ == 5
+    assert share_error(with_it, corpus) < 1.25 * share_error(without, corpus)
+
+
+def test_empty_columns_change_no_topic():
+    counts = simulate_lda(3000, 400, 5, 30, random_state=7).counts
+    wide = fitted(sparse.csr_array((counts.data, counts.indices, counts.indptr), (3000, 100_000)))
+    assert wide.n_components_ == 5
+    assert minimum_matching_distance(wide.components_[:, :400], fitted(counts).components_) < 0.005
+
+
+@pytest.mark.filterwarnings("ignore:X holds fractions")
+@pytest.mark.parametrize("unit", [1e-300, 1 / 200, 1e300])
+def test_weights_in_any_unit(small, unit):
+    model = fitted(small.counts * unit)
+    assert model.n_components_ == 5
+    assert minimum_matching_distance(model.components_, small.topics) < 0.01
+
+
+@pytest.mark.parametrize("setting", [{"n_components": 0}, {"resolution": 0}, {"max_passes": 0}, {"tol": -1}])
+def test_a_bad_parameter_is_named(small, setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        fitted(small.counts, **setting)
