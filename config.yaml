@@ -26,6 +26,9 @@ downloads:
   vocab.kos.txt:
     url: https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/vocab.kos.txt
     sha256: 623b7b969793b32c4ea7d1ae8cd2e9ed99038bf51628f33f52349f9485aeab8e
+  ap.tgz:
+    url: https://github.com/blei-lab/lda-c/raw/master/example/ap.tgz
+    sha256: 92cbe192631874708540db11969211363cf2f5c0a56b2897e0229925e5d4f2a3
   # UCI publishes no digest of these two. The reader checks the body against its header and the vocabulary.
   docword.nytimes.txt.gz:
     url: https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/docword.nytimes.txt.gz
@@ -52,6 +55,10 @@ corpora:
     label: Daily Kos posts (UCI)
     reader: uci:bag_of_words
     files: [docword.kos.txt.gz, vocab.kos.txt]
+  ap:
+    label: Associated Press articles
+    reader: ap:articles
+    files: [ap.tgz]
   sotu:
     label: State of the Union passages
     reader: sotu:passages

@@ -3,7 +3,7 @@ import pytest
 
 from polytopic._threads import Workers
 from polytopic.likelihood.em import refine, smoothed
-from polytopic.likelihood.pruning import merge_redundant
+from polytopic.likelihood.pruning import merging
 from polytopic.likelihood.tokens import as_rows
 from polytopic.metrics import minimum_matching_distance
 
@@ -29,6 +29,11 @@ def test_a_strong_memory_decides_which_topic_is_which(small):
 
 def test_near_duplicates_are_added_together_and_distinct_topics_stay(small, rng):
     counts = rng.poisson(20_000 * small.topics[[0, 1, 2, 3, 4, 1, 1]]).astype(float)
-    merged = merge_redundant(np.vstack([counts, np.zeros(400)]))
+    counts = np.vstack([counts, np.zeros(400)])
+    merged = merging(counts) @ counts
     expected = [counts[0], counts[[1, 5, 6]].sum(axis=0), *counts[2:5]]
     assert sorted(merged.tolist()) == sorted(row.tolist() for row in expected)
+
+
+def test_topics_that_only_share_a_stop_word_stay_apart(small):
+    assert len(merging(1000 * np.column_stack([small.topics, np.ones(5)]))) == 5

@@ -37,7 +37,9 @@ def test_visit_against_numpy(rng, n_topics, holding, learning):
     after, close = tokens.sum(axis=1), {"rel": 1e-3, "abs": 1e-4}
     assert held == pytest.approx(as_table(holding * after), **close)
     assert tally == pytest.approx(as_table(1 + learning * tokens.sum(axis=0)), **close)
-    terms = [after, after**2, after * after.sum(axis=1, keepdims=True), np.abs(after - start)]
+    lengths = after.sum(axis=1, keepdims=True)
+    heard = after * (_kernels._LONG / np.maximum(lengths, _kernels._LONG)) ** 2
+    terms = [after, heard * after, heard * lengths, np.abs(after - start), heard]
     assert sums == pytest.approx(as_table(np.sum(terms, axis=1)), **close)
 
 

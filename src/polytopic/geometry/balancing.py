@@ -1,5 +1,7 @@
 """Counts with their rows and columns scaled to equal noise (Landa, Zhang and Kluger 2022)."""
 
+from functools import reduce
+
 import numpy as np
 from numba import njit
 
@@ -8,6 +10,7 @@ from polytopic.geometry import _kernels
 
 _MIN_DOCUMENTS, _MAX_WORDS = 3, 8000  # Rarer words add more noise than signal.
 _DOCUMENTS_FOR_A_STEP = 50  # In a tiny corpus every word is rare.
+_ENTRIES_FOR_A_PAIR = 1_000_000  # Of parts, each with a table of its own.
 
 
 class BalancedCounts:
@@ -29,23 +32,29 @@ class BalancedCounts:
         self._rows = _restricted(rows, documents, places, sizes.sum())
         squares = _balance(self._rows, _balance(self._rows, np.zeros(len(sizes)), False), True)
         self.scales = (1 / np.sqrt(squares)).astype(np.float32)  # D₂, which the stored values lack.
-        self._columns = _transposed(self._rows, sizes)
         self.shape = len(self._rows[0]) - 1, len(self.words)
         self.edge = 1 + np.sqrt(self.shape[1] / self.shape[0])
 
     def times(self, vectors: np.ndarray, n_rows: int) -> np.ndarray:
         """The first rows of A · vectorsᵀ."""
-        return self._product(self._rows, vectors * self.scales, min(n_rows, self.shape[0]))
+        panels, n_rows = _kernels.as_panels(vectors * self.scales), min(n_rows, self.shape[0])
+        out = np.empty((n_rows, len(panels) * _kernels.PANEL_WIDTH), dtype=np.float32)
+        self._workers.split(_kernels.multiply, n_rows, self._rows, panels, out)
+        return out[:, : len(vectors)]
 
     def gram_times(self, vectors: np.ndarray) -> np.ndarray:
-        """vectors · AᵀA."""
-        return self._product(self._columns, self.times(vectors, self.shape[0]).T, self.shape[1]).T * self.scales
+        """vectors · AᵀA, summed over parts that the data set, so that threads change no bit."""
+        panels = _kernels.as_panels(vectors * self.scales)
+        n_parts = 2 * int(np.clip(len(self._rows[1]) // _ENTRIES_FOR_A_PAIR, 1, 8))
+        edges = np.linspace(0, self.shape[0], n_parts + 1).astype(int)
 
-    def _product(self, rows: _kernels.Rows, vectors: np.ndarray, n_rows: int) -> np.ndarray:
-        panels = _kernels.as_panels(vectors)
-        out = np.empty((n_rows, len(panels) * _kernels.PANEL_WIDTH), dtype=np.float32)
-        self._workers.split(_kernels.multiply, n_rows, rows, panels, out)
-        return out[:, : len(vectors)]
+        def product(part: int) -> np.ndarray:
+            out = _kernels.as_panels(np.broadcast_to(np.float32(0), vectors.shape))
+            _kernels.add_gram_product(edges[part], edges[part + 1], self._rows, panels, out)
+            return out
+
+        total = reduce(np.add, self._workers.map(product, range(n_parts)))
+        return total.transpose(0, 2, 1).reshape(-1, self.shape[1])[: len(vectors)] * self.scales
 
 
 @njit(nogil=True, cache=True)
@@ -80,7 +89,7 @@ def _restricted(rows: _kernels.Rows, chosen: np.ndarray, places: np.ndarray, siz
 
 @njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
 def _balance(rows: _kernels.Rows, squares: np.ndarray, by_squares: bool) -> np.ndarray:
-    """Divide each row by the root of its sum or, `by_squares`, of Σ value² / squares. Give the columns' new Σ value²."""
+    """Divide each row by the root of its sum or, `by_squares`, of Σ value² / squares. Give the new `squares`."""
     indptr, columns, values = rows
     weights, after = 1 / np.maximum(squares, 1e-300), np.zeros_like(squares)
     for row in range(len(indptr) - 1):
@@ -92,16 +101,3 @@ def _balance(rows: _kernels.Rows, squares: np.ndarray, by_squares: bool) -> np.n
             values[entry] = value = values[entry] * scale
             after[columns[entry]] += value * value
     return after
-
-
-@njit(nogil=True, cache=True)
-def _transposed(rows: _kernels.Rows, sizes: np.ndarray) -> _kernels.Rows:
-    indptr, columns, values = rows
-    starts = np.zeros(len(sizes) + 1, np.uint64)
-    starts[1:] = np.cumsum(sizes)
-    ends, numbers, moved = starts.copy(), np.empty(len(values), np.uint32), np.empty_like(values)
-    for row in range(len(indptr) - 1):
-        for entry in range(indptr[row], indptr[row + 1]):
-            end = ends[columns[entry]]
-            numbers[end], moved[end], ends[columns[entry]] = row, values[entry], end + np.uint64(1)
-    return starts, numbers, moved

@@ -13,8 +13,9 @@ from numba import extending, njit, types
 from numba.core import cgutils
 
 LANES = 16
-_GROUP = 8  # Entries in flight: their sums hide each other's latency, and they share one division.
+_GROUP = LANES  # Entries in flight: their sums hide each other's latency, and they share one division.
 _TINY = 1e-30
+_LONG = 50.0  # A document of more tokens has no more say in the prior.
 # Averaged counts overstate a topic that a document may lack altogether. A count n therefore enters as
 # n² / (n + this), much as variational Bayes takes exp ψ(n), about n − ½.
 _DOUBT = np.float32(0.6)
@@ -58,12 +59,12 @@ class _Vectors:
                 builder.store(self.plus(builder.load(slot), term), slot)
         sums = [builder.load(slot) for slot in slots]
         while len(sums) > 1:
-            sums = [self._fold(*pair, 2 * LANES) for pair in zip(sums[::2], sums[1::2], strict=True)]
-        ratios = builder.fdiv(numerators, self._fold(sums[0], sums[0], LANES))
+            sums = [self._fold(*pair) for pair in zip(sums[::2], sums[1::2], strict=True)]
+        ratios = builder.fdiv(numerators, sums[0])
         return [self._pick(ratios, ratios, [entry] * LANES) for entry in range(_GROUP)]
 
-    def _fold(self, first: Any, second: Any, n_lanes: int) -> Any:
-        return self.builder.fadd(*(self._pick(first, second, list(range(odd, n_lanes, 2))) for odd in (0, 1)))
+    def _fold(self, first: Any, second: Any) -> Any:
+        return self.builder.fadd(*(self._pick(first, second, list(range(odd, 2 * LANES, 2))) for odd in (0, 1)))
 
     def _pick(self, first: Any, second: Any, lanes: list[int]) -> Any:
         mask = ir.Constant(ir.VectorType(cgutils.int32_t, len(lanes)), lanes)
@@ -128,7 +129,6 @@ def _share_out(
         )
         start, stop, learn = *arguments[2:4], arguments[7]
         vectors = _Vectors(builder, builder.udiv(builder.extract_value(topics.shape, 1), _INDEX(LANES)))
-        group = ir.VectorType(ir.FloatType(), _GROUP)
 
         def write(entries: list[Any], counts: Any) -> None:
             words = [builder.zext(builder.load(builder.gep(columns.data, [entry])), _INDEX) for entry in entries]
@@ -136,10 +136,10 @@ def _share_out(
 
         whole = builder.sub(stop, builder.urem(builder.sub(stop, start), _INDEX(_GROUP)))
         with cgutils.for_range_slice(builder, start, whole, _INDEX(_GROUP)) as (first, _):
-            counts = builder.load(builder.bitcast(builder.gep(values.data, [first]), group.as_pointer()), align=4)
+            counts = builder.load(builder.bitcast(builder.gep(values.data, [first]), _VECTOR.as_pointer()), align=4)
             write([builder.add(first, _INDEX(i)) for i in range(_GROUP)], counts)
         with builder.if_then(builder.icmp_unsigned("<", whole, stop)):  # The last group is filled with zero counts.
-            entries, counts = [], ir.Constant(group, None)
+            entries, counts = [], ir.Constant(_VECTOR, None)
             for i in range(_GROUP):
                 real = builder.icmp_unsigned("<", entry := builder.add(whole, _INDEX(i)), stop)
                 entries.append(builder.select(real, entry, whole))
@@ -178,13 +178,13 @@ def visit(
     """Share out each chosen document `steps` times, from its row of counts by topic in `held`, which is renewed.
 
     If `held` has no rows, or zeros, a document starts from the prior. The last step adds to `tally`, if that has
-    rows. Returns, for each topic, sums over the documents of: its count n, n², n times the length, and how far n
-    has moved.
+    rows. Returns, for each topic, sums over the documents of: its count n, wn², wn times the length, how far n has
+    moved, and wn. The weight w stops long documents from deciding the prior.
     """
     indptr, columns, values = rows
     prior, before, after = scratch[_PRIOR], scratch[_BEFORE], scratch[_AFTER]
     width, unheld = len(prior), np.zeros(len(prior), dtype=np.float32)
-    sums = np.zeros((4, width))
+    sums = np.zeros((5, width))
     for number, row in enumerate(chosen):
         old = held[number] if len(held) else unheld
         for k in range(width):
@@ -195,12 +195,14 @@ def visit(
             learn = step == steps - 1 and len(tally) > 0
             _share_out(columns, values, indptr[row], indptr[row + 1], topics, scratch, tally, learn)
         length = _total(after)
+        say = (_LONG / max(np.float64(length), _LONG)) ** 2
         for k in range(width):
             count = np.float64(after[k])
             sums[0, k] += count
-            sums[1, k] += count * count
-            sums[2, k] += count * length
+            sums[1, k] += say * count * count
+            sums[2, k] += say * count * length
             sums[3, k] += abs(count - old[k])
+            sums[4, k] += say * count
         if len(held):
             for k in range(width):
                 old[k] = after[k]

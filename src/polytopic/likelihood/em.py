@@ -6,8 +6,10 @@ import numpy as np
 
 from polytopic._threads import Workers
 from polytopic.likelihood import _kernels
+from polytopic.likelihood.pruning import merging
 
-SMOOTHING = 0.05  # η
+SMOOTHING = 0.05  # η, for the words that occur.
+_UNSEEN = 1e-12  # The chance of any other word: the same in every topic, so that it favours none.
 MAX_PASSES, TOLERANCE = 9, 0.04
 
 _FIRST_PRIOR, _PRIOR_RANGE = 0.1, np.array([0.01, 2.0])  # Of the mean α.
@@ -17,6 +19,7 @@ _BLOCKS, _CLOSING_BLOCKS, _MIN_BLOCK, _MIN_RATE = 8, (4, 2, 1), 100, 0.5
 _HELD_ENTRIES, _HELD_DOCUMENTS = 12_000_000, 200_000
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
 _SHARES_AT_ONCE = 512
+_NEARING = 0.72  # A cosine. Merging such topics midway mostly saves merging them, and more passes, at the end.
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,9 @@ class Estimate:
 
 def smoothed(counts: np.ndarray) -> np.ndarray:
     """Topics from their expected counts."""
-    topics = counts + np.float64(SMOOTHING)
+    seen = counts.any(axis=0)
+    topics = counts + np.float64(SMOOTHING) * seen
+    topics[:, ~seen] = _UNSEEN * topics.sum(axis=1, keepdims=True)
     return topics / topics.sum(axis=1, keepdims=True)
 
 
@@ -42,25 +47,34 @@ def refine(
     max_passes: int = MAX_PASSES,
     tolerance: float = TOLERANCE,
     memory: np.ndarray | None = None,
+    merge: bool = False,
 ) -> Estimate:
     """Fit LDA to `documents` (shuffled rows, none empty) from `topics`. `memory` is K × V counts from other documents.
 
     Small blocks move the topics fast, until under `tolerance` of the tokens change topic in a pass; ever larger ones
     then take their noise out. Each document's counts by topic are held between passes. In a large corpus that is
-    done for a sample only, and two slower passes over all documents follow.
+    done for a sample only, and two slower passes over all documents follow. With `merge`, redundant topics go
+    before the larger blocks.
     """
     sample = documents[: max(1, min(_HELD_DOCUMENTS, len(documents) * _HELD_ENTRIES // len(rows[1])))]
     climb, held = _Climb(rows, topics, workers, memory), _kernels.table(len(sample), len(topics))
     climb.sweep(sample, _BLOCKS, held, _FIRST_STEPS)
+    steps = _STEPS
     for _ in range(max_passes - 1 - len(_CLOSING_BLOCKS)):
         if climb.sweep(sample, _BLOCKS, held, _STEPS) < tolerance:
+            steps = 1  # The documents have settled.
             break
+    if merge and len(sums := merging(counts := climb.estimate().counts, _NEARING)) < len(topics):
+        climb, apart = _Climb(rows, smoothed(sums @ counts), workers, None), held[:, : len(topics)]
+        held = _kernels.table(len(sample), len(sums))
+        held[:, : len(sums)] = apart @ sums.T
+        climb.sweep(sample, _BLOCKS, held, _STEPS)
     if len(sample) < len(documents):
         for n_blocks in (_BLOCKS, 1):
             climb.sweep(documents, n_blocks, held[:0], _UNHELD_STEPS)
     else:
         for n_blocks in _CLOSING_BLOCKS[max(0, len(_CLOSING_BLOCKS) + 1 - max_passes) :]:
-            climb.sweep(sample, n_blocks, held, _STEPS)
+            climb.sweep(sample, n_blocks, held, steps)
     return climb.estimate()
 
 
@@ -95,7 +109,9 @@ class _Climb:
         worth = len(rows[1]) / (_BLOCKS * _ENTRIES_FOR_A_WORD * n_words)
         n_parts = 2 ** int(np.log2(np.clip(worth, 2, 16)))  # Set by the data, so that threads change no bit.
         self._tallies = _kernels.table(n_parts * n_words, self._n_topics).reshape(n_parts, n_words, -1)
-        self._base, self._base_sizes = _kernels.table(1, self._n_topics), n_words * SMOOTHING
+        seen = np.zeros(n_words, dtype=bool) if memory is None else memory.any(axis=0)
+        seen[rows[1]] = True
+        self._base, self._base_sizes = _kernels.table(1, self._n_topics), seen.sum() * SMOOTHING
         if memory is not None:
             self._base, self._base_sizes = _kernels.table(n_words, self._n_topics), self._base_sizes + memory.sum(axis=1)
             self._base[:, : self._n_topics] = memory.T
@@ -108,11 +124,11 @@ class _Climb:
         rate, moved, seen = max(_MIN_RATE, 1 / n_blocks), 0.0, 0.0
         edges = np.linspace(0, len(documents), n_blocks * len(self._tallies) + 1).astype(int)
         for block in np.column_stack([edges[:-1], edges[1:]]).reshape(n_blocks, -1, 2):
-            sizes, squares, pairs, change = self._visit(documents, held, block, steps)
+            sizes, squares, pairs, change, heard = self._visit(documents, held, block, steps)
             add = rate * self._tokens / sizes.sum()
             self._sizes = (1 - rate) * self._sizes + add * sizes
             self._blend(1 - rate, add)
-            self._prior = _prior_by_moments(self._sizes, sizes.sum(), squares.sum(), pairs.sum())
+            self._prior = _prior_by_moments(self._sizes, heard.sum(), squares.sum(), pairs.sum())
             moved, seen = moved + change.sum() / 2, seen + sizes.sum()
         return moved / seen
 

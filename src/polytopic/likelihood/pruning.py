@@ -2,26 +2,34 @@
 
 import numpy as np
 
-_NEAR = 0.6  # Between topics at one distance from the centre, this is a cosine of 0.82.
+NEAR = 0.8  # A cosine.
 _SAME = 0.02  # Of the centre's norm: for topics that are all at the centre.
 _MIN_SHARE = 0.01  # Of an even share.
 
 
-def merge_redundant(counts: np.ndarray) -> np.ndarray:
-    """Expected counts (K × V) without their all but unused topics, and with near-duplicates added together.
+def merging(counts: np.ndarray, near: float = NEAR) -> np.ndarray:
+    """The 0–1 matrix that adds up near-duplicates among expected `counts` (K × V), and drops all but unused topics.
 
-    Two topics are near-duplicates if they lie within 0.6 of the nearer one's distance from the centre.
+    Near-duplicates have a cosine above `near`, both as they are and about the centre. The first alone would merge
+    topics that only share stop words; the second, topics that only lack the same words.
     """
     sizes = counts.sum(axis=1, dtype=np.float64)
     used = np.flatnonzero(sizes >= _MIN_SHARE * sizes.mean())
     used = used[np.argsort(-sizes[used], kind="stable")]
-    centre = counts.sum(axis=0, dtype=np.float64) / sizes.sum()
-    offsets = counts[used] / sizes[used, np.newaxis] - centre
-    gram = offsets @ offsets.T
-    radii = np.diag(gram)
-    limits = np.maximum(_NEAR**2 * np.minimum.outer(radii, radii), _SAME**2 * centre @ centre)
-    near = np.add.outer(radii, radii) - 2 * gram <= limits
-    owners = np.arange(len(used))
-    for topic in range(len(used)):  # The largest topic that is near it and has kept its own place.
-        owners[topic] = np.argmax(near[topic, : topic + 1] & (owners == np.arange(len(used)))[: topic + 1])
-    return np.array([counts[used[owners == owner]].sum(axis=0) for owner in np.unique(owners)])
+    topics, weights = counts[used] / sizes[used, np.newaxis], sizes[used] / sizes[used].sum()
+    gram = topics @ topics.T
+    along = gram @ weights
+    centred = gram - np.add.outer(along, along) + weights @ along
+    gaps = np.add.outer(np.diag(gram), np.diag(gram)) - 2 * gram
+    alike = (_aligned(gram, near) & _aligned(centred, near)) | (gaps <= _SAME**2 * weights @ along)
+    owners = places = np.arange(len(used))
+    for topic in places:  # The largest topic that is like it and has kept its own place.
+        owners = np.where(places == topic, np.argmax(alike[topic] & (owners == places)), owners)
+    matrix = np.zeros((len(used), len(counts)), dtype=np.float32)
+    matrix[owners, used] = 1
+    return matrix[np.unique(owners)]
+
+
+def _aligned(gram: np.ndarray, cosine: float) -> np.ndarray:
+    norms = np.sqrt(np.abs(np.diag(gram)))
+    return gram > cosine * np.outer(norms, norms)

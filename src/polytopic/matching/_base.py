@@ -37,6 +37,8 @@ from polytopic.topics.topic_model import TopicModel
 # So large that similarity decides a match however long the stream, though popularity's say grows with log t.
 # Their ratio moves a topic a third of the way.
 _TAU0, _TAU1 = 2000.0, 1000.0
+# Refined topics are finer than a shard's own, which would be born again and again as mixtures of them.
+_SIMILARITY, _SIMILARITY_WHEN_REFINING = 0.5, 0.4
 
 
 class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -48,7 +50,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         anchors where a shard has 5,000 documents or more and they average under 40 tokens.
     client : a `dask.distributed.Client` for the local fits; None for threads. It does not change the result.
     similarity : a local topic continues an existing one if their cosine about the centre is above about this,
-        and is born otherwise. Higher gives more topics.
+        and is born otherwise. Higher gives more topics. None: 0.5, or 0.4 when refining.
     concentrations : (τ₀, τ₁, γ₀), or "published" for the author's, in place of `similarity`. Those let a new
         topic take over an unrelated one's number.
     max_popularity : a cap on the count m of periods or groups that held a topic. The author's is 10.
@@ -78,7 +80,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     _parameter_constraints: ClassVar[dict[str, list]] = {
         "local": [HasMethods(["fit", "get_params"]), None],
         "client": [HasMethods(["submit", "nthreads"]), None],
-        "similarity": [Interval(Real, 0, 1, closed="neither")],
+        "similarity": [Interval(Real, 0, 1, closed="neither"), None],
         "concentrations": [StrOptions({"published"}), tuple, list, None],
         "max_popularity": [Interval(Integral, 1, None, closed="left"), None],
         "crowded_at": [Interval(Integral, 1, None, closed="left"), None],
@@ -94,12 +96,12 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         local: Any = None,
         client: Any = None,
         *,
-        similarity: float = 0.5,
+        similarity: float | None = None,
         concentrations: str | tuple[float, float, float] | None = None,
         max_popularity: int | None = None,
         crowded_at: int | None = None,
         refine: bool | None = None,
-        memory: float = 0.8,
+        memory: float = 0.5,
         min_documents: int = 20,
         period: str | None = None,
         random_state: Any = None,
@@ -192,6 +194,10 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def mean_proportions_(self) -> np.ndarray:
         return average_shares(self.history_)
 
+    @property
+    def _refining(self) -> bool:
+        return isinstance(self.local, TopicModel) if self.refine is None else self.refine
+
     def _start(self) -> None:
         self.history_: list[Record] = []
         self.components_, self.n_components_, self.n_features_in_ = np.empty((0, 0)), 0, 0
@@ -205,7 +211,6 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         shards, prior = self._shards(X, times, groups), self._prior()
         self.history_, self.popularity_ = list(self.history_), dict(self.popularity_)
         heard: Counter[str] = Counter()
-        refining = isinstance(self.local, TopicModel) if self.refine is None else self.refine
         again = groupby(shards, attrgetter("period"))
         with Workers(self.n_jobs) as workers:
             fits = fit_shards(shards, workers, self.client, self.local, self.min_documents, self.seed_)
@@ -213,7 +218,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                 period = list(of_period)
                 heard.update(concern for fit in period for concern in concerns(fit))
                 self._step(period, prior)
-                if refining:
+                if self._refining:
                     documents = list(next(again)[1])
                     if sum(fit.n_documents for fit in period) >= self.min_documents:
                         self._refine(documents, workers.count)
@@ -275,7 +280,8 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def _prior(self) -> Prior:
         if self.concentrations is None:
             held_by = _TAU0 if "times" in self._uses else _TAU1
-            values = _TAU0, _TAU1, log_gamma0_for(self.similarity, held_by, _TAU1)
+            similarity = self.similarity or (_SIMILARITY_WHEN_REFINING if self._refining else _SIMILARITY)
+            values = _TAU0, _TAU1, log_gamma0_for(similarity, held_by, _TAU1)
         else:
             given: Any = self._published if self.concentrations == "published" else self.concentrations
             if len(given) != 3 or not all(isinstance(value, Real) and 0 < float(value) < math.inf for value in given):

@@ -10,7 +10,7 @@ from polytopic.likelihood.em import refine, smoothed
 from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
 from polytopic.matching.shards import Shard, widened
 
-_PASSES = 3
+_PASSES = 6
 _MIN_SHARE = 0.05  # Of an even share. A topic with less in a period is dormant, and stays as it was.
 
 

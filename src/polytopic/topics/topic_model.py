@@ -17,14 +17,13 @@ from polytopic.geometry.spectrum import Spectrum
 from polytopic.geometry.vertices import find_vertices
 from polytopic.likelihood._kernels import Rows
 from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, infer_shares, refine, smoothed
-from polytopic.likelihood.pruning import merge_redundant
+from polytopic.likelihood.pruning import merging
 from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
 from polytopic.topics._base import TopicPolytope, empty_documents
 
 _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
 _BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
 _PASSES_AFTER_MERGING = 4
-_AVERAGED_DOCUMENTS = 500
 
 
 class TopicModel(TopicPolytope):
@@ -46,7 +45,7 @@ class TopicModel(TopicPolytope):
     components_ : the topics, K × V, the largest first; rows sum to 1.
     n_components_ : K.
     doc_topic_prior_ : the Dirichlet prior α that was learnt for a document's shares.
-    mean_proportions_ : the average shares of a sample of up to 500 training documents.
+    mean_proportions_ : the mean of that prior: each topic's share of the training tokens.
     token_size_ : what `X` holds for one token: 1, unless it held weights.
     """
 
@@ -86,15 +85,14 @@ class TopicModel(TopicPolytope):
         documents = shuffled_documents(rows, rng)
         with Workers(self.n_jobs) as workers:
             estimate = self._finish(rows, documents, self._start(counts, rows, documents, workers, rng), workers)
-            order = np.argsort(-estimate.counts.sum(axis=1), kind="stable")
-            topics, prior = smoothed(estimate.counts[order]), estimate.prior[order]
-            shares = infer_shares(as_rows(counts[documents[:_AVERAGED_DOCUMENTS]], token), topics, prior, workers)
+        order = np.argsort(-estimate.counts.sum(axis=1), kind="stable")
+        topics, prior = smoothed(estimate.counts[order]), estimate.prior[order]
         validate_data(self, X, skip_check_array=True)
         self.components_, self.n_components_ = topics, len(topics)
-        self.doc_topic_prior_, self.mean_proportions_, self.token_size_ = prior, shares.mean(axis=0), token
+        self.doc_topic_prior_, self.mean_proportions_, self.token_size_ = prior, prior / prior.sum(), token
         if len(topics) == 1:
             warn(self._explain_one_topic(len(documents)))
-        elif self.n_components and (distinct := len(merge_redundant(estimate.counts))) < len(topics):
+        elif self.n_components and (distinct := len(merging(estimate.counts))) < len(topics):
             warn(
                 f"Only {distinct} of the {len(topics)} topics are distinct; the rest are near-duplicates or unused. "
                 "Ask for fewer, or leave n_components=None."
@@ -128,14 +126,18 @@ class TopicModel(TopicPolytope):
 
     def _finish(self, rows: Rows, documents: np.ndarray, topics: np.ndarray, workers: Workers) -> Estimate:
         """EM; and where K is ours to choose, a little more each time that topics are merged."""
-        estimate = refine(rows, documents, topics, workers, max_passes=self.max_passes, tolerance=self.tol)
-        while self.n_components is None and len(kept := merge_redundant(estimate.counts)) < len(estimate.counts):
-            estimate = refine(rows, documents, smoothed(kept), workers, max_passes=_PASSES_AFTER_MERGING)
+        merge = self.n_components is None
+        estimate = refine(rows, documents, topics, workers, max_passes=self.max_passes, tolerance=self.tol, merge=merge)
+        while merge and len(sums := merging(estimate.counts)) < len(estimate.counts):
+            topics = smoothed(sums @ estimate.counts)
+            estimate = refine(rows, documents, topics, workers, max_passes=_PASSES_AFTER_MERGING)
         return estimate
 
     def _explain_one_topic(self, n_documents: int) -> str:
         if self.n_components == 1:
             return super()._explain_one_topic(n_documents)
+        if n_documents == 1:
+            return "Only one topic was found: there is only one document."
         return (
             f"Only one topic was found: the {n_documents} documents are too few, too alike or too short to show more "
             "than chance differences. Give n_components, or a higher resolution, to have more."
