@@ -154,20 +154,6 @@ def multiply(start: int, stop: int, rows: Rows, panels: np.ndarray, out: np.ndar
 
 
 @njit(nogil=True, cache=True)
-def add_gram_product(start: int, stop: int, rows: Rows, panels: np.ndarray, out: np.ndarray) -> None:
-    """Add AᵀA · panel to each panel of `out`, where A is the rows from `start` to `stop`."""
-    indptr, columns, values = rows
-    products = np.empty(PANEL_WIDTH, dtype=np.float32)
-    for number in range(len(panels)):
-        panel, sums = panels[number], out[number]
-        for row in range(start, stop):
-            _dot_panel(rows, row, panel, products, 0)
-            for entry in range(indptr[row], indptr[row + 1]):
-                before = _add_scaled(_zero_lanes(), np.float32(1), sums, columns[entry])
-                _store_sum(sums, columns[entry], (_add_scaled(before, values[entry], products, 0),))
-
-
-@njit(nogil=True, cache=True)
 def reassign(
     start: int,
     stop: int,

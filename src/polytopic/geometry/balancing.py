@@ -50,11 +50,28 @@ class BalancedCounts:
 
         def product(part: int) -> np.ndarray:
             out = _kernels.as_panels(np.broadcast_to(np.float32(0), vectors.shape))
-            _kernels.add_gram_product(edges[part], edges[part + 1], self._rows, panels, out)
+            _add_gram_product(edges[part], edges[part + 1], self._rows, panels, out)
             return out
 
         total = reduce(np.add, self._workers.map(product, range(n_parts)))
         return total.transpose(0, 2, 1).reshape(-1, self.shape[1])[: len(vectors)] * self.scales
+
+
+@njit(nogil=True, cache=True)
+def _add_gram_product(start: int, stop: int, rows: _kernels.Rows, panels: np.ndarray, out: np.ndarray) -> None:
+    """Add AᵀA · panel to each panel of `out`, where A is the rows from `start` to `stop`.
+
+    Numba's cache does not see edits to the callees in `_kernels`: touch this file after one.
+    """
+    indptr, columns, values = rows
+    products = np.empty(_kernels.PANEL_WIDTH, dtype=np.float32)
+    for number in range(len(panels)):
+        panel, sums = panels[number], out[number]
+        for row in range(start, stop):
+            _kernels._dot_panel(rows, row, panel, products, 0)
+            for entry in range(indptr[row], indptr[row + 1]):
+                before = _kernels._add_scaled(_kernels._zero_lanes(), np.float32(1), sums, columns[entry])
+                _kernels._store_sum(sums, columns[entry], (_kernels._add_scaled(before, values[entry], products, 0),))
 
 
 @njit(nogil=True, cache=True)

@@ -42,7 +42,9 @@ class Spectrum:
         """Up to `count` singular values, and their right singular vectors as rows; fewer if the rank is lower."""
         self._resolve(count)
         count = min(count, np.sum(self.values > _ROUNDING * self.values[0]))
-        return np.sqrt(self.values[:count], dtype=np.float32), self._vectors[:, :count].T.astype(np.float32) @ self._basis
+        return np.sqrt(self.values[:count], dtype=np.float32), self._vectors[:, :count].T.astype(
+            np.float32
+        ) @ self._basis
 
     def _clear_steps(self) -> np.ndarray:
         """Each k whose value has converged and stands above the next by more than noise's neighbours do."""
@@ -62,7 +64,10 @@ class Spectrum:
             self._basis = np.eye(n_words, dtype=np.float32)
             self._gram, self._remainder = self._matrix.gram_times(self._basis), np.zeros_like(self._remainder)
         else:
-            self._basis, self._gram = np.pad(self._basis, ((0, size - known), (0, 0))), np.pad(self._gram, (0, size - known))
+            self._basis, self._gram = (
+                np.pad(self._basis, ((0, size - known), (0, 0))),
+                np.pad(self._gram, (0, size - known)),
+            )
             for start in range(known, size, PANEL_WIDTH):
                 self._add_block(start)
         values, vectors = np.linalg.eigh(self._gram.astype(np.float64), "L")

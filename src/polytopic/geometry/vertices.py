@@ -42,7 +42,9 @@ def push_out(inner: np.ndarray, centre: np.ndarray) -> np.ndarray:
     """Move each row away from the centre until 30% of the commonest words have reached 0; clip and renormalise."""
     centre, common = centre / centre.sum(), np.argsort(-centre, kind="stable")[:_COMMON_WORDS]
     sums = np.abs(inner.sum(axis=1, keepdims=True))
-    pushes = np.clip(np.quantile(inner[:, common] / centre[common], _ABSENT_SHARE, axis=1)[:, None], 0, _MAX_PUSH * sums)
+    pushes = np.clip(
+        np.quantile(inner[:, common] / centre[common], _ABSENT_SHARE, axis=1)[:, None], 0, _MAX_PUSH * sums
+    )
     outer = np.maximum(inner - pushes * centre, 0)
     outer[~outer.any(axis=1)] = centre
     return outer / outer.sum(axis=1, keepdims=True)

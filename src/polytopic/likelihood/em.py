@@ -113,7 +113,10 @@ class _Climb:
         seen[rows[1]] = True
         self._base, self._base_sizes = _kernels.table(1, self._n_topics), seen.sum() * SMOOTHING
         if memory is not None:
-            self._base, self._base_sizes = _kernels.table(n_words, self._n_topics), self._base_sizes + memory.sum(axis=1)
+            self._base, self._base_sizes = (
+                _kernels.table(n_words, self._n_topics),
+                self._base_sizes + memory.sum(axis=1),
+            )
             self._base[:, : self._n_topics] = memory.T
         self._base += SMOOTHING
         self._blend(1, 0)

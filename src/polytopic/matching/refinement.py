@@ -23,7 +23,9 @@ class Refined:
     evidence: np.ndarray
 
 
-def refine_period(shards: list[Shard], topics: np.ndarray, evidence: np.ndarray, memory: float, threads: int) -> Refined:
+def refine_period(
+    shards: list[Shard], topics: np.ndarray, evidence: np.ndarray, memory: float, threads: int
+) -> Refined:
     """EM from the matched `topics`, with `memory` times their `evidence`: the word counts of their past (K × V)."""
     counts = sparse.vstack([widened(shard.read(), topics.shape[1]) for shard in shards], format="csr")
     rows, past = as_rows(counts, token_size(counts)), np.float32(memory) * evidence
