@@ -106,6 +106,11 @@ simulation: {n_documents: 5000, n_words: 2000, n_topics: 15, length: 500, alpha:
 
 # On simulations the Bayesian baselines get the true priors.
 methods:
+  topic_model:
+    label: TopicModel (ours)
+    adapter: geometric:topic_model
+    colour: "#6a1b9a"
+    marker: "*"
   cosac:
     label: CoSAC
     adapter: geometric:cosac
@@ -186,6 +191,16 @@ methods:
   sddm:
     label: SDDM
     adapter: matched:matched
+    dated: true
+    settings: {estimator: SDDM}
+  sdm_topic_model:
+    label: SDM with TopicModel (ours)
+    adapter: matched:refined
+    dated: true
+    settings: {estimator: SDM}
+  sddm_topic_model:
+    label: SDDM with TopicModel (ours)
+    adapter: matched:refined
     dated: true
     settings: {estimator: SDDM}
   dtm:
@@ -270,22 +285,25 @@ scales:
       document_length:
         fixed: {n_documents: 30000}
         vary: {length: [25, 50, 100, 200, 300]}
-        methods: &compared [cosac, csc_recover_kl, gdm, recover_kl, gibbs, online_lda, nmf]
+        methods: &compared [topic_model, cosac, csc_recover_kl, gdm, recover_kl, gibbs, online_lda, nmf]
       number_of_topics:
         vary: {n_topics: [5, 10, 20, 30, 40, 50]}
         methods: *compared
       corpus_size:
         vary: {n_documents: [100, 300, 1000, 3000, 10000, 30000]}
-        methods: &timed [cosac, csc_recover_kl, gdm, recover_kl, gibbs, online_lda, nmf, hdp]
+        methods: &timed [topic_model, cosac, csc_recover_kl, gdm, recover_kl, gibbs, online_lda, nmf, hdp]
         one_seed: [hdp] # It is here for its time alone, and takes longer than all the others.
       time_and_error:
         vary: {n_documents: [5000]}
         methods: *timed
         variants:
           gibbs: [{sweeps: 10}, {sweeps: 25}, {sweeps: 50}, {sweeps: 100}, {sweeps: 200}, {sweeps: 400}]
+      # Harder than any of the talk's, for the benchmark `topic_model_sweeps`.
+      many_topics: {vary: {n_topics: [80]}, methods: [topic_model, gibbs]}
+      mixed_documents: {vary: {alpha: [1.0]}, methods: [topic_model, gibbs], variants: {gibbs: [{alpha: 1.0}]}}
     news:
       corpus: allsides
-      methods: &news [csc_recover_kl, hdp, gibbs, cosac, frequencies]
+      methods: &news [csc_recover_kl, hdp, gibbs, cosac, topic_model, frequencies]
       variants:
         gibbs: [{n_topics: 80, learn_alpha: true}]
         hdp: [{initial_k: 100, alpha: 10.0}]
@@ -300,18 +318,18 @@ scales:
       tables:
         years:
           corpus: un_recent
-          methods: &years [sdm, cosac, gibbs, frequencies]
+          methods: &years [sdm, sdm_topic_model, cosac, topic_model, gibbs, frequencies]
           variants: {sdm: &both [*published, {}], gibbs: [{n_topics: 100, learn_alpha: true}]}
         subset:
           corpus: un_subset
           seeds: [1]
-          methods: &subset [sdm, dtm, gibbs, frequencies]
+          methods: &subset [sdm, sdm_topic_model, dtm, gibbs, frequencies]
           variants: {sdm: *both, dtm: [{n_topics: 10}], gibbs: [{n_topics: 10, learn_alpha: true}]}
           follow: [pandemic, covid, health, vaccines]
         groups:
           corpus: un
-          seeds: [1] # These methods draw nothing.
-          methods: &groups [sdm, dm, sddm, frequencies]
+          seeds: [1] # The talk's three draw nothing.
+          methods: &groups [sdm, dm, sddm, sddm_topic_model, frequencies]
           variants: &all_both {sdm: *both, dm: *both, sddm: *both}
       studies: &stream_studies
         polytopes: {corpus: un_recent, period: 2020}
@@ -360,7 +378,47 @@ scales:
         fm: {rank: 20, sweeps: 200}
         test_share: 0.2
         seed: 1
-    benchmarks: &benchmarks
+    benchmarks:
+      topic_model_sweeps: &sweeps
+        measure: sweeps
+        sweeps: [document_length, number_of_topics, corpus_size, many_topics, mixed_documents]
+        method: topic_model
+        against: gibbs
+        min_documents: 500
+      topic_model_simulated: &own_race
+        measure: race
+        simulation: {}
+        seeds: [11, 12, 13]
+        methods: {topic_model: {}, gibbs: {learn_alpha: true}}
+        rival: gibbs
+      topic_model_nmf: &nmf_race {<<: *own_race, methods: {topic_model: {}, nmf: {}}, rival: nmf}
+      topic_model_un: &duel
+        measure: duel
+        corpus: un_recent
+        methods: {topic_model: {}}
+        sampler: &sampler {etas: [0.01, 0.1], sweeps: [25, 50, 100, 200], judged_at: 200}
+        seeds: [11]
+        k_seeds: [11, 12, 13, 14, 15]
+        passes: [2, 4, 16, 32]
+      topic_model_allsides:
+        <<: *duel
+        corpus: allsides
+        sampler: {<<: *sampler, sweeps: [25, 50, 100, 200, 500, 1000]}
+      topic_model_sotu: {<<: *duel, corpus: sotu, seeds: [11, 12, 13]}
+      topic_model_kos: {<<: *duel, corpus: kos, seeds: [11, 12, 13]}
+      topic_model_ap: {<<: *duel, corpus: ap, seeds: [11, 12, 13]}
+      topic_model_large: &large
+        measure: large
+        simulation: {n_documents: 1000000, n_words: 5000, n_topics: 100, length: 100}
+        methods: {topic_model: {}}
+        seed: 11
+      topic_model_years: &stream_duel
+        measure: stream_duel
+        corpus: un_recent
+        methods: {sdm_topic_model: {}}
+        sampler: {<<: *sampler, sweeps: [200]}
+        seeds: [11]
+      topic_model_limits: &limits {measure: limits, corpus: allsides, seed: 11}
       cosac_simulated: &simulated_race
         measure: race
         simulation: {}
@@ -404,6 +462,28 @@ scales:
         seed: 11
       mifm: &mifm_time {measure: interactions, download: himmelstein.tar.xz, n_rows: 3000, n_variables: 10, seed: 11}
     targets:
+      topic_model_sweeps:
+        topic_model: {exact_k: {at_least: 0.95}, distance_to_rival: {at_most: 1.05}}
+      topic_model_simulated:
+        topic_model: {speed_up: {at_least: 60}}
+      topic_model_nmf:
+        topic_model: {speed_up: {at_least: 3}}
+      topic_model_un: &large_text
+        topic_model:
+          <<: &sound_k {k_spread: {at_most: 0.15}, nearest_pair: {at_most: 0.9}}
+          speed_up: {at_least: 25}
+          perplexity_to_rival: {at_most: 1.01}
+          npmi_over_rival: {at_least: -0.01}
+          diversity_over_rival: {at_least: 0}
+      topic_model_allsides: *large_text
+      topic_model_sotu: &small_text
+        topic_model: {<<: *sound_k, speed_up: {at_least: 10}, perplexity_to_rival: {at_most: 1}}
+      topic_model_kos: *small_text
+      topic_model_ap: *small_text
+      topic_model_large:
+        topic_model: {seconds: {at_most: 60}, memory: {at_most: 2}}
+      topic_model_years:
+        sdm_topic_model: {speed_up: {at_least: 10}, perplexity_to_rival: {at_most: 1}}
       cosac_simulated:
         cosac: {distance: {at_most: 0.007}, speed_up: {at_least: 150}}
         gdm: {distance: {at_most: 0.007}}
@@ -499,7 +579,13 @@ scales:
       planted: {<<: *planted, kinds: [binary], table: {n_rows: 1500, n_variables: 10, orders: [2, 3, 4]}, seeds: [1, 2]}
       retail: {<<: *retail, favorita: false, mifm: {rank: 5}}
     benchmarks: &quick_benchmarks
-      <<: *benchmarks
+      topic_model_sweeps: {<<: *sweeps, sweeps: [document_length, number_of_topics, corpus_size]}
+      topic_model_nmf: {<<: *nmf_race, seeds: [11]}
+      topic_model_sotu: {<<: *duel, corpus: sotu}
+      topic_model_large: {<<: *large, simulation: {n_documents: 100000, n_words: 5000, n_topics: 100, length: 100}}
+      topic_model_years: {<<: *stream_duel, corpus: sotu}
+      topic_model_limits: {<<: *limits, corpus: sotu}
+      cosac_growth: *growth
       mifm: {<<: *mifm_time, download: null, n_rows: 500}
       cosac_simulated: {<<: *simulated_race, seeds: [11]}
       cosac_news: {<<: *news_race, corpus: sotu}
@@ -520,11 +606,11 @@ scales:
       document_length:
         fixed: &tiny {n_documents: 600, n_words: 500, n_topics: 5, length: 200, n_test: 100}
         vary: {length: [50, 200]}
-        methods: &few [cosac, gdm, gibbs]
+        methods: &few [topic_model, cosac, gdm, gibbs]
       number_of_topics:
         fixed: *tiny
         vary: {n_topics: [3, 8]}
-        methods: [cosac, csc_recover_kl, gibbs]
+        methods: [topic_model, cosac, csc_recover_kl, gibbs]
       corpus_size:
         fixed: *tiny
         vary: {n_documents: [200, 1000]}
@@ -545,6 +631,11 @@ scales:
       genetics: {<<: *genetics, download: null, n_sets: 1, methods: [mifm_1, fm, forest, mifm]}
     benchmarks:
       <<: *quick_benchmarks
+      topic_model_nmf: {<<: *nmf_race, seeds: [11], simulation: *tiny}
+      topic_model_sotu: {<<: *duel, corpus: sotu_slice, k_seeds: [11, 12], passes: [2]}
+      topic_model_large: {<<: *large, simulation: *tiny}
+      topic_model_years: {<<: *stream_duel, corpus: sotu_slice}
+      topic_model_limits: {<<: *limits, corpus: sotu_slice}
       sdm_years: {<<: *years_race, corpus: sotu_slice}
       cosac_simulated: {<<: *simulated_race, seeds: [11], simulation: *tiny}
       cosac_news: {<<: *news_race, corpus: sotu_slice}

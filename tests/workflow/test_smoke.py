@@ -70,8 +70,9 @@ def test_the_report_builds(smoke):
 
 def test_the_simulations_numbers(table):
     rows = table("simulations").query("study == 'corpus_size' and n_documents == 1000").set_index("method")
-    assert len(rows) == 8
-    assert rows.found[["cosac", "csc_recover_kl"]].tolist() == [5, 5]
+    assert len(rows) == 9
+    assert rows.found[["topic_model", "cosac", "csc_recover_kl"]].tolist() == [5, 5, 5]
+    assert rows.distance["topic_model"] < rows.distance["cosac"]
     assert rows.distance[["cosac", "gdm", "recover_kl", "csc_recover_kl", "nmf"]].max() < 0.025
     assert rows.perplexity["cosac"] < 1.03 * rows.perplexity.min()
     assert not rows.told_k["cosac"]
@@ -81,6 +82,7 @@ def test_the_simulations_numbers(table):
 def test_the_news_numbers(table):
     rows = table("news").set_index("method")
     assert (rows.perplexity[["CoSAC", "LDA Gibbs", "HDP Gibbs"]] < rows.perplexity["Word frequencies"]).all()
+    assert rows.perplexity["TopicModel (ours)"] < rows.perplexity["CoSAC"]
     assert rows.k["LDA Gibbs"] == 30
     assert rows.published_perplexity["CoSAC"] == 1568
     assert rows.data.str.startswith("State of the Union").all()
@@ -90,6 +92,7 @@ def test_the_streaming_numbers(table):
     years = table("streaming_years").drop_duplicates("method").set_index("method").perplexity
     assert years["SDM, our defaults"] < years["SDM, published settings"] < years["Word frequencies, pooled"]
     assert years["SDM, our defaults"] < 1.15 * years["LDA Gibbs, told K, pooled"]
+    assert years["SDM with TopicModel (ours)"] < years["SDM, our defaults"]
     assert len(table("streaming_groups")) == 6
     scale = table("streaming_scale")
     assert scale.query("kind == 'measured'").planted.tolist() == [1, 1, 1]
@@ -109,6 +112,14 @@ def test_the_interactions_numbers(table):
     assert five_way.data.str.startswith("Simulated genetics").all()
     assert table("planted_interactions").recovered.mean() > 0.8
     assert table("claims").query("claim.str.contains('retail')").data.str.startswith("Simulated sales").all()
+
+
+def test_the_benchmarks_numbers(table):
+    measured = table("benchmarks").drop_duplicates(["benchmark", "figure"]).set_index(["benchmark", "figure"]).measured
+    assert measured["topic_model_sweeps", "share of corpora with the exact K"] == 1
+    text = measured["topic_model_sotu"]
+    assert text["perplexity ÷ the rival's"] < 1.03
+    assert text["K at resolution 0.5"] < text["K found"] < text["K at resolution 2"]
 
 
 def test_the_claims(table):

@@ -13,7 +13,7 @@ rule benchmarks:
         BENCHMARKS_PAGE.inputs,
     output:
         BENCHMARKS_PAGE.output,
-        shown("benchmarks", "benchmarks.csv", "benchmarks.md"),
+        shown("benchmarks", "benchmarks.csv", "benchmarks.md", "perplexity_against_time.png", "topic_model_topics.md"),
     log:
         f"build/logs/{plan.results}/benchmarks.log",
     conda:

@@ -182,6 +182,7 @@ properties:
               measure: {description: A module of polytopic.experiments.benchmarks., type: string}
               methods: {description: "Keys of `methods`, with changes to their settings.", type: object}
               corpus: {description: A key of `corpora`., type: string}
+              sweeps: {description: "Keys of `simulations`, whose runs it reads.", type: array, items: {type: string}}
               download: {$ref: "#/$defs/download"}
               simulation: {description: Changes to `simulation`., $ref: "#/$defs/simulation"}
         targets:

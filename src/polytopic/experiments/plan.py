@@ -50,17 +50,7 @@ class Plan:
 
     def simulations(self) -> list[str]:
         """The scored runs of every sweep."""
-        runs = []
-        for name, sweep in self.scale["simulations"].items():
-            ((varied, values),) = sweep["vary"].items()
-            fixed = self.config["simulation"] | sweep.get("fixed", {})
-            for seed in self.scale["seeds"]:
-                points = [fixed | {varied: value, "seed": seed} for value in values]
-                corpus = self._corpus(f"{name}-seed{seed}", "simulated:lda", points, [])
-                skipped = sweep.get("one_seed", []) if seed != self.scale["seeds"][0] else []
-                methods = [method for method in sweep["methods"] if method not in skipped]
-                runs += [self._scored_fit(name, corpus, method, sweep, seed) for method in methods]
-        return runs
+        return [run for name, sweep in self.scale["simulations"].items() for run in self._sweep(name, sweep["methods"])]
 
     @property
     def news_corpus(self) -> str:
@@ -117,6 +107,8 @@ class Plan:
         """One benchmark: ours and its rival, timed in the same process."""
         settings = dict(self.scale["benchmarks"][name])
         inputs = [self.real_corpus(settings.pop("corpus"))] if "corpus" in settings else self._downloads(settings)
+        for sweep in settings.pop("sweeps", []):
+            inputs += self._sweep(sweep, [settings["method"], settings["against"]])
         if "simulation" in settings:
             settings["simulation"] = self.config["simulation"] | settings["simulation"]
         if "methods" in settings:
@@ -153,6 +145,17 @@ class Plan:
         settings = self.config["preparation"] | corpus.get("settings", {})
         files = [self._download(file) for file in corpus.get("files", [])]
         return self._corpus(name, corpus["reader"], [settings], files)
+
+    def _sweep(self, name: str, methods: list[str]) -> list[str]:
+        sweep, runs = self.scale["simulations"][name], []
+        ((varied, values),) = sweep["vary"].items()
+        fixed = self.config["simulation"] | sweep.get("fixed", {})
+        for seed in self.scale["seeds"]:
+            points = [fixed | {varied: value, "seed": seed} for value in values]
+            corpus = self._corpus(f"{name}-seed{seed}", "simulated:lda", points, [])
+            skipped = sweep.get("one_seed", []) if seed != self.scale["seeds"][0] else []
+            runs += [self._scored_fit(name, corpus, method, sweep, seed) for method in methods if method not in skipped]
+        return runs
 
     def _retail(self, forced: Set[str]) -> str:
         """On Favorita if its folder is supplied or its run is stored and stays so; otherwise on simulated sales."""

@@ -56,7 +56,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     max_popularity : a cap on the count m of periods or groups that held a topic. The author's is 10.
     crowded_at : from this many topics on, each step allows one birth. The author's is 250.
     refine : whether to fit the matched topics to each period's documents by EM, which reads those a second time and
-        all at once. None: only if `local` is a `TopicModel`.
+        all at once. None: only if `local` is a `TopicModel`. Periods added without it leave no evidence.
     memory : when refining, the weight that a topic's past keeps from one period in which it is used to the next.
     min_documents : a smaller shard gets no local fit. Its documents still move the centre, and get shares.
     period : how dates are binned, from "year" to "minute". None: years, or a `pandas.Period`'s own length.

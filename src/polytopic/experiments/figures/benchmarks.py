@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from polytopic.experiments.figures import duels
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.tidy import Runs, in_symbols, machine, rounded
 
@@ -23,6 +24,25 @@ _FIGURES = {
     "planted": "share of the planted topics found",
     "gigabytes": "peak GB in any process",
     "second_worker": "times faster with two workers than with one",
+    "npmi": "NPMI",
+    "diversity": "diversity",
+    "npmi_over_rival": "NPMI − the rival's",
+    "diversity_over_rival": "diversity − the rival's",
+    "k_spread": "K's greatest departure from its median over seeds ÷ that median",
+    "nearest_pair": "greatest cosine between two topics",
+    "coarser": "K at resolution 0.5",
+    "finer": "K at resolution 2",
+    "exact_k": "share of corpora with the exact K",
+    "distance_to_rival": "distance ÷ the rival's, at worst",
+    "median_distance_to_rival": "distance ÷ the rival's, median",
+    "gigaflops": "one core's arithmetic limit: GFLOP/s of BLAS",
+    "memory_rate": "one core's main-memory limit: GB/s",
+    "em_arithmetic": "EM kernel: share of the arithmetic limit",
+    "em_rate": "EM kernel: GB/s of its tables",
+    "em_cache": "EM kernel: that ÷ GB/s of adding such tables in order",
+    "gram_arithmetic": "Lanczos kernel: share of the arithmetic limit",
+    "gram_rate": "Lanczos kernel: GB/s of its tables",
+    "gram_cache": "Lanczos kernel: that ÷ GB/s of adding such tables in order",
 }
 
 
@@ -47,6 +67,10 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
         "leaves out the rival's loading of its documents. Each figure is the worst over the seeds."
     )
     page.markdown("benchmarks", "Benchmarks", method, *blocks)
+    duelled = {
+        label: runs[f"benchmark-{name}"] for name, label in corpora.items() if "top_words" in runs[f"benchmark-{name}"]
+    }
+    duels.draw(page, duelled)
 
 
 def _against(value: float, bound: dict[str, float]) -> dict[str, str]:
@@ -64,4 +88,9 @@ def _data(page: Page, settings: dict[str, Any], corpus: str | None) -> str:
         budget = f", {told['sweeps']} sweeps" if "sweeps" in told else ""
         size = f"K = {told['n_topics']}" if "n_topics" in told else "the same K"
         data += f" Rival: {page.label(rival)}{budget} at {size}; {len(settings['seeds'])} seed(s)."
+    if sampler := settings.get("sampler"):
+        data += (
+            f" Rival: {page.label('gibbs')}, {sampler['judged_at']} sweeps at the same K, with α learnt and the better "
+            f"of η = {' and '.join(map(str, sampler['etas']))}; {len(settings['seeds'])} seed(s)."
+        )
     return data

@@ -21,7 +21,8 @@ _DISTANCE = "minimum-matching distance"
 
 
 def draw(page: Page, runs: Runs) -> None:
-    studies = {name: _with_sweeps(runs.scores(name)) for name in (*SWEEPS, "time_and_error")}
+    names = dict.fromkeys(name.partition("-")[0] for name in runs.records)
+    studies = {name: _with_sweeps(runs.scores(name)) for name in names}
     for name, (varied, label) in SWEEPS.items():
         # As in the talk, HDP appears only where time is the subject.
         _sweep(page, name, studies[name].query("method != 'hdp'"), varied, label)

@@ -84,6 +84,8 @@ def _table(
 def _label(page: Page, method: str, as_published: bool) -> str:
     if method in ("sdm", "dm", "sddm"):
         return f"{page.label(method)}, {'published settings' if as_published else 'our defaults'}"
+    if method.endswith("_topic_model"):
+        return page.label(method)
     return (
         page.label(method)
         + (", told K" if page.methods[method]["told_k"] else "")

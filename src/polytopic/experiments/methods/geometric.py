@@ -9,6 +9,12 @@ from polytopic.topics.cosac import CoSAC
 from polytopic.topics.gdm import GDM
 from polytopic.topics.generalized_gdm import GeneralizedGDM
 from polytopic.topics.recover_kl import RecoverKL
+from polytopic.topics.topic_model import TopicModel
+
+
+def topic_model(counts: sparse.csr_array, *, seed: int, threads: int, **settings: Any) -> Fit:
+    model = TopicModel(random_state=seed, n_jobs=threads, **settings)
+    return lambda: model.fit(counts).components_
 
 
 def cosac(counts: sparse.csr_array, *, seed: int, threads: int, **settings: Any) -> Fit:

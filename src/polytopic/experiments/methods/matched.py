@@ -10,6 +10,7 @@ from polytopic.matching.dm import DM
 from polytopic.matching.sddm import SDDM
 from polytopic.matching.sdm import SDM
 from polytopic.simulate.lda import simulate_lda
+from polytopic.topics.topic_model import TopicModel
 
 ESTIMATORS = {"SDM": SDM, "DM": DM, "SDDM": SDDM}
 
@@ -27,6 +28,11 @@ def matched(
     model = ESTIMATORS[estimator](random_state=seed, n_jobs=threads, **settings)
     warm_up(model)
     return lambda: model.fit(counts, times=times, groups=groups).topics_at
+
+
+def refined(counts: sparse.csr_array, **settings: Any) -> DatedFit:
+    """With `TopicModel` for the local fits, which turns the refinement on."""
+    return matched(counts, local=TopicModel(), **settings)
 
 
 def warm_up(model: Any) -> None:
