@@ -127,7 +127,7 @@ def _share_out(
         columns, values, topics, scratch, tally = (
             context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 1, 4, 5, 6)
         )
-        start, stop, learn = *arguments[2:4], arguments[7]
+        start, stop, learn = arguments[2], arguments[3], arguments[7]
         vectors = _Vectors(builder, builder.udiv(builder.extract_value(topics.shape, 1), _INDEX(LANES)))
 
         def write(entries: list[Any], counts: Any) -> None:
@@ -210,7 +210,7 @@ def visit(
 
 
 @njit(nogil=True, cache=True, fastmath=True, forceinline=True)
-def _total(row: np.ndarray) -> float:
+def _total(row: np.ndarray) -> np.float32:
     total = np.float32(0)
     for k in range(len(row)):
         total += row[k]

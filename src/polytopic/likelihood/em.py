@@ -109,7 +109,7 @@ class _Climb:
         worth = len(rows[1]) / (_BLOCKS * _ENTRIES_FOR_A_WORD * n_words)
         n_parts = 2 ** int(np.log2(np.clip(worth, 2, 16)))  # Set by the data, so that threads change no bit.
         self._tallies = _kernels.table(n_parts * n_words, self._n_topics).reshape(n_parts, n_words, -1)
-        seen = np.zeros(n_words, dtype=bool) if memory is None else memory.any(axis=0)
+        seen = np.zeros(n_words, dtype=bool) if memory is None else np.array(memory.any(axis=0))
         seen[rows[1]] = True
         self._base, self._base_sizes = _kernels.table(1, self._n_topics), seen.sum() * SMOOTHING
         if memory is not None:

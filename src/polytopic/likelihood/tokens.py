@@ -28,7 +28,7 @@ def as_rows(counts: sparse.csr_array, token: float = 1.0) -> Rows:
         with np.errstate(over="ignore", under="ignore"):
             np.divide(counts.data, token, out=values, dtype=np.float64, casting="same_kind")
         np.clip(values, *_RANGE, out=values)
-    return counts.indptr.astype(np.uint64), np.require(counts.indices, np.int32, "CW").view(np.uint32), values
+    return counts.indptr.astype(np.uint64), np.require(counts.indices, np.int32, ["C", "W"]).view(np.uint32), values
 
 
 def shuffled_documents(rows: Rows, rng: np.random.Generator) -> np.ndarray:

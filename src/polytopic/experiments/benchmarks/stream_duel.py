@@ -26,7 +26,7 @@ def measure(
         topics_at, seconds = repeated(
             partial(timed_stream, method, corpus, threads, **method["variants"][0], seed=seed)
         )
-        own = {"method": name, "seed": seed, "seconds": seconds} | score(topics_at, corpus, threads)
+        own: Row = {"method": name, "seed": seed, "seconds": seconds} | score(topics_at, corpus, threads)
         rival, chains = best_chain(corpus.train, pooled, own["found"], seed, threads, **sampler)
         pairs.append((own, rival))
         rows += [own, *chains]

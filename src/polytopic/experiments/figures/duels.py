@@ -41,7 +41,8 @@ def _curves(page: Page, axes: Axes, rows: pd.DataFrame) -> None:
     ours, gibbs = page.methods[_OURS], page.methods["gibbs"]
     sampled, budgeted = rows.dropna(subset="sweeps"), rows.dropna(subset="max_passes")
     best = sampled.best.astype(bool)
-    axes.plot("seconds", "perplexity", ":", data=sampled[~best], color=GREY, label=f"{gibbs['label']}, the other η")
+    other = sampled[~best]
+    axes.plot(other.seconds, other.perplexity, ":", color=GREY, label=f"{gibbs['label']}, the other η")
     for curve, count, style, label in (
         (sampled[best], "sweeps", gibbs, f"{gibbs['label']}, the better η"),
         (budgeted, "max_passes", ours, f"{ours['label']}, told K"),
@@ -49,7 +50,7 @@ def _curves(page: Page, axes: Axes, rows: pd.DataFrame) -> None:
         axes.plot(curve.seconds, curve.perplexity, color=style["colour"], marker=style["marker"], label=label)
         for place in curve.itertuples():
             text, point = f"{getattr(place, count):,.0f}", (place.seconds, place.perplexity)
-            axes.annotate(text, point, (4, 3), textcoords="offset points", color=style["colour"], size=7)  # type: ignore[arg-type]
+            axes.annotate(text, point, (4, 3), textcoords="offset points", color=style["colour"], size=7)
     default = rows.iloc[0]
     ring: Any = {"marker": "o", "markersize": 11, "fillstyle": "none", "linestyle": "none", "color": ours["colour"]}
     axes.plot(default.seconds, default.perplexity, label=f"{ours['label']}, the defaults", **ring)
