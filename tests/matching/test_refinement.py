@@ -102,3 +102,19 @@ def test_only_a_topic_model_is_refined_unasked_and_a_second_fit_starts_afresh(dr
     assert not hasattr(SDM().fit(counts, times=0), "evidence_")
     model = SDM(refine=True).fit(draw(400), times=0).fit(counts, times=0)
     assert np.array_equal(model.evidence_, SDM(refine=True).fit(counts, times=0).evidence_)
+
+
+def test_a_topic_whose_subject_has_gone_is_not_taken_over(small, rng):
+    """From the second period on, topic 4 is gone, and every document has a few stray words."""
+    model = ours().partial_fit(draw_documents(small.topics, rng.dirichlet(np.full(5, 0.1), 600), 60, rng))
+    before, later = model.components_, np.vstack([small.topics[:4], rng.dirichlet(np.full(400, 1.0))])
+    for _ in range(12):
+        shares = 0.95 * np.pad(rng.dirichlet(np.full(4, 0.1), 600), ((0, 0), (0, 1))) + [0, 0, 0, 0, 0.05]
+        model.partial_fit(draw_documents(later, shares, 60, rng))
+    assert np.diag(cdist(before, model.components_, "cosine")).max() < 0.31
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_evidence_grows_with_a_tiny_periods_words(draw):
+    model = ours().partial_fit(draw(400)[:, :300]).partial_fit(draw(3))
+    assert model.evidence_.shape == model.components_.shape

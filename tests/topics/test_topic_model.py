@@ -170,3 +170,43 @@ def test_weights_in_any_unit(small, unit):
 def test_a_bad_parameter_is_named(small, setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         fitted(small.counts, **setting)
+
+
+def test_copied_documents_are_no_topics():
+    counts = simulate_lda(500, 2000, 15, 300, random_state=1).counts
+    assert fitted(sparse.vstack([counts] * 3)).n_components_ == 15
+
+
+@pytest.mark.parametrize(("eta", "background"), [(1, 0), (0.1, 0.5)])
+def test_topics_that_overlap_much_are_fitted_to_the_end(rng, eta, background):
+    common = 1 / np.arange(1, 401)
+    topics = (1 - background) * rng.dirichlet(np.full(400, eta), 5) + background * common / common.sum()
+    model = fitted(draw_documents(topics, rng.dirichlet(np.full(5, 0.1), 1000), 1000, rng))
+    assert minimum_matching_distance(model.components_, topics) < 0.005
+    assert model.doc_topic_prior_.mean() < 0.2
+
+
+@pytest.mark.parametrize("n_words", [500, 50_000])
+def test_words_that_fit_never_saw_say_nothing_of_a_document(small, n_words):
+    counts = sparse.csr_array((small.counts.data, small.counts.indices, small.counts.indptr), (1200, n_words))
+    model, strange = fitted(counts), np.zeros((1, n_words), dtype=int)
+    strange[0, 400:500] = 1
+    assert np.array_equal(model.transform(counts[:1] + strange), model.transform(counts[:1]))
+    with pytest.warns(UserWarning, match="1 of 1 documents are empty"):
+        assert np.array_equal(model.transform(strange)[0], model.mean_proportions_)
+
+
+def test_one_huge_count_rescales_no_other(small):
+    counts = small.counts.copy()
+    counts.data[0] = 10**8
+    assert fitted(counts, 6).token_size_ == 1
+
+
+def test_documents_of_one_token_keep_their_topics_sizes():
+    model = fitted(np.repeat(np.eye(3), [800, 150, 50], axis=0), 3)
+    assert model.mean_proportions_ == pytest.approx([0.8, 0.15, 0.05], abs=0.02)
+
+
+def test_a_resolution_that_leaves_one_topic_is_named(small):
+    with pytest.warns(UserWarning, match="resolution=0.1"):
+        assert fitted(small.counts, resolution=0.1).n_components_ == 1

@@ -8,6 +8,7 @@ from polytopic.geometry.balancing import BalancedCounts
 _MARGIN = 1.05  # Over the edge of the noise.
 _MIN_GAIN = 1 / 150
 _MIN_GAP, _GAP_FLOOR = 0.04, 0.6  # Of a singular value: relative to the next one, and to the edge.
+_LAST_STEP = 1.15
 _DEPTH, _EXTRA = 3, 33  # The leading k directions converge in a Krylov space of 3k + 33.
 _FIRST_GUESS = 15
 _ROUNDING = 1e-5  # Relative to the greatest eigenvalue.
@@ -45,6 +46,11 @@ class Spectrum:
         return np.sqrt(self.values[:count], dtype=np.float32), self._vectors[:, :count].T.astype(
             np.float32
         ) @ self._basis
+
+    def ends_at(self, count: int) -> bool:
+        """Whether a step down to pure noise follows `count` directions, as it does if the documents follow LDA."""
+        last, *rest = self.values[count - 1 :]
+        return bool(rest) and rest[0] < min(self._matrix.edge**2, last / _LAST_STEP)
 
     def _clear_steps(self) -> np.ndarray:
         """Each k whose value has converged and stands above the next by more than noise's neighbours do."""

@@ -19,6 +19,7 @@ _BLOCKS, _CLOSING_BLOCKS, _MIN_BLOCK, _MIN_RATE = 8, (4, 2, 1), 100, 0.5
 _HELD_ENTRIES, _HELD_DOCUMENTS = 12_000_000, 200_000
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
 _SHARES_AT_ONCE = 512
+_SLOW_DRIFT, _SETTLED_DRIFT, _PATIENT_PASSES, _PATIENT_STEPS = 0.18, 0.004, 30, 8  # Drifts are of log Σα.
 _NEARING = 0.72  # A cosine. Merging such topics midway mostly saves merging them, and more passes, at the end.
 
 
@@ -38,6 +39,11 @@ def smoothed(counts: np.ndarray) -> np.ndarray:
     return topics / topics.sum(axis=1, keepdims=True)
 
 
+def known_words(topics: np.ndarray) -> np.ndarray:
+    """Which words occurred in the counts behind `smoothed` topics."""
+    return topics.max(axis=0) > 2 * _UNSEEN
+
+
 def refine(
     rows: _kernels.Rows,
     documents: np.ndarray,
@@ -48,6 +54,7 @@ def refine(
     tolerance: float = TOLERANCE,
     memory: np.ndarray | None = None,
     merge: bool = False,
+    patient: bool = False,
 ) -> Estimate:
     """Fit LDA to `documents` (shuffled rows, none empty) from `topics`. `memory` is K × V counts from other documents.
 
@@ -55,15 +62,24 @@ def refine(
     then take their noise out. Each document's counts by topic are held between passes. In a large corpus that is
     done for a sample only, and two slower passes over all documents follow. With `merge`, redundant topics go
     before the larger blocks.
+
+    Where topics overlap much, EM creeps, and the sign of it is a prior that keeps falling. If `patient`, longer
+    passes then go on until the prior settles.
     """
     sample = documents[: max(1, min(_HELD_DOCUMENTS, len(documents) * _HELD_ENTRIES // len(rows[1])))]
     climb, held = _Climb(rows, topics, workers, memory), _kernels.table(len(sample), len(topics))
     climb.sweep(sample, _BLOCKS, held, _FIRST_STEPS)
-    steps = _STEPS
+    steps, first = _STEPS, climb.log_strength
     for _ in range(max_passes - 1 - len(_CLOSING_BLOCKS)):
         if climb.sweep(sample, _BLOCKS, held, _STEPS) < tolerance:
             steps = 1  # The documents have settled.
             break
+    if patient and len(sample) == len(documents) and abs(climb.log_strength - first) > _SLOW_DRIFT:
+        for _ in range(_PATIENT_PASSES):
+            before, steps = climb.log_strength, _PATIENT_STEPS
+            climb.sweep(sample, _BLOCKS, held, steps)
+            if abs(climb.log_strength - before) < _SETTLED_DRIFT:
+                break
     if merge and len(sums := merging(counts := climb.estimate().counts, _NEARING)) < len(topics):
         climb, apart = _Climb(rows, smoothed(sums @ counts), workers, None), held[:, : len(topics)]
         held = _kernels.table(len(sample), len(sums))
@@ -135,6 +151,10 @@ class _Climb:
             moved, seen = moved + change.sum() / 2, seen + sizes.sum()
         return moved / seen
 
+    @property
+    def log_strength(self) -> float:
+        return float(np.log(self._prior.sum()))
+
     def estimate(self) -> Estimate:
         return Estimate(np.ascontiguousarray(self._counts[:, : self._n_topics].T), self._prior)
 
@@ -155,8 +175,8 @@ class _Climb:
 def _prior_by_moments(sizes: np.ndarray, tokens: float, squares: float, pairs: float) -> np.ndarray:
     """α = α₀m for the topics' shares m: two tokens of a document share a topic with chance (1 + α₀Σm²) / (1 + α₀)."""
     shares = sizes / sizes.sum()
-    if pairs < 2 * tokens:  # Documents of a token or so say nothing of it.
-        return np.full(len(shares), _FIRST_PRIOR)
-    same = (squares - _OWN_PART * tokens) / (pairs - tokens)
-    strength = np.clip((1 - same) / max(same - shares @ shares, 1e-9), *(len(shares) * _PRIOR_RANGE))
+    strength = _FIRST_PRIOR * len(shares)
+    if pairs >= 2 * tokens:  # Documents of a token or so say nothing of it.
+        same = (squares - _OWN_PART * tokens) / (pairs - tokens)
+        strength = np.clip((1 - same) / max(same - shares @ shares, 1e-9), *(len(shares) * _PRIOR_RANGE))
     return strength * np.maximum(shares, 1e-3 / len(shares))

@@ -22,7 +22,7 @@ from sklearn.utils.validation import check_is_fitted
 from polytopic._threads import Workers
 from polytopic.geometry.projection import project
 from polytopic.matching.assignment import Matching
-from polytopic.matching.history import Record, advanced, average_shares, topics_after
+from polytopic.matching.history import Record, advanced, as_last_matched, average_shares, topics_after
 from polytopic.matching.labels import FREQUENCIES, as_column, period_index, period_numbers
 from polytopic.matching.local import LocalFit, concerns, fit_shards
 from polytopic.matching.prior import Prior, log_gamma0_for
@@ -38,7 +38,7 @@ from polytopic.topics.topic_model import TopicModel
 # Their ratio moves a topic a third of the way.
 _TAU0, _TAU1 = 2000.0, 1000.0
 # Refined topics are finer than a shard's own, which would be born again and again as mixtures of them.
-_SIMILARITY, _SIMILARITY_WHEN_REFINING = 0.5, 0.4
+_SIMILARITY, _SIMILARITY_WHEN_REFINING = 0.5, 0.35
 
 
 class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -50,7 +50,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         anchors where a shard has 5,000 documents or more and they average under 40 tokens.
     client : a `dask.distributed.Client` for the local fits; None for threads. It does not change the result.
     similarity : a local topic continues an existing one if their cosine about the centre is above about this,
-        and is born otherwise. Higher gives more topics. None: 0.5, or 0.4 when refining.
+        and is born otherwise. Higher gives more topics. None: 0.5, or 0.35 when refining.
     concentrations : (τ₀, τ₁, γ₀), or "published" for the author's, in place of `similarity`. Those let a new
         topic take over an unrelated one's number.
     max_popularity : a cap on the count m of periods or groups that held a topic. The author's is 10.
@@ -222,6 +222,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
                     documents = list(next(again)[1])
                     if sum(fit.n_documents for fit in period) >= self.min_documents:
                         self._refine(documents, workers.count)
+                    self.evidence_ = self._padded_evidence()
         if not self.history_:
             raise ValueError("Every document of X is empty.")
         for concern, count in heard.items():
@@ -259,10 +260,10 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
 
     def _refine(self, shards: list[Shard], threads: int) -> None:
         """Replace what the latest matching made of the topics with their fit to its documents."""
-        record, evidence = self.history_[-1], np.zeros(self.components_.shape, dtype=np.float32)
-        past = getattr(self, "evidence_", evidence)
-        evidence[: len(past), : past.shape[1]] = past
-        arguments = shards, self.components_, evidence, self.memory
+        record, evidence = self.history_[-1], self._padded_evidence()
+        anchors = as_last_matched(self.history_)
+        anchors[record["numbers"]] = 0  # This period's own topics vouch for these.
+        arguments = shards, self.components_, evidence, anchors, self.memory
         if self.client is None:
             refined = refine_period(*arguments, threads)
         else:
@@ -271,6 +272,12 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         topics[refined.numbers] = refined.topics
         self.history_[-1] = record | {"numbers": numbers, "topics": topics[numbers].astype(np.float32)}
         self.components_, self.evidence_ = advanced(self.components_, self.history_[-1]), refined.evidence
+
+    def _padded_evidence(self) -> np.ndarray:
+        evidence = np.zeros(self.components_.shape, dtype=np.float32)
+        past = getattr(self, "evidence_", evidence)
+        evidence[: len(past), : past.shape[1]] = past
+        return evidence
 
     def _popularity(self, group: Any, n_topics: int) -> tuple[int, np.ndarray]:
         """The earlier periods in which a group had local topics, and in how many of them it held each topic."""

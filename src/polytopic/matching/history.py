@@ -52,3 +52,17 @@ def _exact(topics: np.ndarray) -> np.ndarray:
     """Stored rows in double precision, summing to 1."""
     topics = topics.astype(np.float64)
     return topics / topics.sum(axis=1, keepdims=True)
+
+
+def as_last_matched(history: list[Record]) -> np.ndarray:
+    """Each topic as it stood after the latest period in which a local topic was matched to it."""
+    topics = np.zeros((history[-1]["n_topics"], history[-1]["n_words"]), dtype=np.float32)
+    lacking = set(range(len(topics)))
+    for record in reversed(history):
+        if numbers := lacking & {int(label) for shard in record["shards"] for label in shard["labels"]}:
+            found = sorted(numbers)
+            topics[found, : record["n_words"]] = record["topics"][np.searchsorted(record["numbers"], found)]
+            lacking -= numbers
+        if not lacking:
+            break
+    return topics

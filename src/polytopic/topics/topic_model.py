@@ -16,14 +16,15 @@ from polytopic.geometry.balancing import BalancedCounts
 from polytopic.geometry.spectrum import Spectrum
 from polytopic.geometry.vertices import find_vertices
 from polytopic.likelihood._kernels import Rows
-from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, infer_shares, refine, smoothed
+from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, infer_shares, known_words, refine, smoothed
 from polytopic.likelihood.pruning import merging
-from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
+from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size, without_copies
 from polytopic.topics._base import TopicPolytope, empty_documents
 
 _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
 _BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
 _PASSES_AFTER_MERGING = 4
+_WIDE = 20_000  # Among more columns than this, it pays to look for unused ones.
 
 
 class TopicModel(TopicPolytope):
@@ -35,7 +36,8 @@ class TopicModel(TopicPolytope):
     ----------
     n_components : exactly this many topics; None to find K.
     resolution : multiplies the K found: 0.5 for coarser topics, 2 for finer ones. Near-duplicates are then merged.
-    max_passes : passes of EM over the documents.
+    max_passes : the most passes of EM over the documents, apart from a few after a merge; `tol` may end them sooner.
+        None: 9, and up to 30 more if the documents follow LDA closely and EM is slow.
     tol : the topics count as settled once a pass moves less than this share of the tokens; three last passes follow.
     random_state : seeds the start and the order of the documents.
     n_jobs : threads; None for all the cores allowed. It does not change the result.
@@ -52,7 +54,7 @@ class TopicModel(TopicPolytope):
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "n_components": [Interval(Integral, 1, None, closed="left"), None],
         "resolution": [Interval(Real, 0, 100, closed="right")],
-        "max_passes": [Interval(Integral, 1, None, closed="left")],
+        "max_passes": [Interval(Integral, 1, None, closed="left"), None],
         "tol": [Interval(Real, 0, 1, closed="both")],
     }
 
@@ -61,7 +63,7 @@ class TopicModel(TopicPolytope):
         n_components: int | None = None,
         *,
         resolution: float = 1.0,
-        max_passes: int = MAX_PASSES,
+        max_passes: int | None = None,
         tol: float = TOLERANCE,
         random_state: Any = None,
         n_jobs: int | None = None,
@@ -81,12 +83,17 @@ class TopicModel(TopicPolytope):
         if not is_whole(counts):
             warn(FRACTIONS)
         rng = np.random.default_rng(check_random_state(self.random_state).randint(1 << 31))
+        n_words, words = counts.shape[1], np.arange(counts.shape[1])
+        if n_words > _WIDE:
+            counts = counts[:, words := np.flatnonzero(np.bincount(counts.indices))]
         rows = as_rows(counts, token := token_size(counts))
         documents = shuffled_documents(rows, rng)
         with Workers(self.n_jobs) as workers:
-            estimate = self._finish(rows, documents, self._start(counts, rows, documents, workers, rng), workers)
+            estimate = self._finish(rows, documents, *self._start(counts, rows, documents, workers, rng), workers)
         order = np.argsort(-estimate.counts.sum(axis=1), kind="stable")
-        topics, prior = smoothed(estimate.counts[order]), estimate.prior[order]
+        expected = np.zeros((len(order), n_words), dtype=np.float32)
+        expected[:, words] = estimate.counts[order]
+        topics, prior = smoothed(expected), estimate.prior[order]
         validate_data(self, X, skip_check_array=True)
         self.components_, self.n_components_ = topics, len(topics)
         self.doc_topic_prior_, self.mean_proportions_, self.token_size_ = prior, prior / prior.sum(), token
@@ -100,34 +107,46 @@ class TopicModel(TopicPolytope):
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        """Each document's expected topic shares. An empty document gets `mean_proportions_`, with a warning."""
+        """Each document's expected topic shares. Words that `fit` never saw are left out.
+
+        A document with no other words gets `mean_proportions_`, with a warning.
+        """
         check_is_fitted(self, "components_")
         counts = as_counts(X)
         validate_data(self, X, reset=False, skip_check_array=True)
+        topics = self.components_
+        if not (known := known_words(topics)).all():
+            counts, topics = counts[:, np.flatnonzero(known)], topics[:, known]
         with Workers(self.n_jobs) as workers:
-            shares = infer_shares(as_rows(counts, self.token_size_), self.components_, self.doc_topic_prior_, workers)
+            shares = infer_shares(as_rows(counts, self.token_size_), topics, self.doc_topic_prior_, workers)
         shares[empty_documents(counts)] = self.mean_proportions_
         return shares
 
     def _start(
         self, counts: sparse.csr_array, rows: Rows, documents: np.ndarray, workers: Workers, rng: np.random.Generator
-    ) -> np.ndarray:
-        """The vertices of a sample's polytope. Topics beyond its dimension start from documents."""
+    ) -> tuple[np.ndarray, bool]:
+        """The vertices of a sample's polytope, and whether only noise lies outside it.
+
+        Topics beyond its dimension start from documents. Copies are left out, since their noise would pass for topics.
+        """
         sample = documents[: int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / counts.nnz)))]
-        matrix = BalancedCounts(rows, sample, counts.shape[1], workers)
+        matrix = BalancedCounts(rows, without_copies(rows, sample), counts.shape[1], workers)
         spectrum = Spectrum(matrix, rng)
         count = self.n_components or max(1, round(self.resolution * spectrum.count_topics()))
         topics = find_vertices(matrix, spectrum, count, rng)
+        exact = spectrum.ends_at(len(topics))
         if lacking := (self.n_components or len(topics)) - len(topics):
             seeds = counts[documents[:lacking]].toarray().astype(np.float64)
             seeds /= seeds.max(axis=1, keepdims=True)
             topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])
-        return (1 - _BACKGROUND) * topics + _BACKGROUND * matrix.frequencies
+        return (1 - _BACKGROUND) * topics + _BACKGROUND * matrix.frequencies, exact
 
-    def _finish(self, rows: Rows, documents: np.ndarray, topics: np.ndarray, workers: Workers) -> Estimate:
+    def _finish(self, rows: Rows, documents: np.ndarray, topics: np.ndarray, exact: bool, workers: Workers) -> Estimate:
         """EM; and where K is ours to choose, a little more each time that topics are merged."""
-        merge = self.n_components is None
-        estimate = refine(rows, documents, topics, workers, max_passes=self.max_passes, tolerance=self.tol, merge=merge)
+        merge, passes, patient = self.n_components is None, self.max_passes or MAX_PASSES, exact and not self.max_passes
+        estimate = refine(
+            rows, documents, topics, workers, max_passes=passes, tolerance=self.tol, merge=merge, patient=patient
+        )
         while merge and len(sums := merging(estimate.counts)) < len(estimate.counts):
             topics = smoothed(sums @ estimate.counts)
             estimate = refine(rows, documents, topics, workers, max_passes=_PASSES_AFTER_MERGING)
@@ -138,6 +157,8 @@ class TopicModel(TopicPolytope):
             return super()._explain_one_topic(n_documents)
         if n_documents == 1:
             return "Only one topic was found: there is only one document."
+        if self.resolution < 1:
+            return f"Only one topic was found at resolution={self.resolution}. A higher one may give more."
         return (
             f"Only one topic was found: the {n_documents} documents are too few, too alike or too short to show more "
             "than chance differences. Give n_components, or a higher resolution, to have more."
