@@ -23,7 +23,8 @@ def test_empty_documents_get_the_average_shares_and_one_warning(make):
         shares = (model := make(2)).fit_transform(counts)
     assert ["2 of 5" in str(warning.message) for warning in caught if "empty" in str(warning.message)] == [True]
     assert len(shares) == 5
-    if isinstance(model, TopicModel):  # It averages over tokens: 13 of the 20 are in the two alike documents.
+    if isinstance(model, TopicModel) and model.n_components:
+        # It averages over tokens: 13 of the 20 are in the two alike documents.
         assert shares[2] == pytest.approx([13 / 20, 7 / 20], abs=0.005)
     else:
         assert shares[2] == pytest.approx(shares[[0, 1, 4]].mean(axis=0))

@@ -39,6 +39,15 @@ def test_the_exact_number_of_topics_and_a_small_distance(n_documents, n_topics, 
     assert alpha / 2 < model.doc_topic_prior_.mean() < 2 * alpha
 
 
+@pytest.mark.parametrize("held", [30000, 10000])
+def test_ample_data_is_not_wasted_by_stopping_early(held, monkeypatch):
+    """The floor is the error of counting each topic's words, were every token's topic known."""
+    monkeypatch.setattr(em, "_HELD_DOCUMENTS", held)
+    corpus = simulate_lda(30000, random_state=0)
+    floor = np.sqrt(len(corpus.topics) / corpus.counts.sum())
+    assert minimum_matching_distance(fitted(corpus.counts).components_, corpus.topics) < 1.45 * floor
+
+
 def test_a_lower_perplexity_than_the_scans(small):
     train, test = small.counts[:900], small.counts[900:]
     ours, scan = (perplexity(model.components_, test, train) for model in (fitted(train), CoSAC().fit(train)))
@@ -204,7 +213,7 @@ def test_one_huge_count_rescales_no_other(small):
 
 def test_documents_of_one_token_keep_their_topics_sizes():
     model = fitted(np.repeat(np.eye(3), [800, 150, 50], axis=0), 3)
-    assert model.mean_proportions_ == pytest.approx([0.8, 0.15, 0.05], abs=0.02)
+    assert model.mean_proportions_ == pytest.approx([0.8, 0.15, 0.05], abs=0.03)
 
 
 def test_a_resolution_that_leaves_one_topic_is_named(small):

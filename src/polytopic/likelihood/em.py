@@ -14,10 +14,12 @@ MAX_PASSES, TOLERANCE = 9, 0.04
 
 _FIRST_PRIOR, _PRIOR_RANGE = 0.1, np.array([0.01, 2.0])  # Of the mean α.
 _OWN_PART = 0.7  # A token's typical Σγ²: its part in Σn² that says nothing of its document.
-_FIRST_STEPS, _STEPS, _UNHELD_STEPS, _SHARE_STEPS = 4, 2, 8, 25
+_FIRST_STEPS, _STEPS, _SHARE_STEPS = 4, 2, 25
+_LENGTHS, _UNHELD_STEPS = (100, 500), (8, 12)  # From the prior, a longer document needs more steps.
 _BLOCKS, _CLOSING_BLOCKS, _MIN_BLOCK, _MIN_RATE = 8, (4, 2, 1), 100, 0.5
 _HELD_ENTRIES, _HELD_DOCUMENTS = 12_000_000, 200_000
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
+_AMPLE_TOKENS = 100  # For each topic and word. With more, noise no longer hides what an early stop leaves undone.
 _SHARES_AT_ONCE = 512
 _SLOW_DRIFT, _SETTLED_DRIFT, _PATIENT_PASSES, _PATIENT_STEPS = 0.18, 0.004, 30, 8  # Drifts are of log Σα.
 _NEARING = 0.72  # A cosine. Merging such topics midway mostly saves merging them, and more passes, at the end.
@@ -70,6 +72,7 @@ def refine(
     climb, held = _Climb(rows, topics, workers, memory), _kernels.table(len(sample), len(topics))
     climb.sweep(sample, _BLOCKS, held, _FIRST_STEPS)
     steps, first = _STEPS, climb.log_strength
+    tolerance *= min(1, _AMPLE_TOKENS * topics.size / climb.tokens)
     for _ in range(max_passes - 1 - len(_CLOSING_BLOCKS)):
         if climb.sweep(sample, _BLOCKS, held, _STEPS) < tolerance:
             steps = 1  # The documents have settled.
@@ -86,8 +89,9 @@ def refine(
         held[:, : len(sums)] = apart @ sums.T
         climb.sweep(sample, _BLOCKS, held, _STEPS)
     if len(sample) < len(documents):
+        steps = round(np.interp(climb.tokens / len(documents), _LENGTHS, _UNHELD_STEPS))
         for n_blocks in (_BLOCKS, 1):
-            climb.sweep(documents, n_blocks, held[:0], _UNHELD_STEPS)
+            climb.sweep(documents, n_blocks, held[:0], steps)
     else:
         for n_blocks in _CLOSING_BLOCKS[max(0, len(_CLOSING_BLOCKS) + 1 - max_passes) :]:
             climb.sweep(sample, n_blocks, held, steps)
@@ -117,9 +121,9 @@ class _Climb:
     def __init__(self, rows: _kernels.Rows, topics: np.ndarray, workers: Workers, memory: np.ndarray | None) -> None:
         self._rows, self._workers = rows, workers
         self._n_topics, n_words = topics.shape
-        self._tokens = float(rows[2].sum(dtype=np.float64))
+        self.tokens = float(rows[2].sum(dtype=np.float64))
         self._counts, self._topics = (_kernels.table(n_words, self._n_topics) for _ in range(2))
-        self._sizes = np.full(self._n_topics, self._tokens / self._n_topics)
+        self._sizes = np.full(self._n_topics, self.tokens / self._n_topics)
         self._counts[:, : self._n_topics] = topics.T * self._sizes
         self._prior = np.full(self._n_topics, _FIRST_PRIOR)
         worth = len(rows[1]) / (_BLOCKS * _ENTRIES_FOR_A_WORD * n_words)
@@ -144,7 +148,7 @@ class _Climb:
         edges = np.linspace(0, len(documents), n_blocks * len(self._tallies) + 1).astype(int)
         for block in np.column_stack([edges[:-1], edges[1:]]).reshape(n_blocks, -1, 2):
             sizes, squares, pairs, change, heard = self._visit(documents, held, block, steps)
-            add = rate * self._tokens / sizes.sum()
+            add = rate * self.tokens / sizes.sum()
             self._sizes = (1 - rate) * self._sizes + add * sizes
             self._blend(1 - rate, add)
             self._prior = _prior_by_moments(self._sizes, heard.sum(), squares.sum(), pairs.sum())

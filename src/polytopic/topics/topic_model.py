@@ -39,6 +39,7 @@ class TopicModel(TopicPolytope):
     max_passes : the most passes of EM over the documents, apart from a few after a merge; `tol` may end them sooner.
         None: 9, and up to 30 more if the documents follow LDA closely and EM is slow.
     tol : the topics count as settled once a pass moves less than this share of the tokens; three last passes follow.
+        It is lowered in proportion where there are over 100 tokens for each topic and word.
     random_state : seeds the start and the order of the documents.
     n_jobs : threads; None for all the cores allowed. It does not change the result.
 
