@@ -107,10 +107,10 @@ def test_only_a_topic_model_is_refined_unasked_and_a_second_fit_starts_afresh(dr
 def test_a_topic_whose_subject_has_gone_is_not_taken_over(small, rng):
     """From the second period on, topic 4 is gone, and a new subject is too rare for the four local topics."""
     model = ours().partial_fit(draw_documents(small.topics, rng.dirichlet(np.full(5, 0.1), 600), 60, rng))
-    before, later = model.components_, np.vstack([small.topics[:4], rng.dirichlet(np.full(400, 0.1))])
-    model.set_params(local=TopicModel(4))
+    before, later = model.components_, np.vstack([small.topics[:4], rng.dirichlet(np.full(400, 0.3))])
+    model.set_params(local=TopicModel(4), memory=0.2)
     for _ in range(12):
-        shares = rng.dirichlet([0.1, 0.1, 0.1, 0.1, 0.02], 600)
+        shares = rng.dirichlet([0.1, 0.1, 0.1, 0.1, 0.04], 600)
         model.partial_fit(draw_documents(later, shares, 60, rng))
     assert np.diag(cdist(before, model.components_, "cosine")).max() < 0.31
 
