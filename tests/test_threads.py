@@ -1,6 +1,7 @@
+import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from polytopic._threads import Workers
+from polytopic._threads import Workers, take_part
 
 
 def test_fits_that_overlap_hold_blas_until_the_last_one_ends():
@@ -13,3 +14,10 @@ def test_fits_that_overlap_hold_blas_until_the_last_one_ends():
         assert 1 in blas_threads()
         second.__exit__()
         assert blas_threads() == before
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2, 5])
+@pytest.mark.parametrize("n_parts", [1, 2, 4])
+def test_taking_part_keeps_the_parts_order(n_jobs, n_parts):
+    with Workers(n_jobs) as workers:
+        assert take_part(workers, str, n_parts) == list("0123"[:n_parts])

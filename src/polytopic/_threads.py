@@ -97,3 +97,11 @@ class Workers:
         kernel(0, edges[1], *arguments)
         for other in others:
             other.result()
+
+
+def take_part(workers: Workers, function: Callable[[int], R], n_parts: int) -> list[R]:
+    """`workers.map` over `range(n_parts)`, but the caller works too: for parts so short that waking it would show."""
+    if workers.parts(_MIN_ROWS_PER_THREAD * n_parts) < n_parts:  # Too few threads for a part each.
+        return workers.map(function, range(n_parts))
+    others = [workers.submit(function, part) for part in range(1, n_parts)]
+    return [function(0), *(other.result() for other in others)]

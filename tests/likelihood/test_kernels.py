@@ -53,3 +53,11 @@ def test_blend_against_numpy(rng, n_bases):
     _kernels.blend(4, 15, tallies, counts, base, topics, np.float32(0.25), np.float32(3), scale)
     for result, twin in zip((tallies, counts, topics), expected, strict=True):
         assert result == pytest.approx(twin, rel=1e-5)
+
+
+def test_survey_against_numpy(rng):
+    counts = rng.poisson(0.1, (8, 40))
+    seen = np.arange(40) < 5
+    expected = seen | counts.any(axis=0)
+    assert _kernels.survey(as_rows(sparse.csr_array(counts)), seen) == counts.sum()
+    assert np.array_equal(seen, expected)

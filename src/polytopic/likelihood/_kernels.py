@@ -217,6 +217,18 @@ def _total(row: np.ndarray) -> np.float32:
     return total
 
 
+@njit(nogil=True, cache=True, fastmath=True)
+def survey(rows: Rows, seen: np.ndarray) -> float:
+    """Mark the words that occur in `seen`, and count the tokens."""
+    _, columns, values = rows
+    for column in columns:
+        seen[column] = True
+    tokens = 0.0
+    for entry in range(len(values)):
+        tokens += values[entry]
+    return tokens
+
+
 @njit(nogil=True, cache=True)
 def blend(
     start: int,

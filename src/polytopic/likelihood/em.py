@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polytopic._threads import Workers
+from polytopic._threads import Workers, take_part
 from polytopic.likelihood import _kernels
 from polytopic.likelihood.pruning import merging
 
@@ -21,6 +21,7 @@ _HELD_ENTRIES, _HELD_DOCUMENTS = 12_000_000, 200_000
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
 _AMPLE_TOKENS = 100  # For each topic and word. With more, noise no longer hides what an early stop leaves undone.
 _SHARES_AT_ONCE = 512
+_CELLS_FOR_A_THREAD = 250_000  # Fewer are blended before a thread can wake.
 _SLOW_DRIFT, _SETTLED_DRIFT, _PATIENT_PASSES, _PATIENT_STEPS = 0.18, 0.004, 30, 8  # Drifts are of log Σα.
 _NEARING = 0.72  # A cosine. Merging such topics midway mostly saves merging them, and more passes, at the end.
 
@@ -121,7 +122,8 @@ class _Climb:
     def __init__(self, rows: _kernels.Rows, topics: np.ndarray, workers: Workers, memory: np.ndarray | None) -> None:
         self._rows, self._workers = rows, workers
         self._n_topics, n_words = topics.shape
-        self.tokens = float(rows[2].sum(dtype=np.float64))
+        seen = np.zeros(n_words, dtype=bool) if memory is None else np.array(memory.any(axis=0))
+        self.tokens = _kernels.survey(rows, seen)
         self._counts, self._topics = (_kernels.table(n_words, self._n_topics) for _ in range(2))
         self._sizes = np.full(self._n_topics, self.tokens / self._n_topics)
         self._counts[:, : self._n_topics] = topics.T * self._sizes
@@ -129,8 +131,6 @@ class _Climb:
         worth = len(rows[1]) / (_BLOCKS * _ENTRIES_FOR_A_WORD * n_words)
         n_parts = 2 ** int(np.log2(np.clip(worth, 2, 16)))  # Set by the data, so that threads change no bit.
         self._tallies = _kernels.table(n_parts * n_words, self._n_topics).reshape(n_parts, n_words, -1)
-        seen = np.zeros(n_words, dtype=bool) if memory is None else np.array(memory.any(axis=0))
-        seen[rows[1]] = True
         self._base, self._base_sizes = _kernels.table(1, self._n_topics), seen.sum() * SMOOTHING
         if memory is not None:
             self._base, self._base_sizes = (
@@ -167,13 +167,14 @@ class _Climb:
             part, scratch, tally = slice(*parts[number]), _kernels.scratch_for(self._prior), self._tallies[number]
             return _kernels.visit(self._rows, documents[part], self._topics, held[part], steps, scratch, tally)
 
-        return np.sum(self._workers.map(visit, range(len(parts))), axis=0)[:, : self._n_topics]
+        return np.sum(take_part(self._workers, visit, len(parts)), axis=0)[:, : self._n_topics]
 
     def _blend(self, keep: float, add: float) -> None:
         scale = np.zeros(self._counts.shape[1], dtype=np.float32)
         scale[: self._n_topics] = 1 / (self._sizes + self._base_sizes)
         tables = self._tallies, self._counts, self._base, self._topics
-        self._workers.split(_kernels.blend, len(self._counts), *tables, np.float32(keep), np.float32(add), scale)
+        workers = self._workers if self._tallies.size > _CELLS_FOR_A_THREAD else Workers()
+        workers.split(_kernels.blend, len(self._counts), *tables, np.float32(keep), np.float32(add), scale)
 
 
 def _prior_by_moments(sizes: np.ndarray, tokens: float, squares: float, pairs: float) -> np.ndarray:
