@@ -43,14 +43,14 @@ def _curves(page: Page, axes: Axes, rows: pd.DataFrame) -> None:
     best = sampled.best.astype(bool)
     other = sampled[~best]
     axes.plot(other.seconds, other.perplexity, ":", color=GREY, label=f"{gibbs['label']}, the other η")
-    for curve, count, style, label in (
-        (sampled[best], "sweeps", gibbs, f"{gibbs['label']}, the better η"),
-        (budgeted, "max_passes", ours, f"{ours['label']}, told K"),
+    for curve, numbered, count, style, label in (
+        (sampled[best], sampled[best], "sweeps", gibbs, f"{gibbs['label']}, the better η"),
+        (budgeted, budgeted.iloc[[0, -1]], "max_passes", ours, f"{ours['label']}, told K"),
     ):
         axes.plot(curve.seconds, curve.perplexity, color=style["colour"], marker=style["marker"], label=label)
-        for place in curve.itertuples():
+        for place in numbered.itertuples():
             text, point = f"{getattr(place, count):,.0f}", (place.seconds, place.perplexity)
-            axes.annotate(text, point, (4, 3), textcoords="offset points", color=style["colour"], size=7)
+            axes.annotate(text, point, (3, 6), textcoords="offset points", color=style["colour"], size=7)
     default = rows.iloc[0]
     ring: Any = {"marker": "o", "markersize": 11, "fillstyle": "none", "linestyle": "none", "color": ours["colour"]}
     axes.plot(default.seconds, default.perplexity, label=f"{ours['label']}, the defaults", **ring)
