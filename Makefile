@@ -5,14 +5,20 @@ UV := build/uv/bin/uv
 BIN := .venv/bin
 READY := .venv/.synced
 
-.PHONY: results test lint env lock
+.PHONY: results test test-library test-workflow lint env lock
 
 results: $(READY)
 	$(BIN)/snakemake --cores all --config scale=$(SCALE)
 
-# pytest also runs the smoke workflow, and checks its numbers.
+# The halves run side by side: each spends much of its time compiling on one core.
 test: lint
-	$(BIN)/pytest
+	$(MAKE) --jobs 2 --keep-going test-library test-workflow
+
+test-library: $(READY)
+	$(BIN)/pytest --quiet --ignore tests/workflow
+
+test-workflow: $(READY)
+	$(BIN)/pytest --quiet tests/workflow
 
 lint: $(READY)
 	$(BIN)/ruff check .
