@@ -21,14 +21,17 @@ use rule download as corpus with:
         job_inputs,
     wildcard_constraints:
         path=pending("corpus"),
+    priority: 2
 
 
-# A rule that takes every core runs alone, as a timed one must.
+# A rule that takes every core runs alone, as a timed one must. The fits go ahead of the scores, which then run side
+# by side; otherwise each score would follow its fit, and leave the other cores idle.
 use rule download as fit with:
     input:
         job_inputs,
     wildcard_constraints:
         path=pending("fit"),
+    priority: 1
     threads: workflow.cores
 
 
@@ -51,4 +54,5 @@ use rule download as timed_study with:
         job_inputs,
     wildcard_constraints:
         path=pending("timed_study"),
+    priority: 1
     threads: workflow.cores

@@ -1,13 +1,16 @@
 """Run one job of the workflow: `python -m polytopic.experiments THREADS JOB`, with the job as JSON."""
 
+import gc
 import inspect
 import json
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
 
+import cpuinfo
+
 from polytopic.experiments.plan import Job
-from polytopic.experiments.runs import provenance, write_run
+from polytopic.experiments.runs import listed_cpu, provenance, write_run
 
 
 def run(job: Job, threads: int) -> None:
@@ -21,5 +24,20 @@ def run(job: Job, threads: int) -> None:
         write_run(output, {"steps": job.record} | origin | record)
 
 
+def main(threads: str, description: str) -> None:
+    """Most jobs compute for less time than they take to start and stop, so trim both."""
+    job = Job(**json.loads(description))
+    # cpuinfo's probe takes a second. An edit to `provenance`, which calls it, would outdate the streaming runs.
+    if cpu := listed_cpu():
+        cpuinfo.get_cpu_info = lambda: cpu
+    # The collector would spend another second searching the imported modules, as they load and at exit.
+    gc.disable()
+    resolve_name(job.function)
+    gc.freeze()
+    gc.enable()
+    run(job, int(threads))
+    gc.freeze()
+
+
 if __name__ == "__main__":
-    run(Job(**json.loads(sys.argv[2])), int(sys.argv[1]))
+    main(*sys.argv[1:])

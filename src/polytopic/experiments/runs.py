@@ -40,6 +40,16 @@ def provenance(threads: int) -> dict[str, Any]:
     }
 
 
+def listed_cpu(listing: Path = Path("/proc/cpuinfo")) -> dict[str, Any] | None:
+    """What `provenance` needs of cpuinfo, straight from Linux's listing of an x86 processor; otherwise None."""
+    try:
+        lines = (line.partition(":") for line in listing.read_text(encoding="utf-8").splitlines())
+        cpu = {key.strip(): value.strip() for key, _, value in lines}
+        return {"brand_raw": cpu["model name"], "family": int(cpu["cpu family"]), "model": int(cpu["model"])}
+    except (OSError, KeyError, ValueError):
+        return None
+
+
 def write_run(path: Path, record: dict[str, Any]) -> None:
     """Write a run, and remove the one that it supersedes: the same name with another hash."""
     lines = [f"{json.dumps(key)}: {_to_json(value)}" for key, value in record.items()]
