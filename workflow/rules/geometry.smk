@@ -11,6 +11,7 @@ rule geometry:
             "geometry",
             "polytope.png",
             "gdm_steps.png",
+            "first_cone.png",
             "cones_and_sphere.png",
             "mean_shift_and_outliers.png",
             "cosac_iterations.png",

@@ -9,6 +9,14 @@ import pandas as pd
 
 from polytopic.experiments.runs import read_run
 
+Record = dict[str, Any]
+
+SWEEPS = {
+    "document_length": ("length", "document length N"),
+    "number_of_topics": ("n_topics", "true number of topics K"),
+    "corpus_size": ("n_documents", "documents M"),
+}
+
 _TIMES = ["seconds", "loading_seconds", "warm_up_seconds"]
 _SYMBOLS = {"alpha": "α", "eta": "η", "n_words": "V", "n_topics": "K", "n_documents": "M", "length": "N"}
 
@@ -19,26 +27,35 @@ class Runs:
     def __init__(self, paths: Iterable[Path]) -> None:
         self.records = {Path(path.stem).stem: read_run(path) for path in paths}
 
-    def __getitem__(self, name: str) -> dict[str, Any]:
+    def __getitem__(self, name: str) -> Record:
         return self.records[name]
 
     def settings(self, name: str) -> dict[str, Any]:
         """The settings of the step that wrote a run."""
         return list(self[name]["steps"].values())[-1]["settings"]
 
+    def named(self, study: str) -> list[str]:
+        """The names of the form `study-KEY`."""
+        return [name for name in self.records if name.startswith(f"{study}-")]
+
     def stacked(self, study: str) -> pd.DataFrame:
-        """The rows of every run named `study-KEY`, with a column `key`."""
-        names = [name for name in self.records if name.startswith(f"{study}-")]
-        return pd.DataFrame(row | {"key": name.partition("-")[2]} for name in names for row in self[name]["rows"])
+        """The rows of every run named `study-KEY`, with the columns `key` and `run`."""
+        return pd.DataFrame(
+            row | {"key": name.partition("-")[2], "run": name}
+            for name in self.named(study)
+            for row in self[name]["rows"]
+        )
 
     def scores(self, study: str) -> pd.DataFrame:
-        """One row for each fit of a study, with its corpus's settings as columns.
+        """One row for each fit of a study, with its corpus's settings and its `run` as columns.
 
         Times shown side by side must come from one machine, so those from any but the commonest are blank.
         """
         rows = [
-            record["steps"]["corpus"]["settings"]["points"][row["point"]] | row | _hardware(record)
-            for record in self.records.values()
+            record["steps"]["corpus"]["settings"]["points"][row["point"]]
+            | row
+            | {"run": name, "machine": machine(record), "threads": record["hardware"]["threads"]}
+            for name, record in self.records.items()
             if "score" in record["steps"]
             for row in record["rows"]
             if row["study"] == study
@@ -48,11 +65,8 @@ class Runs:
         return frame
 
 
-def _hardware(record: dict[str, Any]) -> dict[str, Any]:
-    return {"machine": machine(record), "threads": record["hardware"]["threads"]}
-
-
-def machine(record: dict[str, Any]) -> str:
+def machine(record: Record) -> str:
+    """The processor that made a run, and how many of its cores the run had."""
     hardware = record["hardware"]
     return (
         f"{hardware['cpu']} (family {hardware['family']}, model {hardware['model']}, "
@@ -89,3 +103,19 @@ def duration(seconds: float) -> str:
         return "not comparable"
     size, unit = (3600, "hours") if seconds >= 7200 else (60, "min") if seconds >= 600 else (1, "s")
     return f"{rounded(seconds / size)} {unit}"
+
+
+def in_unit(column: str, value: float) -> str:
+    """A value of a table's column: a duration if the column holds seconds."""
+    return duration(value) if column == "seconds" else rounded(value)
+
+
+def over_seeds(count: int) -> str:
+    """What a line and its band show."""
+    return f"Median and range over {count} seed(s)."
+
+
+def news_data(scores: pd.DataFrame, label: str) -> str:
+    """The news corpus under its own name, with its size."""
+    first = scores.iloc[0]
+    return f"{label}, {first.n_documents:,} training documents, {first.n_words:,} words"

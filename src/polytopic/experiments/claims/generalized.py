@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.figures.generalized import errors
+from polytopic.experiments.generalized.summary import errors
 from polytopic.experiments.tidy import Runs, rounded
 
 

@@ -118,6 +118,16 @@ def _coverage(runs: Runs) -> Iterator[Claim]:
 
 
 def _scan(runs: Runs) -> Iterator[Claim]:
+    picture, drawn = runs["geometry-pictures"]["cones"], runs.settings("geometry-pictures")
+    n_topics = len(drawn["topics"])
+    yield Claim(
+        "K narrow cones leave the polytope partly uncovered, and a sphere completes the cover",
+        "two pictures",
+        f"the scan needs {picture['needed_alone']} cones alone, and {picture['needed_with_sphere']} with the sphere",
+        f"points of a simulated triangle, ω = {drawn['cones']['width']}",
+        "it needs more than K cones alone, and K with the median sphere",
+        [picture["needed_alone"] > n_topics, picture["needed_with_sphere"] == n_topics],
+    )
     settings, iterations = runs.settings("geometry-iterations"), runs["geometry-iterations"]["iterations"]
     yield Claim(
         "With ω = 0.6 and the median sphere, the scan ends after K cones",

@@ -1,17 +1,15 @@
 """The talk's claims for MiFM."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from polytopic.experiments import published
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.figures.genetics import accuracies
-from polytopic.experiments.figures.interactions import as_products, recoveries, retail
-from polytopic.experiments.figures.page import Page
+from polytopic.experiments.interactions.summary import accuracies, as_products, recoveries, retail
 from polytopic.experiments.tidy import Runs
 
 
-def claims(page: Page, runs: Runs) -> Iterator[Claim]:
-    yield from _genetics(page, runs)
+def claims(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
+    yield from _genetics(runs, label)
     run, data = retail(runs)
     errors = run["errors"]
     yield Claim(
@@ -42,8 +40,8 @@ def claims(page: Page, runs: Runs) -> Iterator[Claim]:
     )
 
 
-def _genetics(page: Page, runs: Runs) -> Iterator[Claim]:
-    scores, data = accuracies(page, runs)
+def _genetics(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
+    scores, data = accuracies(runs, label)
     means = scores.groupby("kind").mean().T
     rivals = [name for name in published.GENETICS.index if "MiFM" not in name and name in means.index]
 
@@ -54,13 +52,29 @@ def _genetics(page: Page, runs: Runs) -> Iterator[Claim]:
         )
         return Claim(statement, reference, measured, data, test, checks)
 
-    five, no_low, ours = means.fiveway, means.fivewayNoLow, page.label("mifm")
+    five, no_low, ours = means.fiveway, means.fivewayNoLow, label("mifm")
     yield compared(
         "MiFM finds five-way epistasis where FM cannot",
         "fiveway",
         ["MiFM₁", "FM", ours],
         "at the talk's settings, its accuracy is at least 0.2 above FM's",
         [five["MiFM₁"] >= five["FM"] + 0.2],
+    )
+    if "MiFM_α" in five:
+        yield compared(
+            "MiFM_α is about as accurate as MiFM₁",
+            "fiveway",
+            ["MiFM₁", "MiFM_α"],
+            "on each kind of epistasis, they differ by at most 0.02",
+            list((means.loc["MiFM₁"] - means.loc["MiFM_α"]).abs() <= 0.02),
+        )
+    blind = [name for name in ("FM", "Logistic", "SVM") if name in five]
+    yield compared(
+        "FM, logistic regression and an SVM do no better than chance on epistasis",
+        "fiveway",
+        blind,
+        "on each kind of epistasis, each one's accuracy is at most 0.55",
+        list(means.loc[blind].to_numpy().ravel() <= 0.55),
     )
     yield compared(
         "A logistic regression on MiFM's interactions is as accurate as a random forest",

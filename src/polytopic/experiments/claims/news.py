@@ -6,21 +6,19 @@ import pandas as pd
 
 from polytopic.experiments import published
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.figures.news import describe
-from polytopic.experiments.tidy import duration, rounded
+from polytopic.experiments.tidy import in_unit, news_data
 
 _NAMES = {"csc_recover_kl": "cscRecoverKL", "hdp": "HDP", "gibbs": "LDA Gibbs", "cosac": "CoSAC"}
 
 
 def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
     ours = scores.groupby("method")[[*published.NEWS.columns, "npmi", "diversity"]].mean()
-    cosac, gibbs, data = ours.loc["cosac"], ours.loc["gibbs"], describe(scores, corpus)
+    cosac, gibbs, data = ours.loc["cosac"], ours.loc["gibbs"], news_data(scores, corpus["label"])
     hdp_sweeps = scores.query("method == 'hdp'").settings.iloc[0]["sweeps"]
 
     def compared(statement: str, column: str, methods: list[str], test: str, checks: pd.Series | list) -> Claim:
-        show = duration if column == "seconds" else rounded
         reference, measured = (
-            "; ".join(f"{_NAMES[method]} {show(table[column][method])}" for method in methods)
+            "; ".join(f"{_NAMES[method]} {in_unit(column, table[column][method])}" for method in methods)
             for table in (published.NEWS, ours)
         )
         budget = f"; HDP stopped at {hdp_sweeps} sweeps" if "hdp" in methods else ""
@@ -57,6 +55,20 @@ def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
         list(_NAMES),
         "it is below each other method's",
         ours.perplexity["hdp"] < others("hdp", "perplexity"),
+    )
+    yield compared(
+        "On news, cscRecoverKL has the worst perplexity",
+        "perplexity",
+        list(_NAMES),
+        "it is above each other method's",
+        ours.perplexity["csc_recover_kl"] > others("csc_recover_kl", "perplexity"),
+    )
+    yield compared(
+        "On news, HDP has the worst coherence",
+        "coherence",
+        list(_NAMES),
+        "it is below each other method's",
+        ours.coherence["hdp"] < others("hdp", "coherence"),
     )
     yield compared(
         "On news, cscRecoverKL has the best coherence",

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.figures.simulations import SWEEPS
-from polytopic.experiments.tidy import Runs, fixed_settings, rounded
+from polytopic.experiments.tidy import SWEEPS, Runs, duration, fixed_settings, rounded
 
 _PLOTTED = "a plot; no number"
 
@@ -39,7 +38,9 @@ def claims(runs: Runs) -> Iterator[Claim]:
                     "at each setting, the median K found is within 10% of the truth",
                     (found - truth).abs() <= 0.1 * truth,
                 )
+    yield _anchors(studies["corpus_size"])
     yield _run_time(studies["corpus_size"])
+    yield _time_to_accuracy(runs.scores("time_and_error"))
 
 
 def _listed(values: pd.Series) -> str:
@@ -60,6 +61,19 @@ def _surrogate(scores: pd.DataFrame) -> Claim:
     )
 
 
+def _anchors(scores: pd.DataFrame) -> Claim:
+    distances = scores.pivot_table("distance", "n_documents", "method", "median")
+    ratios = distances.csc_recover_kl / distances.recover_kl
+    return Claim(
+        "CoSAC's anchor words, without K, serve RecoverKL as well as its own",
+        "stated",
+        f"cscRecoverKL's distance ÷ that of RecoverKL told K: {_listed(ratios.round(1))}",
+        f"simulated LDA: {fixed_settings(scores)}; M = {_listed(ratios.index.to_series())}",
+        "at each size, the median distance is at most twice RecoverKL's",
+        ratios <= 2,
+    )
+
+
 def _run_time(scores: pd.DataFrame) -> Claim:
     seconds = scores.pivot_table("seconds", "n_documents", "method", "median", dropna=False)
     ratios = seconds[seconds.columns.intersection(["gibbs", "hdp", "online_lda"])].div(seconds.cosac, axis=0)
@@ -71,4 +85,19 @@ def _run_time(scores: pd.DataFrame) -> Claim:
         f"simulated LDA: {fixed_settings(scores)}; M = {_listed(least.index.to_series())}",
         "at each size, CoSAC takes at most a tenth of the time of Gibbs, HDP and online variational LDA",
         least >= 10,
+    )
+
+
+def _time_to_accuracy(scores: pd.DataFrame) -> Claim:
+    cosac = scores.query("method == 'cosac'")[["distance", "seconds"]].median()
+    sampled = scores.query("method == 'gibbs'")
+    gibbs = sampled.groupby(sampled.settings.str["sweeps"])[["distance", "seconds"]].median().dropna()
+    return Claim(
+        "CoSAC reaches its accuracy far sooner than Gibbs",
+        _PLOTTED,
+        f"CoSAC: distance {rounded(cosac.distance)} in {duration(cosac.seconds)}; Gibbs: {_listed(gibbs.distance)} "
+        f"in {_listed(gibbs.seconds)} s",
+        f"simulated LDA: {fixed_settings(scores)}; Gibbs after {_listed(gibbs.index.to_series())} sweeps",
+        "after each number of sweeps, Gibbs is farther from the truth or has taken ten times as long, by the medians",
+        (gibbs.distance > cosac.distance) | (gibbs.seconds >= 10 * cosac.seconds),
     )

@@ -8,7 +8,7 @@ from polytopic.experiments import published
 from polytopic.experiments.claims.verdict import Claim
 from polytopic.experiments.streaming.story import TOP_WORDS
 from polytopic.experiments.streaming.summary import describe, finer_settings, means, scores
-from polytopic.experiments.tidy import Runs, duration, rounded
+from polytopic.experiments.tidy import Runs, duration, in_unit
 
 _SETTINGS = {True: "published settings", False: "our defaults"}
 
@@ -22,8 +22,7 @@ def claims(runs: Runs, corpora: dict[str, str]) -> Iterator[Claim]:
 
 
 def _listed(values: pd.Series, column: str) -> str:
-    show = duration if column == "seconds" else rounded
-    return ", ".join(f"{str(method).upper()} {show(value)}" for method, value in values.items())
+    return ", ".join(f"{str(method).upper()} {in_unit(column, value)}" for method, value in values.items())
 
 
 def _against_dtm(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
@@ -34,12 +33,11 @@ def _against_dtm(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
         ("SDM matches DTM's perplexity", "perplexity", "at most 2% higher", sdm.perplexity <= 1.02 * dtm.perplexity),
         ("SDM is far faster than DTM", "seconds", "140 times faster", (dtm.seconds / sdm.seconds).dropna() >= 140),
     ):
-        show = duration if column == "seconds" else rounded
-        ours = ", ".join(f"{show(value)} ({_SETTINGS[bool(kind)]})" for kind, value in sdm[column].items())
+        ours = ", ".join(f"{in_unit(column, value)} ({_SETTINGS[bool(kind)]})" for kind, value in sdm[column].items())
         yield Claim(
             statement,
             f"{_listed(published.STREAMING[column], column)} (Early Journal Content)",
-            f"SDM {ours}; DTM {show(dtm[column])}",
+            f"SDM {ours}; DTM {in_unit(column, dtm[column])}",
             data,
             f"DTM beats word frequencies, and with each of its settings SDM is {test}",
             checks & fair,

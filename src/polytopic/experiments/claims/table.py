@@ -15,7 +15,7 @@ def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: d
         "News": list(news.claims(runs.scores(f"news_{corpus['key']}"), corpus)),
         "Streaming": list(streaming.claims(runs, streaming_corpora)),
         "Generalized GDM": list(generalized.claims(runs)),
-        "Interactions": list(interactions.claims(page, runs)),
+        "Interactions": list(interactions.claims(runs, page.label)),
     }
     table = pd.DataFrame(
         {
@@ -28,7 +28,7 @@ def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: d
         for claims in parts.values()
         for claim in claims
     )
-    page.csv("claims", table)
+    page.csv("claims", table, with_origin=False)  # Its five columns are fixed; the page gives the origin.
     tally = ", ".join(f"{verdict}: {count}" for verdict, count in table.verdict.value_counts().items())
     blocks: list[str | pd.DataFrame] = [f"{RULE} The thresholds are this project's.", f"Verdicts: {tally}."]
     for heading, claims in parts.items():

@@ -7,13 +7,13 @@ from matplotlib.axes import Axes
 
 from polytopic.experiments.figures.marks import legend_below, log_axis, panels
 from polytopic.experiments.figures.page import GREY, Page
-from polytopic.experiments.tidy import machine
+from polytopic.experiments.tidy import Record, machine
 
 _OURS = "topic_model"
 _SHOWN_WORDS = 12
 
 
-def draw(page: Page, duels: dict[str, dict[str, Any]]) -> None:
+def draw(page: Page, duels: dict[str, Record]) -> None:
     """`duels` holds the run of each corpus, by its label."""
     figure, all_axes = panels(len(duels), max(3.3 * len(duels), 7.5), 4.2)
     for axes, (corpus, run) in zip(all_axes, duels.items(), strict=True):

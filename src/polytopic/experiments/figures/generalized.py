@@ -1,25 +1,22 @@
 """The `generalized_gdm` target."""
 
 import numpy as np
-import pandas as pd
-from matplotlib.patches import Polygon
 
 from polytopic.experiments.figures.marks import legend_below, log_axis, panels, spread
-from polytopic.experiments.figures.page import BLUE, INK, RED, Page
-from polytopic.experiments.figures.pictures import dots, triangles
+from polytopic.experiments.figures.page import BLUE, Page
+from polytopic.experiments.figures.plane import (
+    dots,
+    mark_centroids,
+    mark_estimate,
+    triangles,
+)
+from polytopic.experiments.generalized.summary import errors
 from polytopic.experiments.tidy import Runs
 
 
 def draw(page: Page, runs: Runs) -> None:
     _triangles(page, runs)
     _sweep(page, runs)
-
-
-def errors(runs: Runs) -> tuple[pd.DataFrame, str]:
-    """The rows of the sweep over α, and a description of its data."""
-    rows, simplex = runs.stacked("alpha"), runs.settings("alpha-gdm")["simplex"]
-    data = "V = {n_dimensions:,}, K = {n_vertices}, M = {n_points:,}, N = {length:,}".format(**simplex)
-    return rows, f"Simulated: {data}, vertices shrunk toward their centre by U(0.5, 1)"
 
 
 def _triangles(page: Page, runs: Runs) -> None:
@@ -33,11 +30,9 @@ def _triangles(page: Page, runs: Runs) -> None:
     corners = np.concatenate([run["topics"], *(case["estimate"] for case in run["rows"])])
     low, high = corners.min(axis=0) - 0.04, corners.max(axis=0) + 0.04
     for axes, case in zip(row, run["rows"], strict=True):
-        centroids, estimate = np.array(case["centroids"]), np.array(case["estimate"])
         dots(axes, np.array(case["points"]), BLUE, size=1.5)
-        axes.plot(*centroids.T, "X", color=INK, markersize=8, markeredgecolor="white", label="centroid", zorder=5)
-        axes.add_patch(Polygon(estimate, fill=False, edgecolor=RED, linestyle="--", linewidth=1.3, zorder=4))
-        axes.plot(*estimate.T, "o", color=RED, markersize=4, label="estimated topic", zorder=6)
+        mark_centroids(axes, np.array(case["centroids"]))
+        mark_estimate(axes, np.array(case["estimate"]), size=4)
         axes.patches[0].remove()  # The word simplex, which would leave the triangle small.
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     legend_below(figure, 3)
@@ -52,9 +47,8 @@ def _sweep(page: Page, runs: Runs) -> None:
     rows, data = errors(runs)
     figure, (axes,) = panels(1, 6.4, 4.2)
     for key, part in rows.groupby("key", sort=False):
-        style = page.methods[str(key)]
-        label = f"{style['label']} ({part.seed.nunique()} seed{'s' * (part.seed.nunique() > 1)})"
-        spread(axes, part, "alpha", "distance", label=label, color=style["colour"], marker=style["marker"])
+        label = f"{page.label(str(key))} ({part.seed.nunique()} seed{'s' * (part.seed.nunique() > 1)})"
+        spread(axes, part, "alpha", "distance", label=label, **page.style(str(key)))
     axes.set(xlabel="Dirichlet concentration α", ylabel="distance to the true topics")
     log_axis(axes, "x", rows.alpha)
     log_axis(axes, "y")

@@ -9,6 +9,7 @@ def draw(page: Page, runs: Runs) -> None:
     for picture in (
         pictures.polytope,
         pictures.gdm_steps,
+        pictures.first_cone,
         pictures.cones_and_sphere,
         pictures.shift_and_outliers,
     ):

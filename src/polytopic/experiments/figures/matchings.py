@@ -1,18 +1,17 @@
 """Which local topic went to which global one."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.figure import Figure
 
 from polytopic.experiments.figures.marks import legend_below
 from polytopic.experiments.figures.page import BLUE, GREY, INK, RED, Page
+from polytopic.experiments.tidy import Record
 
 _INCHES_PER_ROW = 0.17
 _MAX_TOPICS = 45
 
 
-def over_time(page: Page, run: dict[str, Any], corpus: str) -> None:
+def over_time(page: Page, run: Record, corpus: str) -> None:
     (before, period), labels, n_old = run["periods"], run["labels"], len(run["global"])
     matched = sorted(label for label in labels if label < n_old)
     shown = matched + sorted(set(run["held_before"]) - set(matched))
@@ -42,7 +41,7 @@ def over_time(page: Page, run: dict[str, Any], corpus: str) -> None:
     page.figure("matching_over_time", figure, "Matching one period's topics", data)
 
 
-def across_groups(page: Page, run: dict[str, Any], corpus: str) -> None:
+def across_groups(page: Page, run: Record, corpus: str) -> None:
     matches = pd.DataFrame(run["matches"], columns=["group", "topic", "share"])
     shares = matches.pivot_table("share", "topic", "group")
     largest = shares.loc[shares.sum(axis=1).nlargest(_MAX_TOPICS).index]

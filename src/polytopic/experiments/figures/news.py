@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from polytopic.experiments import published
+from polytopic.experiments.figures import news_topics
 from polytopic.experiments.figures.page import Page
-from polytopic.experiments.tidy import Runs, duration, timing_note
+from polytopic.experiments.tidy import Runs, duration, news_data, timing_note
 
 _DECIMALS = {"found": 0, "perplexity": 0, "coherence": 0, "npmi": 3, "diversity": 2}
 _HEADINGS = {
@@ -17,17 +18,11 @@ _HEADINGS = {
 }
 
 
-def describe(scores: pd.DataFrame, corpus: dict[str, str]) -> str:
-    """The corpus under its own name, with its size."""
-    first = scores.iloc[0]
-    return f"{corpus['label']}, {first.n_documents:,} training documents, {first.n_words:,} words"
-
-
 def draw(page: Page, runs: Runs, *, stem: str, corpus: dict[str, str], themes: dict[str, list[str]]) -> None:
     scores = runs.scores(f"news_{corpus['key']}")
-    data = describe(scores, corpus)
+    data = news_data(scores, corpus["label"])
     _results(page, stem, scores, data)
-    _topics(page, f"{stem}_topics", scores.query("method == 'cosac'").iloc[0].top_words, themes, data)
+    news_topics.table(page, f"{stem}_topics", scores.query("method == 'cosac'").iloc[0], themes, data)
 
 
 def _results(page: Page, stem: str, scores: pd.DataFrame, data: str) -> None:
@@ -39,7 +34,10 @@ def _results(page: Page, stem: str, scores: pd.DataFrame, data: str) -> None:
 
     table = pd.concat([labels, means, deviations.add_suffix("_sd"), reference.add_prefix("published_")], axis=1)
     table.columns = table.columns.str.replace("found", "k")
-    page.csv(stem, table.assign(data=data, published_data=published.NEW_YORK_TIMES, scale=page.scale))
+    page.csv(
+        stem,
+        table.assign(run=methods.run.agg(list), data=data, published_data=published.NEW_YORK_TIMES, scale=page.scale),
+    )
 
     shown = pd.DataFrame({"Method": labels})
     for column, decimals in _DECIMALS.items():
@@ -81,28 +79,3 @@ def _results(page: Page, stem: str, scores: pd.DataFrame, data: str) -> None:
 def _with_spread(mean: float, deviation: float, decimals: int) -> str:
     shows = not pd.isna(deviation) and round(deviation, decimals) > 0
     return f"{mean:,.{decimals}f}" + (f" ± {deviation:,.{decimals}f}" if shows else "")
-
-
-def _topics(page: Page, stem: str, topics: list[list[str]], themes: dict[str, list[str]], data: str) -> None:
-    rows = [{"topic": number, "theme": "", "words": ", ".join(words)} for number, words in enumerate(topics)]
-    chosen = {}
-    for theme, seeds in themes.items():
-        matches = [
-            0 if row["theme"] else sum(1 / (3 + rank) for rank, word in enumerate(words) if word.lower() in seeds)
-            for row, words in zip(rows, topics, strict=True)
-        ]
-        if max(matches) > 0:
-            number = int(np.argmax(matches))
-            rows[number]["theme"], chosen[theme] = theme, topics[number]
-    page.csv(stem, pd.DataFrame(rows).assign(data=data, scale=page.scale))
-    page.markdown(
-        stem,
-        "CoSAC's topics",
-        f"Measured on: {data}. Each column is the one of the {len(topics)} topics that best matches its theme's "
-        "seed words in `config.yaml`; the themes are model-labelled. A theme that no topic matches is left out.",
-        pd.DataFrame(chosen),
-        f"## Published\n\nThe talk's table, on: {published.NEW_YORK_TIMES}.",
-        pd.DataFrame({theme: words.split(", ") for theme, words in published.NEWS_TOPICS.items()}),
-        "## Every topic",
-        pd.DataFrame(rows)[["topic", "words"]],
-    )

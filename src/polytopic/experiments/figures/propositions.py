@@ -1,16 +1,12 @@
 """The talk's propositions and theorems against simulation."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from polytopic.experiments.figures.marks import legend_below, log_axis, panels, spread
 from polytopic.experiments.figures.page import BLUE, GREY, INK, RED, Page
-from polytopic.experiments.tidy import in_symbols
-
-Record = dict[str, Any]
+from polytopic.experiments.tidy import Record, in_symbols, over_seeds
 
 _BOUNDS = {
     "covering": r"$\omega_1$",
@@ -63,15 +59,7 @@ def subspace(page: Page, run: Record, settings: Record) -> None:
     rows = pd.DataFrame(run["rows"])
     figure, row = panels(len(settings["alphas"]), 7.5, 3.5, sharey=True)
     for axes, (alpha, part) in zip(row, rows.groupby("alpha"), strict=True):
-        spread(
-            axes,
-            part,
-            "n_documents",
-            "k_means_angle",
-            color=RED,
-            marker="o",
-            label="to the k-means centroids",
-        )
+        spread(axes, part, "n_documents", "k_means_angle", color=RED, marker="o", label="to the k-means centroids")
         spread(axes, part, "n_documents", "truth_angle", color=GREY, marker="s", label="to the true topics")
         axes.set(title=f"α = {alpha}", xlabel="documents M")
         log_axis(axes, "x", rows.n_documents)
@@ -79,7 +67,7 @@ def subspace(page: Page, run: Record, settings: Record) -> None:
     log_axis(row[0], "y")
     legend_below(figure, 2)
     lengths = ", ".join(f"{length:,}" for length in settings["lengths"])
-    data = f"Simulated: {in_symbols(settings)}, N in {{{lengths}}}. {_seeds(settings)}"
+    data = f"Simulated: {in_symbols(settings)}, N in {{{lengths}}}. {over_seeds(len(settings['seeds']))}"
     page.figure("subspace", figure, "The angle from the weighted low-rank subspace", data)
 
 
@@ -109,10 +97,6 @@ def consistency(page: Page, run: Record, settings: Record) -> None:
     legend_below(figure, 2)
     data = (
         "Simulated: points of the true polytope, without word noise; triangles unless K is given. No theorem "
-        f"covers the dashed cases. {_seeds(settings)}"
+        f"covers the dashed cases. {over_seeds(len(settings['seeds']))}"
     )
     page.figure("consistency", figure, "Error as the corpus grows", data)
-
-
-def _seeds(settings: Record) -> str:
-    return f"Median and range over {len(settings['seeds'])} seed(s)."

@@ -8,15 +8,10 @@ from matplotlib.ticker import MaxNLocator
 
 from polytopic.experiments.figures.marks import legend_below, log_axis, panels, spread
 from polytopic.experiments.figures.page import INK, Page
-from polytopic.experiments.tidy import Runs, fixed_settings, timing_note
+from polytopic.experiments.tidy import SWEEPS, Runs, fixed_settings, over_seeds, timing_note
 
-SWEEPS = {
-    "document_length": ("length", "document length N"),
-    "number_of_topics": ("n_topics", "true number of topics K"),
-    "corpus_size": ("n_documents", "documents M"),
-}
 _SETTINGS = ["study", "method", "told_k", "sweeps", "seed", "alpha", "eta", "n_words", "n_topics", "n_documents"]
-_RESULTS = ["found", "distance", "perplexity", "loss", "seconds", "loading_seconds", "warm_up_seconds"]
+_RESULTS = ["found", "distance", "perplexity", "loss", "seconds", "loading_seconds", "warm_up_seconds", "run"]
 _DISTANCE = "minimum-matching distance"
 
 
@@ -38,10 +33,8 @@ def _with_sweeps(scores: pd.DataFrame) -> pd.DataFrame:
 
 def _style(page: Page, method: str) -> dict[str, Any]:
     shown = page.methods[method]
-    return {
+    return page.style(method) | {
         "label": shown["label"] + (" (told K)" if shown["told_k"] else ""),
-        "color": shown["colour"],
-        "marker": shown["marker"],
         "linestyle": "--" if shown["told_k"] else "-",
         "zorder": 3 if shown["told_k"] else 4,
     }
@@ -76,7 +69,7 @@ def _sweep(page: Page, name: str, scores: pd.DataFrame, varied: str, label: str)
             log_axis(axes, "x", truth.index)
         axes.tick_params(axis="x", labelsize=8)
     legend_below(figure, 4)
-    data = f"Simulated LDA: {fixed_settings(scores)}. {_seeds(scores)} {_budgets(page, scores)}"
+    data = _design(page, scores)
     page.figure(name, figure, f"Simulations: {name.replace('_', ' ')}", data)
 
 
@@ -92,10 +85,7 @@ def _run_time(page: Page, by_size: pd.DataFrame, by_error: pd.DataFrame) -> None
     for axes, which in ((size, "y"), (error, "x"), (error, "y")):
         log_axis(axes, which)
     legend_below(figure, 4)
-    data = (
-        f"Simulated LDA: {fixed_settings(by_size)}. {_seeds(by_size)} {_budgets(page, by_size)} Numbers on the "
-        f"right are sweeps. {timing_note(pd.concat([by_size, by_error]))}"
-    )
+    data = f"{_design(page, by_size)} Numbers on the right are sweeps. {timing_note(pd.concat([by_size, by_error]))}"
     page.figure("run_time", figure, "Simulations: run time", data)
 
 
@@ -109,12 +99,9 @@ def _time_against_error(axes: Axes, rows: pd.DataFrame, style: dict[str, Any]) -
         axes.annotate(f"{sweeps:.0f}", place, (4, 4), textcoords="offset points", color=style["color"], size=8)
 
 
-def _seeds(scores: pd.DataFrame) -> str:
-    return f"Median and range over {scores.seed.nunique()} seed(s)."
-
-
-def _budgets(page: Page, scores: pd.DataFrame) -> str:
+def _design(page: Page, scores: pd.DataFrame) -> str:
     sweeps = scores.groupby("method").sweeps.first().dropna()
     seeds = scores.groupby("method").seed.nunique()
     fewer = {method: f", {count} seed(s)" for method, count in seeds.items() if count < seeds.max()}
-    return " ".join(f"{page.label(str(key))}: {count:.0f} sweeps{fewer.get(key, '')}." for key, count in sweeps.items())
+    budgets = [f"{page.label(str(key))}: {count:.0f} sweeps{fewer.get(key, '')}." for key, count in sweeps.items()]
+    return " ".join([f"Simulated LDA: {fixed_settings(scores)}.", over_seeds(scores.seed.nunique()), *budgets])

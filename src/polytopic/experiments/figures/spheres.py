@@ -10,9 +10,8 @@ from matplotlib.ticker import MaxNLocator
 
 from polytopic.experiments.figures.marks import legend_below, panels
 from polytopic.experiments.figures.page import BLUE, GREY, INK, RED, Page
+from polytopic.experiments.tidy import Record
 from polytopic.geometry.cloud import unit
-
-Record = dict[str, Any]
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c564b", "#555555")
 
@@ -26,9 +25,8 @@ def polytopes(page: Page, run: Record, corpus: str) -> None:
         axes.add_patch(Polygon(topics, fc=colour + "14", ec=colour, label=f"local topics of {picture['period']}"))
         axes.plot(*topics.T, "o", color=colour)
         for name, vertex in zip(run["names"], topics, strict=True):
-            options: Any = {"ha": "center", "va": "center", "size": 8, "textcoords": "offset points"}
-            options["bbox"] = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 1.5}
-            axes.annotate(name.replace(" ", "\n"), vertex, tuple(30 * unit(vertex)), **options)
+            box = {"fc": "white", "ec": "none", "alpha": 0.85, "pad": 1.5}
+            _label_outward(axes, name.replace(" ", "\n"), vertex, 30, bbox=box)
         axes.set(title=str(picture["period"]), aspect="equal")
         axes.margins(0.12)
         axes.set_axis_off()
@@ -49,8 +47,7 @@ def drift(page: Page, run: Record, corpus: str) -> None:
         path = path @ _globe(axes[key], path.mean(axis=0))
         _path(axes[key], path, colour)
         for end in (0, -1):
-            options: Any = {"ha": "center", "va": "center", "size": 8, "textcoords": "offset points"}
-            axes[key].annotate(topic["periods"][end], path[end, :2], tuple(17 * unit(path[end, :2])), **options)
+            _label_outward(axes[key], topic["periods"][end], path[end, :2], 17)
         axes[key].set_title(name, color=colour)
         axes["c"].plot(topic["periods"], topic["cosines"], marker=".", color=colour)
     axes["c"].set(title="Likeness to the topic's first position", xlabel="period", ylabel="cosine in all dimensions")
@@ -85,6 +82,11 @@ def beta_process(page: Page, run: Record, settings: Record) -> None:
         "dimensions. Topics that no period holds are left out, and those on the far side are faint."
     )
     page.figure("beta_process", figure, "The dynamic Beta process", data)
+
+
+def _label_outward(axes: Axes, text: str, place: np.ndarray, points: float, **style: Any) -> None:
+    offset = tuple(points * unit(place))
+    axes.annotate(text, tuple(place), offset, textcoords="offset points", ha="center", va="center", size=8, **style)
 
 
 def _path(axes: Axes, path: np.ndarray, colour: str, alpha: float = 1.0) -> None:

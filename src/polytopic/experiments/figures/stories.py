@@ -1,7 +1,5 @@
 """One topic's words through the periods."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,11 +8,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from polytopic.experiments.figures.page import INK, RED, Page
 from polytopic.experiments.streaming.story import TOP_WORDS
+from polytopic.experiments.tidy import Record
 
 _COLUMNS, _LINES = 8, 8
 
 
-def draw(page: Page, name: str, method: str, story: dict[str, Any], data: str) -> None:
+def draw(page: Page, name: str, method: str, story: Record, data: str) -> None:
     table = pd.DataFrame(story["probabilities"], index=story["words"], columns=story["periods"])
     figure = Figure(figsize=(10, 6.8))
     lists, lines = figure.subplots(2, 1, height_ratios=(1.15, 1))
