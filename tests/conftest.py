@@ -42,6 +42,22 @@ def rng():
     return np.random.default_rng(0)
 
 
+@pytest.fixture(params=range(12), ids="seed{}".format)
+def each_rng(request):
+    """A generator of each seed in turn, from which a property test draws its shapes and its data."""
+    return np.random.default_rng(request.param)
+
+
+@pytest.fixture
+def ragged(each_rng):
+    """Counts of a random shape and density, with rows from empty to full. The first has every word."""
+    n_documents, n_words = np.exp(each_rng.uniform(np.log([3, 2]), np.log([1500, 150]))).astype(int)
+    rates = np.outer(each_rng.exponential(1, n_documents), each_rng.uniform(0.1, 1, n_words))
+    counts = each_rng.poisson(rates * each_rng.choice([0.2, 1, 20]))
+    counts[0] += 1
+    return counts
+
+
 @pytest.fixture(scope="session")
 def root():
     return ROOT

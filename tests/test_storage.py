@@ -1,6 +1,8 @@
 import json
 import zipfile
+from pathlib import Path
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,10 +89,51 @@ def test_a_damaged_file_is_refused(saved, damage):
         load(saved)
 
 
+def damaged(content, rng):
+    """Cut short, or with one bit flipped, or with a run of bytes overwritten, dropped or added."""
+    place, length = rng.integers(len(content)), rng.integers(1, 40)
+    start, rest = content[:place], content[place:]
+    return [
+        start,
+        start + bytes([rest[0] ^ 1 << rng.integers(8)]) + rest[1:],
+        start + rng.bytes(length) + rest[length:],
+        start + rest[length:],
+        start + rng.bytes(length) + rest,
+    ][rng.integers(5)]
+
+
+@pytest.mark.parametrize("file", sorted(Path(__file__).parent.glob("models/*.zip")), ids=lambda file: file.stem)
+def test_damage_anywhere_is_refused_or_changes_nothing(file, rng, tmp_path):
+    """Some bytes, such as a zip's dates, hold nothing of the model."""
+    content, path, refusals = file.read_bytes(), tmp_path / "model", []
+    whole = joblib.hash(load(file))
+    for _ in range(150):
+        path.write_bytes(damaged(content, rng))
+        try:
+            assert joblib.hash(load(path)) == whole
+        except ValueError as error:
+            refusals.append(str(error))
+    assert len(refusals) > 100
+    assert all(refusal.startswith(f"{path} is damaged") for refusal in refusals)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_member_wrongly_marked_as_compressed_is_refused(saved, method):
+    content = bytearray(saved.read_bytes())
+    content[content.index(b"PK\x01\x02") + 10] = method  # In the directory's first entry.
+    saved.write_bytes(content)
+    with pytest.raises(ValueError, match="model is damaged"):
+        load(saved)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         ({"format_version": 2}, "newer.*Upgrade"),
+        ({"format_version": 7, "estimator": "Later", "attributes": None}, "version 7, newer.*Upgrade"),
+        ({"format_version": 0}, "damaged.*no format version"),
+        ({"format_version": "1"}, "damaged.*no format version"),
+        ({"attributes": []}, "damaged"),
         ({"estimator": "load"}, "no estimator"),
         ({"attributes": {"x_": {"pickle": ""}}}, "unknown kind"),
     ],

@@ -39,21 +39,17 @@ def load(path: str | os.PathLike[str]) -> Any:
         try:
             archive = zipfile.ZipFile(file)
             header = json.loads(archive.read(_HEADER))
-            if header["format_version"] <= FORMAT_VERSION:
+            if type(version := header["format_version"]) is not int or version < 1:
+                raise ValueError(f"{version!r} is no format version")
+            if version <= FORMAT_VERSION:
                 return _restore(header, archive)
-        except (
-            zipfile.BadZipFile,
-            LookupError,
-            TypeError,
-            ValueError,
-            EOFError,
-            OSError,
-            RuntimeError,
-        ) as error:
+        except (ImportError, MemoryError):
+            raise  # The machine lacks something; the file may be sound.
+        except Exception as error:  # zipfile, its decompressors, JSON and NumPy each fail in ways of their own.
             raise ValueError(f"{path} is damaged, or is not a polytopic model: {error}") from error
     raise ValueError(
-        f"{path} has format version {header['format_version']}, newer than the {FORMAT_VERSION} that this "
-        "release reads. Upgrade polytopic."
+        f"{path} has format version {version}, newer than the {FORMAT_VERSION} that this release reads. "
+        "Upgrade polytopic."
     )
 
 

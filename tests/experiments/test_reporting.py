@@ -1,8 +1,11 @@
+import cpuinfo
 import numpy as np
+import pandas as pd
 import pytest
 
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.runs import read_run, write_run
+from polytopic.experiments.figures.page import Page
+from polytopic.experiments.runs import listed_cpu, read_run, write_run
 from polytopic.experiments.streaming.story import follow
 from polytopic.experiments.tidy import Runs, timing_note
 
@@ -30,6 +33,45 @@ def test_times_from_another_machine_are_not_shown_beside_the_rest(tmp_path):
     scores = Runs(sorted(tmp_path.iterdir())).scores("s")
     assert scores.seconds.isna().tolist() == [False, False, True]
     assert "other machines" in timing_note(scores)
+
+
+@pytest.fixture
+def page(tmp_path):
+    """A page of three runs: two of one commit, and one made outside git on another processor."""
+    for name, commit, cpu in [("a", "abc1234", "ours"), ("b", "abc1234", "ours"), ("c", None, "theirs")]:
+        hardware = {"cpu": cpu, "family": 1, "model": 1, "tomotopy_isa": "avx2", "threads": 2, "cores": 2}
+        write_run(tmp_path / f"{name}.0.json", {"commit": commit, "versions": {"numpy": "2.1"}, "hardware": hardware})
+    return Page(str(tmp_path), "smoke", {}, Runs(tmp_path.glob("*.json")))
+
+
+def test_a_row_has_the_origin_of_its_own_runs_or_else_of_all(page, tmp_path):
+    page.csv("own", pd.DataFrame({"x": [1, 2, 3], "run": ["a", "c", ["b", "c"]]}, index=[7, 7, 0]))
+    page.csv("all", pd.DataFrame({"x": [1]}))
+    own, of_all = (pd.read_csv(tmp_path / f"tables/{name}.csv") for name in ("own", "all"))
+    assert own.columns.tolist() == ["x", "commit", "versions", "hardware"]
+    assert own.commit.tolist() == ["abc1234", "unrecorded", "abc1234; unrecorded"]
+    assert own.hardware.str.contains("theirs").tolist() == [False, True, True]
+    assert of_all.loc[0, ["commit", "versions"]].tolist() == ["abc1234; unrecorded", "numpy 2.1"]
+
+
+def test_a_page_ends_with_the_origin_of_its_runs(page, tmp_path):
+    page.markdown("own", "Title", "Text.", runs=["a", "b"])
+    page.markdown("all", "Title", "Text.")
+    own, of_all = ((tmp_path / f"tables/{name}.md").read_text(encoding="utf-8") for name in ("own", "all"))
+    assert own.endswith("abc1234\n- Versions: numpy 2.1\n- Hardware: ours (family 1, model 1, avx2), 2 of 2 cores\n")
+    assert "- Commit: abc1234 (2 runs); unrecorded\n" in of_all
+
+
+def test_the_listed_processor_is_the_one_that_cpuinfo_finds():
+    if (cpu := listed_cpu()) is None:
+        pytest.skip("needs Linux on x86")
+    assert cpu.items() <= cpuinfo.get_cpu_info().items()
+
+
+def test_another_kind_of_listing_is_left_to_cpuinfo(tmp_path):
+    (tmp_path / "arm").write_text("processor\t: 0\nCPU part\t: 0xd0c\n")
+    assert listed_cpu(tmp_path / "arm") is None
+    assert listed_cpu(tmp_path / "missing") is None
 
 
 def test_the_story_is_of_the_topic_that_peaks_and_skips_its_idle_periods():

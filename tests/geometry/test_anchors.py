@@ -9,13 +9,13 @@ from polytopic.geometry.anchors import conic_anchors, greedy_anchors, kl_mixture
 from polytopic.geometry.cooccurrence import Cooccurrence
 
 
-def test_cooccurrence_matches_its_definition(rng):
-    counts = rng.poisson(0.8, (50, 9))
-    counts[0], counts[1] = 0, np.eye(9)[3]
+def test_cooccurrence_matches_its_definition(ragged):
+    n_words = ragged.shape[1]
+    counts = np.vstack([np.zeros_like(ragged[0]), np.arange(n_words) == 1, ragged])
     expected = sum((np.outer(w, w) - np.diag(w)) / (w.sum() * (w.sum() - 1)) for w in counts if w.sum() > 1)
     found = Cooccurrence(as_counts(counts))
     assert found.word_masses == pytest.approx(expected.sum(axis=1))
-    assert found.rows(np.arange(9)) == pytest.approx(expected / expected.sum(axis=1, keepdims=True), abs=1e-7)
+    assert found.rows(np.arange(n_words)) == pytest.approx(expected / expected.sum(axis=1, keepdims=True), abs=1e-7)
 
 
 def test_greedy_anchors_are_the_pivots_of_a_qr_factorisation(rng):

@@ -34,6 +34,20 @@ def test_the_pruned_scan_finds_the_cones_of_the_plain_one(small, frequencies, wi
     assert np.array([cone.direction for cone in cones]) == pytest.approx(np.array([a for a, _ in expected]), abs=1e-5)
 
 
+def test_the_same_holds_for_random_polytopes_and_widths(each_rng):
+    n_documents, n_words, n_topics = each_rng.integers([20, 10, 2], [700, 120, 9])
+    topics = each_rng.dirichlet(np.full(n_words, 0.2), n_topics)
+    counts = each_rng.multinomial(
+        each_rng.integers(50, 400, n_documents), each_rng.dirichlet(np.full(n_topics, 0.2), n_documents) @ topics
+    )
+    points = counts / counts.sum(axis=1, keepdims=True)
+    points -= points.mean(axis=0)
+    radius = np.mean(np.sort(np.linalg.norm(points, axis=1))[n_documents // 2 :][:2])  # No point lies on the sphere.
+    rule = each_rng.uniform(0.2, 0.9), radius, int(each_rng.choice([0, 2, 50]))
+    cones = scan(CentredCloud(as_counts(counts)), *rule)
+    assert [cone.rows.tolist() for cone in cones] == [rows.tolist() for _, rows in plain_scan(points, *rule)]
+
+
 def test_small_cones_are_discarded_and_enough_discards_end_the_scan():
     topics = np.kron(np.eye(2), np.ones(3))
     counts = np.zeros((103, 9))

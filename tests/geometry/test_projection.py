@@ -3,7 +3,8 @@ import pytest
 from scipy.optimize import nnls
 
 from polytopic._counts import as_counts
-from polytopic.geometry.projection import project
+from polytopic._threads import Workers
+from polytopic.geometry.projection import project, project_points
 
 
 def polytope(kind, rng):
@@ -37,6 +38,29 @@ def test_projection_meets_the_optimality_conditions(kind, seed):
     gap = np.sum(theta * gradient, axis=1) - gradient.min(axis=1)
     assert gap.max() < (1e-7 if kind == "near duplicates" else 1e-11)
     assert squared == pytest.approx(np.sum(residuals**2, axis=1), abs=1e-12)
+
+
+def test_projection_is_optimal_and_idempotent_and_ignores_the_vertices_order(each_rng, ragged):
+    counts = ragged[ragged.any(axis=1)]
+    vertices = each_rng.dirichlet(np.full(counts.shape[1], each_rng.uniform(0.05, 2)), each_rng.integers(1, 40))
+    theta, squared = project(as_counts(counts), vertices)
+    nearest, shuffled = theta @ vertices, each_rng.permutation(vertices)
+    residuals = nearest - counts / counts.sum(axis=1, keepdims=True)
+    assert np.max(np.sum(residuals * nearest, axis=1, keepdims=True) - residuals @ vertices.T) < 1e-9
+    np.testing.assert_allclose(squared, np.sum(residuals**2, axis=1), atol=1e-12)
+    np.testing.assert_allclose(project(as_counts(nearest), vertices)[0] @ vertices, nearest, atol=1e-6)
+    np.testing.assert_allclose(project(as_counts(counts), shuffled)[0] @ shuffled, nearest, atol=1e-6)
+
+
+def test_points_have_the_same_projection_wherever_the_polytope_lies(each_rng):
+    n_points, n_dimensions, n_vertices = each_rng.integers(1, [200, 30, 25])
+    points, vertices = (each_rng.normal(size=(size, n_dimensions)) for size in (n_points, n_vertices))
+    scale, shift = 10 ** each_rng.uniform(-3, 3), each_rng.normal(0, 100, n_dimensions)
+    theta = project_points(scale * (points + shift), scale * (vertices + shift), Workers())
+    assert theta.min() >= 0
+    assert theta.sum(axis=1) == pytest.approx(1)
+    gradient = (theta @ vertices - points) @ vertices.T
+    assert np.max(np.sum(theta * gradient, axis=1) - gradient.min(axis=1)) < 1e-8
 
 
 def test_projection_agrees_with_non_negative_least_squares(small, frequencies):

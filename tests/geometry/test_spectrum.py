@@ -38,6 +38,15 @@ def test_the_balanced_matrix_against_numpy(small, rng):
     assert matrix.gram_times(vectors) == pytest.approx(vectors @ twin.T @ twin, abs=1e-3)
 
 
+def test_the_balanced_products_at_random_shapes(each_rng, ragged):
+    matrix = balanced(ragged)
+    kept = ragged[:, matrix.words]
+    twin = plain_balanced(kept[kept.any(axis=1)])
+    vectors = each_rng.standard_normal((each_rng.integers(1, 40), twin.shape[1]), dtype=np.float32)
+    np.testing.assert_allclose(matrix.times(vectors, len(twin)), twin @ vectors.T, atol=1e-4)
+    np.testing.assert_allclose(matrix.gram_times(vectors), vectors @ twin.T @ twin, rtol=1e-4, atol=1e-3)
+
+
 @pytest.mark.parametrize("n_words", [40, 400])
 def test_the_spectrum_against_a_full_decomposition(small, rng, n_words):
     counts = small.counts.toarray()[:, np.argsort(-small.counts.sum(axis=0))[:n_words]]

@@ -86,12 +86,17 @@ def test_sweeps_keep_the_joint_distribution(rng, probit):
     assert np.abs(stats.ttest_1samp(changes, 0).statistic).max() < 4  # Chance exceeds it once in 800 runs.
 
 
-def test_scores_against_the_formula(rng):
-    draw = Draw(SETS, rng.normal(size=(6, 3)), rng.normal(size=6), np.ones(1))
-    terms = draw.factors[DESIGN.codes] * DESIGN.values[..., np.newaxis]
-    expected = 1 + (draw.linear[DESIGN.codes] * DESIGN.standardised).sum(axis=0)
-    expected += sum(terms[members].prod(axis=0).sum(axis=1) for members in SETS[1:])
-    assert draw.scores(DESIGN) == pytest.approx(expected)
+def test_scores_against_the_formula(each_rng):
+    n_rows, n_numbers, n_kinds, n_sets, rank = each_rng.integers([20, 1, 1, 1, 1], [300, 5, 5, 9, 7])
+    numbers, kinds = each_rng.normal(size=(n_rows, n_numbers)), each_rng.choice(list("pqr"), (n_rows, n_kinds))
+    frame = pd.DataFrame(numbers).add_prefix("x").join(pd.DataFrame(kinds).add_prefix("a"))
+    design, _ = encode(frame, describe(frame)).distinct()
+    sets, n_levels = each_rng.random((n_sets, frame.shape[1])) < 0.4, design.codes.max() + 1
+    draw = Draw(sets, each_rng.normal(size=(n_levels, rank)), each_rng.normal(size=n_levels), np.ones(1))
+    terms = draw.factors[design.codes] * design.values[..., np.newaxis]
+    expected = 1 + (draw.linear[design.codes] * design.standardised).sum(axis=0)
+    expected += sum(terms[members].prod(axis=0).sum(axis=1) for members in sets if members.any())
+    assert draw.scores(design) == pytest.approx(expected)
 
 
 def test_a_chains_running_scores_stay_exact_and_given_sets_stay(rng):
@@ -103,18 +108,21 @@ def test_a_chains_running_scores_stay_exact_and_given_sets_stay(rng):
     assert np.array_equal(chain.state.members[0], SETS[5])
 
 
-def test_the_evidence_against_the_gaussian_density(rng):
-    precisions, edges = rng.uniform(1, 2, 6), np.array([0, 4, 30])
+def test_the_evidence_against_the_gaussian_density(each_rng):
+    size, first_rows, other_rows = each_rng.integers(1, [10, 20, 40])
+    precisions, edges = each_rng.uniform(1, 2, size), np.cumsum([0, first_rows, other_rows])
 
     def density(block):
-        parts = np.split(block, [4], axis=1)
+        parts = np.split(block, [first_rows], axis=1)
         covariances = [np.eye(part.shape[1]) + part[:-1].T / precisions @ part[:-1] for part in parts]
         return sum(
             stats.multivariate_normal(cov=c).logpdf(part[-1]) for c, part in zip(covariances, parts, strict=True)
         )
 
-    blocks = rng.normal(size=(2, 7, 30))
-    first, second = (_kernels._log_evidence(block, edges, precisions, np.empty((7, 7))) for block in blocks)
+    blocks = each_rng.normal(size=(2, size + 1, edges[-1]))
+    first, second = (
+        _kernels._log_evidence(block, edges, precisions, np.empty((size + 1, size + 1))) for block in blocks
+    )
     assert first - second == pytest.approx(density(blocks[0]) - density(blocks[1]))
 
 

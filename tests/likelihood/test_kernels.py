@@ -23,17 +23,22 @@ def plain_visit(counts, topics, prior, held, steps):
     return tokens
 
 
-@pytest.mark.parametrize("n_topics", [1, 5, 16, 17, 50])
 @pytest.mark.parametrize(("holding", "learning"), [(True, True), (True, False), (False, True)])
-def test_visit_against_numpy(rng, n_topics, holding, learning):
-    counts = rng.permuted(np.tril(rng.integers(1, 6, (31, 30)), -1), axis=1)  # Rows of 0 to 30 entries.
-    topics, prior = rng.dirichlet(np.full(30, 0.5), n_topics).T, rng.uniform(0.05, 0.5, n_topics)
-    chosen, start = rng.permutation(31)[:28], holding * rng.gamma(1, 2, (28, n_topics))
-    held, tally = as_table(start), as_table(np.ones((30, n_topics)))
+@pytest.mark.parametrize("n_topics", [1, 5, 16, 17, 50])
+@pytest.mark.parametrize("seed", range(3))
+def test_visit_against_numpy(seed, n_topics, holding, learning):
+    rng = np.random.default_rng([seed, n_topics])
+    n_words, steps = int(rng.integers(2, 60)), int(rng.integers(1, 5))
+    counts = rng.permuted(np.tril(rng.integers(1, 6, (n_words + 1, n_words)), -1), axis=1)  # Rows from empty to full.
+    topics, prior = rng.dirichlet(np.full(n_words, 0.5), n_topics).T, rng.uniform(0.05, 0.5, n_topics)
+    chosen, start = rng.permutation(n_words + 1)[1:], holding * rng.gamma(1, 2, (n_words, n_topics))
+    held, tally = as_table(start), as_table(np.ones((n_words, n_topics)))
     rows, scratch = as_rows(sparse.csr_array(counts)), _kernels.scratch_for(prior)
-    sums = _kernels.visit(rows, chosen, as_table(topics), held[: 28 * holding], 3, scratch, tally[: 30 * learning])
+    sums = _kernels.visit(
+        rows, chosen, as_table(topics), held[: n_words * holding], steps, scratch, tally[: n_words * learning]
+    )
 
-    tokens = plain_visit(counts[chosen], topics, prior, start, 3)
+    tokens = plain_visit(counts[chosen], topics, prior, start, steps)
     after, close = tokens.sum(axis=1), {"rel": 1e-3, "abs": 1e-4}
     assert held == pytest.approx(as_table(holding * after), **close)
     assert tally == pytest.approx(as_table(1 + learning * tokens.sum(axis=0)), **close)
@@ -43,21 +48,24 @@ def test_visit_against_numpy(rng, n_topics, holding, learning):
     assert sums == pytest.approx(as_table(np.sum(terms, axis=1)), **close)
 
 
-@pytest.mark.parametrize("n_bases", [1, 20])
-def test_blend_against_numpy(rng, n_bases):
-    shapes = (3, 20, 16), (20, 16), (n_bases, 16), (20, 16), 16
-    tallies, counts, base, topics, scale = (rng.random(shape, dtype=np.float32) for shape in shapes)
-    inside = np.isin(np.arange(20), range(4, 15))[:, np.newaxis]
+@pytest.mark.parametrize("one_base", [True, False])
+def test_blend_against_numpy(each_rng, one_base):
+    n_tallies, n_words, width = each_rng.integers(1, [5, 40, 4]) * [1, 1, 16]
+    start, stop = np.sort(each_rng.choice(n_words + 1, 2, replace=False)).tolist()
+    table = n_words, width
+    shapes = (n_tallies, *table), table, (1, width) if one_base else table, table, width
+    tallies, counts, base, topics, scale = (each_rng.random(shape, dtype=np.float32) for shape in shapes)
+    inside = np.isin(np.arange(n_words), range(start, stop))[:, np.newaxis]
     blended = np.where(inside, 0.25 * counts + 3 * tallies.sum(axis=0), counts)
     expected = np.where(inside, 0, tallies), blended, np.where(inside, (blended + base) * scale, topics)
-    _kernels.blend(4, 15, tallies, counts, base, topics, np.float32(0.25), np.float32(3), scale)
+    _kernels.blend(start, stop, tallies, counts, base, topics, np.float32(0.25), np.float32(3), scale)
     for result, twin in zip((tallies, counts, topics), expected, strict=True):
-        assert result == pytest.approx(twin, rel=1e-5)
+        np.testing.assert_allclose(result, twin, rtol=1e-5)
 
 
-def test_survey_against_numpy(rng):
-    counts = rng.poisson(0.1, (8, 40))
-    seen = np.arange(40) < 5
+def test_survey_against_numpy(each_rng):
+    counts = each_rng.poisson(0.1, each_rng.integers(1, [20, 80]))
+    seen = each_rng.random(counts.shape[1]) < 0.1
     expected = seen | counts.any(axis=0)
     assert _kernels.survey(as_rows(sparse.csr_array(counts)), seen) == counts.sum()
     assert np.array_equal(seen, expected)

@@ -51,6 +51,31 @@ def test_the_caps():
     assert np.sum(assign(axes[3:], 100 * axes[:3], np.zeros(3), -17.5, prior) == NEW) == 3
 
 
+def test_a_matching_keeps_its_books_and_ignores_the_order_within_groups(each_rng):
+    n_groups, n_old, n_dimensions = each_rng.integers([1, 0, 2], [7, 6, 12])
+    local = [unit(each_rng.normal(size=(size, n_dimensions))) for size in each_rng.integers(1, 7, n_groups)]
+    past, prior = unit(each_rng.normal(size=(n_old, n_dimensions))), Prior(*each_rng.uniform(1, 6, 2), -1)
+
+    def matched(groups):
+        matching = Matching(groups, past, prior)
+        matching.ascend(lambda _, topics: prior.log_odds(matching.holders[topics], n_groups, 1), prior.log_gamma0)
+        return matching
+
+    matching = matched(local)
+    labels = np.concatenate(matching.labels)
+    pulls = np.zeros_like(matching.pulls)
+    pulls[:n_old] = prior.tau0 * past
+    np.add.at(pulls, labels, prior.tau1 * np.concatenate(local))
+    assert matching.pulls == pytest.approx(pulls)
+    assert matching.holders.tolist() == np.bincount(labels, minlength=len(pulls)).tolist()
+    assert matching.holders[n_old:].all()
+    assert all(len(set(own)) == len(own) for own in matching.labels)
+
+    backwards = np.concatenate([own[::-1] for own in matched([own[::-1] for own in local]).labels])
+    assert np.array_equal(backwards == backwards[:, np.newaxis], labels == labels[:, np.newaxis])
+    assert np.array_equal(np.minimum(backwards, n_old), np.minimum(labels, n_old))
+
+
 def log_posterior(matching):
     """Griffiths and Ghahramani's probability of the class of a binary matrix, written out."""
     n_groups, prior = len(matching.local), matching.prior

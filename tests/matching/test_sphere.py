@@ -4,9 +4,10 @@ import pytest
 from polytopic.matching.sphere import to_simplex, to_sphere
 
 
-def test_a_topic_on_the_boundary_comes_back(rng):
-    centre, topics = rng.dirichlet(np.ones(20)), rng.dirichlet(np.ones(19), 5)
-    topics = np.insert(topics, 3, 0, axis=1)
+def test_a_topic_on_the_boundary_comes_back(each_rng):
+    n_topics, n_words = each_rng.integers([1, 2], [10, 200])
+    centre, topics = each_rng.dirichlet(np.ones(n_words)), each_rng.dirichlet(np.ones(n_words - 1), n_topics)
+    topics = np.insert(topics, each_rng.integers(n_words), 0, axis=1)
     directions = to_sphere(topics, centre)
     assert np.linalg.norm(directions, axis=1) == pytest.approx(1)
     assert to_simplex(7 * directions, centre) == pytest.approx(topics)

@@ -26,17 +26,18 @@ def test_halves_are_exact_seeded_and_complete():
     assert np.array_equal(split_tokens(counts, seed=1)[0].data, first.data)
 
 
-def test_perplexity_matches_the_plain_formula(small):
-    train, test = small.counts[:1000], small.counts[1000:]
-    known = train.sum(axis=0) > 0
+def test_perplexity_matches_the_plain_formula(each_rng, ragged):
+    test, n_topics = as_counts(ragged), each_rng.integers(1, 20)
+    train = each_rng.poisson(0.5, (4, test.shape[1])) + (np.arange(test.shape[1]) == 0)
+    given, known = each_rng.dirichlet(np.full(test.shape[1], 0.2), n_topics), train.sum(axis=0) > 0
     seen, scored = (half.toarray() for half in split_tokens(test[:, known], seed=3))
-    topics = (0.999 * small.topics + 0.001 * train.sum(axis=0) / train.sum())[:, known]
-    theta = np.full((200, 5), 0.2)
+    topics = (0.999 * given + 0.001 * train.sum(axis=0) / train.sum())[:, known]
+    theta = np.full((len(seen), n_topics), 1 / n_topics)
     for _ in range(50):
         theta = theta * ((seen / (theta @ topics)) @ topics.T) + 0.1
         theta /= theta.sum(axis=1, keepdims=True)
     expected = np.exp(-np.sum(scored * np.log(theta @ topics)) / scored.sum())
-    assert perplexity(small.topics, test, train, seed=3) == pytest.approx(expected, rel=1e-10)
+    assert perplexity(given, test, train, seed=3) == pytest.approx(expected, rel=1e-10)
 
 
 def test_perplexity_of_a_uniform_topic_is_the_vocabulary_size():
