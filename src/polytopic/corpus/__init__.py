@@ -1,5 +1,6 @@
 """Files to counts."""
 
 from polytopic.corpus.uci import read_uci
+from polytopic.corpus.words import count_words
 
-__all__ = ["read_uci"]
+__all__ = ["count_words", "read_uci"]

@@ -1,0 +1,49 @@
+"""The rows of a CSV or TSV file, whichever separator it was saved with."""
+
+import csv
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from polytopic.corpus.files import fault, lines_of
+from polytopic.corpus.header import filled, named_row, usual_width
+
+Row = tuple[int, list[str]]
+
+_SEPARATORS = "\t;,|"  # Of two that fit a file as well, the rarer in prose comes first.
+_SAMPLE_LETTERS, _SAMPLE_ROWS = 2_000_000, 200
+_AGREEING = 0.5
+
+
+def delimited_rows(text: str, name: object, wanted: Collection[str], usual: str = ",") -> Iterator[Row]:
+    """Each row with its first line's number. `wanted` are column names that the user gave."""
+    csv.field_size_limit(2**31 - 1)
+    if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint.
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = max(_SEPARATORS, key=lambda mark: (*_fit(text[:_SAMPLE_LETTERS], mark, wanted), mark == usual))
+    reader, line = _reader(text, separator, strict=separator != "\t"), 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        cut = "end of data" in str(error)
+        cause = "a quoted cell never closes: the file may be cut off" if cut else "a quotation mark is out of place"
+        raise fault(name, line, cause) from error
+
+
+def _reader(text: str, separator: str, strict: bool) -> "csv._reader":
+    return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _fit(sample: str, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:
+    """Whether the names turn up; whether there are columns; and the share of rows as wide as the header."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(islice(filter(filled, _reader(sample, separator, strict=False)), _SAMPLE_ROWS))
+    header = named_row(rows, wanted)
+    width = usual_width(rows) if header is None else len(rows[header])
+    agreeing = sum(len(row) == width for row in rows[header:]) / max(1, len(rows[header:]))
+    return header is not None, width > 1 and (header is not None or agreeing > _AGREEING), agreeing

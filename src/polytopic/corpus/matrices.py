@@ -1,0 +1,87 @@
+"""Counts, documents × words, in any of their formats."""
+
+import io
+import re
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.io import mminfo, mmread
+
+from polytopic._counts import as_counts
+from polytopic._limits import check_size
+from polytopic.corpus.entries import read_entries, summed
+from polytopic.corpus.files import fault, numbered_lines, read_bytes, read_text
+from polytopic.corpus.ldac import parse_ldac
+from polytopic.corpus.uci import parse_uci
+
+
+def read_counts(path: Path, kind: str, n_words: int) -> sparse.csr_array:
+    """A matrix as wide as the vocabulary. `kind` is one of `formats.COUNT_FORMATS`."""
+    if kind == "npz":
+        return checked_counts(_read_npz(path), path, n_words)
+    parse = {"uci": parse_uci, "ldac": parse_ldac, "mtx": _parse_matrix_market}[kind]
+    return parse(read_text(path), path, n_words)
+
+
+def checked_counts(matrix: Any, name: object, n_words: int) -> sparse.csr_array:
+    _check_shape(matrix.shape, name, n_words)
+    try:
+        counts = as_counts(matrix)
+    except ValueError as error:
+        raise ValueError(str(error).replace("X holds", f"{name} holds")) from error
+    return sparse.csr_array((counts.data, counts.indices, counts.indptr), shape=(counts.shape[0], n_words))
+
+
+def _check_shape(shape: tuple[int, ...], name: object, n_words: int) -> None:
+    if len(shape) != 2 or 0 in shape:
+        raise ValueError(f"{name} has the shape {shape}, but documents × words are needed.")
+    check_size(shape[0], "documents", name)
+    if shape[1] > n_words or shape[0] == n_words > 2 * shape[1]:
+        advice = " It seems to be words × documents: transpose it." if shape[0] == n_words else ""
+        raise ValueError(f"{name} has {shape[1]} columns, but the vocabulary has {n_words} words.{advice}")
+
+
+def _parse_matrix_market(text: str, name: object, n_words: int) -> sparse.csr_array:
+    """SciPy reads the rarer layouts. For the usual one it would not name the line of a fault, and it reads
+    `1.5e+03` as 1 where the header says `integer`."""
+    lines = (line for line in numbered_lines(text) if not line[1].startswith("%"))
+    last, sizes = next(lines, (1, ""))
+    content = io.BytesIO("".join(line for _, line in numbered_lines(text[:100_000])).encode())
+    try:
+        *shape, n_entries, layout, field, symmetry = mminfo(content)
+    except (ValueError, OverflowError) as error:
+        raise fault(name, last, f"the Matrix Market header is not whole ({sizes.strip()[:40]!r}: {error})") from error
+    _check_shape(tuple(shape), f"{name}, line {last}: the matrix", n_words)
+    if (layout, symmetry) == ("coordinate", "general") and field != "pattern":
+        return summed(read_entries(name, lines, [*shape, n_entries], last), (shape[0], n_words))
+    check_size(8 * n_entries, "bytes", name)
+    try:
+        matrix = mmread(io.StringIO(re.sub(r"\binteger\b", "real", text, count=1)))
+    except ValueError as error:
+        raise fault(name, text.count("\n"), f"the file is cut off or damaged ({error})") from error
+    return checked_counts(matrix, name, n_words)
+
+
+def _read_npz(path: Path) -> Any:
+    """From `scipy.sparse.save_npz`, or from `numpy.savez` of one array."""
+    content = io.BytesIO(read_bytes(path))
+    try:
+        size = sum(part.file_size for part in zipfile.ZipFile(content).infolist())
+    except zipfile.BadZipFile as error:
+        raise ValueError(f"{path} is cut off, or is not an .npz file.") from error
+    check_size(size, "bytes", f"{path}, unpacked,")
+    try:
+        content.seek(0)
+        if len(arrays := np.load(content, allow_pickle=False)) == 1:
+            return arrays[arrays.files[0]]
+        content.seek(0)
+        matrix = sparse.load_npz(content)
+        if matrix.format in ("csr", "csc"):
+            matrix.check_format()
+        return matrix
+    except (ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+        raise ValueError(f"{path} is not a whole matrix of counts from scipy.sparse.save_npz ({error}).") from error

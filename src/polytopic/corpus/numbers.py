@@ -1,0 +1,60 @@
+"""Columns of numbers as people type them: with a decimal comma, thousands apart, a currency or a gap."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import polars as pl
+
+from polytopic.corpus.table import Table
+
+_GAPS = ["", "na", "n/a", "nan", "null", "none", "?", "-", ".", "#n/a"]
+_DECORATION = r"[\s'’%\p{Sc}]"
+_MOSTLY = 0.9
+_SHAPES = {
+    mark: rf"^[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:\{other}\d{{2,3}})*\{other}\d{{3}})(?:\{mark}\d*)?|\{mark}\d+)(?:[eE][-+]?\d+)?$"
+    for mark, other in (".,", ",.")
+}
+
+
+def read_numbers(table: Table, names: Sequence[str], decimal: str | None, needed: Collection[str] = ()) -> dict:
+    """Those of the columns that hold numbers, with NaN for a gap. The `needed` ones must.
+
+    `1,234` is read with the `decimal` mark; without one, with the mark that the column or the table shows elsewhere.
+    """
+    readings = {name: _readings(table.columns[name]) for name in names}
+    numeric = {}
+    for name, (present, by_mark) in readings.items():
+        read = {mark: np.isfinite(values) for mark, values in by_mark.items() if decimal in (None, mark)}
+        best = max(read.values(), key=np.sum)
+        if name in needed or (present.any() and best.sum() >= _MOSTLY * present.sum()):
+            if (stray := present & ~best).any():
+                row = int(stray.argmax())
+                advice = "" if name in needed else " Correct it, or give the column as --categorical."
+                cell = table.columns[name][row][:40]
+                raise ValueError(f"{table.where(row)}: {cell!r} in the column {name!r} is not a number.{advice}")
+            numeric[name] = [mark for mark, parsed in read.items() if parsed.sum() == best.sum()]
+    shown = {marks[0] for marks in numeric.values() if len(marks) == 1}
+    columns = {}
+    for name, marks in numeric.items():
+        present, by_mark = readings[name]
+        if len(marks) > 1 and (unsure := present & (by_mark["."] != by_mark[","])).any():
+            marks, cell = sorted(shown) if len(shown) == 1 else ["."], table.columns[name][unsure.argmax()]
+            if len(shown) != 1 and "," in cell:
+                raise ValueError(
+                    f"{table.where(int(unsure.argmax()))}: {cell!r} in the column {name!r} is ambiguous, as its comma "
+                    "may mark decimals or thousands. Give --decimal , or --decimal ."
+                )
+        columns[name] = by_mark[marks[0]]
+    return columns
+
+
+def _readings(cells: Sequence[str]) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """Which cells are not gaps, and their values under each decimal mark."""
+    texts = pl.Series(cells, dtype=pl.String).str.strip_chars()
+    bare = texts.str.replace_all(_DECORATION, "").str.replace("[−–]", "-").str.replace(r"^\((.*)\)$|^(.+)-$", "-$1$2")
+    by_mark = {}
+    for mark, other in (".,", ",."):
+        plain = bare.str.replace_all(other, "", literal=True).str.replace(",", ".", literal=True)
+        values = plain.cast(pl.Float64, strict=False).to_numpy()
+        by_mark[mark] = np.where(bare.str.contains(_SHAPES[mark]).to_numpy(), values, np.nan)
+    return ~texts.str.to_lowercase().is_in(_GAPS).to_numpy(), by_mark
