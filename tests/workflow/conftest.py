@@ -1,9 +1,11 @@
+import contextlib
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 
@@ -23,6 +25,21 @@ class Checkout:
         command = [sys.executable, "-m", "snakemake", "--cores", "2", *arguments]
         return subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.STDOUT, **options)
 
+    @contextlib.contextmanager
+    def killed_after(self, *arguments):
+        """A run that is killed, with all its jobs and without warning, when the block ends."""
+        process = self.start(*arguments, stdout=subprocess.DEVNULL)
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                parent = psutil.Process(process.pid)
+                parent.suspend()
+                for member in [*parent.children(recursive=True), parent]:
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        member.kill()
+            process.wait()
+
     def run(self, *arguments):
         process = self.start(*arguments, stdout=subprocess.PIPE, text=True)
         output, _ = process.communicate()
@@ -40,4 +57,4 @@ class Checkout:
 
 @pytest.fixture(scope="session")
 def new_checkout(root, tmp_path_factory):
-    return lambda: Checkout(root, tmp_path_factory.mktemp("a checkout"))
+    return lambda source=root: Checkout(source, tmp_path_factory.mktemp("a checkout"))

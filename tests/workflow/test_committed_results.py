@@ -15,3 +15,4 @@ def test_a_fresh_clone_redraws_the_committed_results_without_data(new_checkout, 
     assert {path.name for path in drawn.glob("figures/*")} == {path.name for path in committed.glob("figures/*")}
     for table in drawn.glob("tables/*.md"):
         assert table.read_bytes() == (committed / "tables" / table.name).read_bytes()
+    assert (clone.folder / "results/README.md").read_bytes() == (root / "results/README.md").read_bytes()

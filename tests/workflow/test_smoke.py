@@ -1,12 +1,14 @@
-"""The whole workflow at the smoke scale: one run, killed and resumed, that all these tests look at."""
+"""The whole workflow at the smoke scale: one run, that all these tests look at."""
 
-import contextlib
+import json
+import re
 import shutil
-import subprocess
+import signal
 import time
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
-import psutil
 import pytest
 
 SMOKE = "--config", "scale=smoke"
@@ -16,17 +18,6 @@ RUNS = "results/smoke/runs/*.json"
 @pytest.fixture(scope="module")
 def smoke(new_checkout):
     checkout = new_checkout()
-    process = checkout.start(*SMOKE, stdout=subprocess.DEVNULL)
-    while len(checkout.files("build/fits/*.npz")) < 3:
-        assert process.poll() is None, "the workflow ended early"
-        time.sleep(0.05)
-    parent = psutil.Process(process.pid)
-    parent.suspend()
-    for member in [*parent.children(recursive=True), parent]:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            member.kill()
-    process.wait()
-    checkout.at_kill = checkout.files("build/fits/*.npz") | checkout.files(RUNS)
     checkout.run("all", "benchmarks", *SMOKE)
     return checkout
 
@@ -36,9 +27,48 @@ def table(smoke):
     return lambda name: pd.read_csv(smoke.folder / "results/smoke/tables" / f"{name}.csv")
 
 
-def test_a_killed_run_resumes_with_what_it_had(smoke):
-    finished = smoke.files("build/fits/*.npz") | smoke.files(RUNS)
-    assert smoke.at_kill.items() < finished.items()
+def wait_for_files(checkout, process, count):
+    """Until a run has begun that many more logs, scratch files or results, or has ended."""
+
+    def present():
+        return {*checkout.folder.glob("build/**/*.*"), *checkout.folder.glob("results/**/*.*")}
+
+    before, begun = present(), set()
+    while len(begun) < count and process.poll() is None:
+        time.sleep(0.01)
+        begun |= present() - before
+
+
+def test_a_run_killed_at_random_points_resumes_to_the_same_results(smoke, new_checkout, rng):
+    """Each kind of step is redone, but no sampler: on several threads, tomotopy's draws may differ."""
+    clone, targets = new_checkout(smoke.folder), ("news", "generalized_gdm", *SMOKE)
+    redone = shutil.ignore_patterns("news_*-cosac-*", "news_*-topic_model-*", "alpha-gdm.*")
+    shutil.copytree(smoke.folder / "results/smoke/runs", clone.folder / "results/smoke/runs", ignore=redone)
+
+    def finished():
+        return (clone.files("build/corpora/*.npz") | clone.files("build/fits/*.npz") | clone.files(RUNS)).items()
+
+    endings, kept = [], set()
+    for count, delay in zip(rng.integers(2, 6, 4), rng.exponential(0.2, 4), strict=True):
+        with clone.killed_after(*targets) as process:
+            wait_for_files(clone, process, count)
+            time.sleep(delay)
+        endings.append(process.returncode)
+        kept |= finished()
+    assert endings[:2] == [-signal.SIGKILL] * 2
+    assert set(endings) <= {0, -signal.SIGKILL}
+    clone.run(*targets)
+
+    assert kept <= finished(), "a finished file was made again"
+    assert clone.files(RUNS).keys() == smoke.files(RUNS).keys()
+    for name in ("news", "news_topics", "error_against_alpha"):
+        resumed, whole = (pd.read_csv(each.folder / f"results/smoke/tables/{name}.csv") for each in (clone, smoke))
+        timings = whole.filter(like="seconds").columns
+        pd.testing.assert_frame_equal(resumed.drop(columns=timings), whole.drop(columns=timings), check_exact=True)
+    for name in ("tables/news_topics.md", "figures/error_against_alpha.png", "figures/generalized_triangles.png"):
+        assert (clone.folder / "results/smoke" / name).read_bytes() == (
+            smoke.folder / "results/smoke" / name
+        ).read_bytes()
 
 
 def test_a_second_run_does_nothing(smoke):
@@ -63,9 +93,35 @@ def test_an_edit_to_an_algorithm_reruns_its_own_results_and_no_baseline(smoke, n
     assert runs
 
 
-def test_the_report_builds(smoke):
-    smoke.run("--report", "report.html", *SMOKE)
-    assert "cosac_iterations.png" in (smoke.folder / "report.html").read_text(encoding="utf-8")
+def test_the_report_shows_every_output_under_a_caption_of_its_own(smoke):
+    smoke.run("all", "benchmarks", "--report", "report.html", *SMOKE)
+    _, _, script = (smoke.folder / "report.html").read_text(encoding="utf-8").partition("var results = ")
+    shown, _ = json.JSONDecoder().raw_decode(script)
+    assert shown.keys() == (smoke.files("results/smoke/figures/*.png") | smoke.files("results/smoke/tables/*")).keys()
+    captions = {Path(path).stem: re.sub("<.*?>", "", entry["caption"]) for path, entry in shown.items()}
+    assert len(set(captions.values())) == len(captions)
+    assert min(len(caption.split()) for caption in captions.values()) > 5
+
+
+def test_the_gallery_shows_every_figure_and_claim_of_the_talk(smoke, table):
+    folder = smoke.folder / "results/smoke"
+    gallery = (folder / "README.md").read_text(encoding="utf-8")
+    links = {folder / link for link in re.findall(r"\]\(([^#].*?)\)", gallery)}
+    assert all(link.is_file() for link in links)
+    assert {figure.stem for figure in set(folder.glob("figures/*.png")) - links} == {"perplexity_against_time"}
+    assert [claim for claim in table("claims").claim if f"| {claim} |" not in gallery] == []
+    assert not (smoke.folder / "results/README.md").exists()
+
+
+def test_every_table_names_the_origin_of_its_runs(smoke, table):
+    tables, numpy = smoke.folder / "results/smoke/tables", f"numpy {np.__version__}"
+    for name in {path.stem for path in tables.glob("*.csv")} - {"claims"}:
+        assert table(name)[["commit", "hardware"]].notna().all(axis=None), name
+        assert table(name).versions.str.contains(numpy, regex=False).all(), name
+    for page in tables.glob("*.md"):
+        assert re.search(
+            f"- Commit: .+\n- Versions: .*{numpy}.*\n- Hardware: .+ cores", page.read_text(encoding="utf-8")
+        )
 
 
 def test_the_simulations_numbers(table):
