@@ -66,7 +66,7 @@ def _genetics(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
             "fiveway",
             ["MiFM₁", "MiFM_α"],
             "on each kind of epistasis, they differ by at most 0.02",
-            list((means.loc["MiFM₁"] - means.loc["MiFM_α"]).abs() <= 0.02),
+            [abs(kind["MiFM₁"] - kind["MiFM_α"]) <= 0.02 for kind in (five, no_low)],
         )
     blind = [name for name in ("FM", "Logistic", "SVM") if name in five]
     yield compared(
@@ -74,7 +74,7 @@ def _genetics(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
         "fiveway",
         blind,
         "on each kind of epistasis, each one's accuracy is at most 0.55",
-        list(means.loc[blind].to_numpy().ravel() <= 0.55),
+        [kind[name] <= 0.55 for kind in (five, no_low) for name in blind],
     )
     yield compared(
         "A logistic regression on MiFM's interactions is as accurate as a random forest",

@@ -1,6 +1,7 @@
 """What the simulation slides show. The talk's text gives no numbers for them, so the thresholds are ours."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 import pandas as pd
 
@@ -91,7 +92,7 @@ def _run_time(scores: pd.DataFrame) -> Claim:
 def _time_to_accuracy(scores: pd.DataFrame) -> Claim:
     cosac = scores.query("method == 'cosac'")[["distance", "seconds"]].median()
     sampled = scores.query("method == 'gibbs'")
-    gibbs = sampled.groupby(sampled.settings.str["sweeps"])[["distance", "seconds"]].median().dropna()
+    gibbs = sampled.groupby(sampled.settings.map(itemgetter("sweeps")))[["distance", "seconds"]].median().dropna()
     return Claim(
         "CoSAC reaches its accuracy far sooner than Gibbs",
         _PLOTTED,

@@ -17,7 +17,7 @@ def table(page: Page, runs: Runs) -> None:
     reference = published.GENETICS.stack().to_dict()
     summary["published"] = [reference.get(key) for key in zip(summary.method, summary.kind, strict=True)]
     used = runs.named("genetics")
-    page.csv("genetics", summary.assign(run=[used] * len(summary), data=data, scale=page.scale))
+    page.csv("genetics", summary.assign(run=pd.Series([used] * len(summary)), data=data, scale=page.scale))
 
     shown = pd.DataFrame({"Method": scores.columns})
     for kind, title in _KINDS.items():
