@@ -49,34 +49,20 @@ def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
         "it beats each other method, and LDA Gibbs by at least the talk's 17 times",
         [*(cosac.seconds < others("cosac", "seconds")), 17 * cosac.seconds <= gibbs.seconds] if timed else [],
     )
-    yield compared(
-        "On news, HDP has the best perplexity",
-        "perplexity",
-        list(_NAMES),
-        "it is below each other method's",
-        ours.perplexity["hdp"] < others("hdp", "perplexity"),
-    )
-    yield compared(
-        "On news, cscRecoverKL has the worst perplexity",
-        "perplexity",
-        list(_NAMES),
-        "it is above each other method's",
-        ours.perplexity["csc_recover_kl"] > others("csc_recover_kl", "perplexity"),
-    )
-    yield compared(
-        "On news, HDP has the worst coherence",
-        "coherence",
-        list(_NAMES),
-        "it is below each other method's",
-        ours.coherence["hdp"] < others("hdp", "coherence"),
-    )
-    yield compared(
-        "On news, cscRecoverKL has the best coherence",
-        "coherence",
-        list(_NAMES),
-        "it is above each other method's",
-        ours.coherence["csc_recover_kl"] > others("csc_recover_kl", "coherence"),
-    )
+    for method, rank, column, side in (
+        ("hdp", "best", "perplexity", "below"),
+        ("csc_recover_kl", "worst", "perplexity", "above"),
+        ("hdp", "worst", "coherence", "below"),
+        ("csc_recover_kl", "best", "coherence", "above"),
+    ):
+        gaps = ours[column][method] - others(method, column)
+        yield compared(
+            f"On news, {_NAMES[method]} has the {rank} {column}",
+            column,
+            list(_NAMES),
+            f"it is {side} each other method's",
+            gaps > 0 if side == "above" else gaps < 0,
+        )
     yield compared(
         "On news, cscRecoverKL finds few topics, CoSAC more and HDP the most",
         "found",
