@@ -19,6 +19,8 @@ include: "workflow/rules/news.smk"
 include: "workflow/rules/streaming.smk"
 include: "workflow/rules/generalized_gdm.smk"
 include: "workflow/rules/interactions.smk"
+include: "workflow/rules/multilevel.smk"
+include: "workflow/rules/graph_filters.smk"
 include: "workflow/rules/claims.smk"
 include: "workflow/rules/benchmarks.smk"
 
@@ -38,7 +40,10 @@ rule all:
         rules.streaming.output,
         rules.generalized_gdm.output,
         rules.interactions.output,
+        rules.multilevel.output,
+        rules.graph_filters.output,
         rules.claims.output,
+        rules.gallery.output,
 
 
 rule figures:

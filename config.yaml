@@ -91,6 +91,15 @@ corpora:
     reader: un:passages
     files: [ungdc.tar.xz]
     settings: {<<: *un, first_year: 2020, max_documents: 450, n_words: 200, min_length: 15}
+  un_countries:
+    label: UN General Debate passages of the last 40 years, by country
+    reader: speakers:countries
+    files: [ungdc.tar.xz]
+    settings: {<<: *un, first_year: 1983}
+  sotu_presidents:
+    label: State of the Union passages since 1945, by president
+    reader: speakers:presidents
+    settings: {passage_length: 300, first_year: 1945, years_per_period: 20}
 
 # The rules that turn any of those into training and test counts.
 preparation:
@@ -378,6 +387,35 @@ scales:
         fm: {rank: 20, sweeps: 200}
         test_share: 0.2
         seed: 1
+    multilevel:
+      simulation: &multilevel_simulation
+        data: &groups_data {n_groups: 2000, n_points: 50, n_dimensions: 10, n_clusters: 5, n_global_atoms: 6}
+        model: &groups_model {n_clusters: 5, n_local_atoms: 5, n_global_atoms: 6, n_shared_atoms: 50}
+        kinds: [free, shared, shapes]
+        methods: &clusterings [free, shared, three_stage, means]
+        seeds: [1, 2, 3]
+      growth: &multilevel_growth
+        data: *groups_data
+        model: *groups_model
+        sizes: [500, 1000, 2000, 4000]
+        methods: [free, shared, three_stage]
+        seed: 1
+      speakers:
+        corpus: un_countries
+        n_topics: 20
+        model: {n_clusters: 6, n_shared_atoms: 50}
+        methods: *clusterings
+        seeds: [1, 2, 3]
+      targets: {shapes_ari: {at_least: 0.95}, seconds: {at_most: 120}, growth: {at_most: 1.2}}
+    graph_filters:
+      planted: &planted_graph
+        data: {n_samples: 2000, n_nodes: 30, n_edges: 60}
+        n_test: 2000
+        model: {}
+        kinds: [diffusion, agreement]
+        seeds: [1, 2, 3]
+      digits: {model: {}, test_share: 0.3, seeds: [1, 2, 3]}
+      targets: {auc: {at_least: 0.9}, accuracy: {at_least: 0.95}, kept: {under: 0.3}, seconds: {under: 30}}
     benchmarks:
       topic_model_sweeps: &sweeps
         measure: sweeps
@@ -578,6 +616,26 @@ scales:
       genetics: {<<: *genetics, download: null, n_sets: 2}
       planted: {<<: *planted, kinds: [binary], table: {n_rows: 1500, n_variables: 10, orders: [2, 3, 4]}, seeds: [1, 2]}
       retail: {<<: *retail, favorita: false, mifm: {rank: 5}}
+    multilevel: &quick_multilevel
+      simulation:
+        <<: *multilevel_simulation
+        data: &few_groups {<<: *groups_data, n_groups: 45, n_clusters: 3}
+        model: &few_clusters {<<: *groups_model, n_clusters: 3, n_init: 2}
+        seeds: [1]
+      growth: {<<: *multilevel_growth, data: *few_groups, model: *few_clusters, sizes: [25, 50, 100]}
+      speakers:
+        corpus: sotu_presidents
+        n_topics: 10
+        model: {n_clusters: 3, n_shared_atoms: 20}
+        methods: *clusterings
+        seeds: [1]
+    graph_filters:
+      planted: &small_graph
+        <<: *planted_graph
+        data: {n_samples: 1000, n_nodes: 15, n_edges: 25}
+        model: {n_steps: 500, n_init: 2}
+        seeds: [1]
+      digits: &brief_digits {model: {n_steps: 500, n_init: 1}, test_share: 0.3, seeds: [1]}
     benchmarks: &quick_benchmarks
       topic_model_sweeps: {<<: *sweeps, sweeps: [document_length, number_of_topics, corpus_size]}
       topic_model_nmf: {<<: *nmf_race, seeds: [11]}
@@ -629,6 +687,8 @@ scales:
     interactions:
       <<: *quick_interactions
       genetics: {<<: *genetics, download: null, n_sets: 1, methods: [mifm_1, fm, forest, mifm]}
+    multilevel: *quick_multilevel
+    graph_filters: {planted: {<<: *small_graph, kinds: [diffusion]}, digits: *brief_digits}
     benchmarks:
       <<: *quick_benchmarks
       topic_model_nmf: {<<: *nmf_race, seeds: [11], simulation: *tiny}

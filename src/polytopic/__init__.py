@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from polytopic.graphs.ups import UPSClassifier
     from polytopic.interactions.mifm import MiFMClassifier, MiFMRegressor
     from polytopic.matching.dm import DM
     from polytopic.matching.sddm import SDDM
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from polytopic.topics.generalized_gdm import GeneralizedGDM
     from polytopic.topics.recover_kl import RecoverKL
     from polytopic.topics.topic_model import TopicModel
+    from polytopic.transport.multilevel import MultilevelWassersteinMeans
 
 __all__ = [
     "DM",
@@ -24,8 +26,10 @@ __all__ = [
     "GeneralizedGDM",
     "MiFMClassifier",
     "MiFMRegressor",
+    "MultilevelWassersteinMeans",
     "RecoverKL",
     "TopicModel",
+    "UPSClassifier",
     "load",
 ]
 
@@ -41,6 +45,8 @@ _HOMES = {
     "SDM": "matching.sdm",
     "DM": "matching.dm",
     "SDDM": "matching.sddm",
+    "MultilevelWassersteinMeans": "transport.multilevel",
+    "UPSClassifier": "graphs.ups",
     "load": "storage",
 }
 

@@ -19,6 +19,8 @@ SIMULATIONS = plan.simulations()
 NEWS = plan.news()
 GENERALIZED = plan.generalized_gdm()
 INTERACTIONS = plan.interactions(FORCED)
+MULTILEVEL = plan.multilevel()
+GRAPH_FILTERS = plan.graph_filters()
 BENCHMARKS = {name: plan.benchmark(name) for name in plan.scale["benchmarks"]}
 STREAMING = [*plan.streaming(), BENCHMARKS["sdm_burst"], BENCHMARKS["sddm_cluster"]]
 PENDING = plan.pending(FORCED)
@@ -61,4 +63,10 @@ def corpus_labels(studies):
 def shown(part, *names):
     """The figures and tables of one part of the talk, marked for `snakemake --report`."""
     paths = [Path(plan.results, "figures" if name.endswith(".png") else "tables", name) for name in names]
-    return [report(str(path), caption=f"../report/{part}.rst", category=part) for path in paths]
+    return [report(str(path), caption=caption_of(path), category=part) for path in paths]
+
+
+def caption_of(path):
+    """Each output has the caption of its own name. Another corpus's news tables share the usual ones'."""
+    name = path.stem.replace(f"news_{plan.news_corpus}", "news", 1)
+    return f"../report/{name}.rst"

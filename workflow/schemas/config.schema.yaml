@@ -75,7 +75,8 @@ properties:
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [seeds, geometry, simulations, news, streaming, generalized_gdm, interactions, benchmarks]
+      required:
+        [seeds, geometry, simulations, news, streaming, generalized_gdm, interactions, multilevel, graph_filters, benchmarks]
       properties:
         seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
         geometry:
@@ -172,6 +173,48 @@ properties:
               required: [favorita]
               properties:
                 favorita: {description: Whether to take Favorita from the mirror or a stored run., type: boolean}
+        multilevel:
+          description: For each module of polytopic.experiments.multilevel, the arguments of its `measure`.
+          type: object
+          additionalProperties: false
+          required: [simulation, growth, speakers]
+          properties:
+            simulation:
+              type: object
+              required: [data, model, kinds, methods, seeds]
+              properties:
+                data: {description: Passed to `simulate_groups`., type: object}
+                model: {description: Passed to `MultilevelWassersteinMeans`; its rivals get the same sizes., type: object}
+                kinds: {type: array, contains: {const: shapes}, items: {enum: [free, shared, shapes]}}
+                methods: {$ref: "#/$defs/clusterings"}
+            growth:
+              type: object
+              required: [data, model, sizes, methods, seed]
+              properties:
+                sizes: {description: Numbers of groups., type: array, minItems: 2, items: {$ref: "#/$defs/count"}}
+                methods: {$ref: "#/$defs/clusterings"}
+            speakers:
+              type: object
+              required: [corpus, n_topics, model, methods, seeds]
+              properties:
+                corpus: {description: A key of `corpora` whose reader is in `speakers`., type: string}
+                methods: {$ref: "#/$defs/clusterings"}
+            targets: {$ref: "#/$defs/bounds", propertyNames: {enum: [shapes_ari, seconds, growth]}}
+        graph_filters:
+          description: For each module of polytopic.experiments.graph_filters, the arguments of its `measure`.
+          type: object
+          additionalProperties: false
+          required: [planted, digits]
+          properties:
+            planted:
+              type: object
+              required: [data, n_test, model, kinds, seeds]
+              properties:
+                data: {description: Passed to `simulate_signals`., type: object, required: [n_samples, n_nodes, n_edges]}
+                model: {description: Passed to `UPSClassifier`., type: object}
+                kinds: {type: array, minItems: 1, items: {enum: [diffusion, agreement]}}
+            digits: {type: object, required: [model, test_share, seeds]}
+            targets: {$ref: "#/$defs/bounds", propertyNames: {enum: [auc, accuracy, kept, seconds]}}
         benchmarks:
           description: Each becomes the target `benchmark_NAME`. Other keys are arguments of its `measure`.
           type: object
@@ -189,6 +232,19 @@ properties:
           description: By benchmark, method and figure, a bound `at_most` or `at_least`.
           type: object
 $defs:
+  bounds:
+    description: By figure, one bound.
+    type: object
+    additionalProperties:
+      type: object
+      maxProperties: 1
+      propertyNames: {enum: [at_least, at_most, under]}
+      additionalProperties: {type: number}
+  clusterings:
+    type: array
+    uniqueItems: true
+    items: {enum: [free, shared, three_stage, means]}
+    allOf: [{contains: {const: free}}, {contains: {const: shared}}]
   download: {description: A key of `downloads`; null for simulated data., type: [string, "null"]}
   count: {type: integer, minimum: 1}
   methods: {description: Keys of `methods`., type: array, minItems: 1, uniqueItems: true, items: {type: string}}

@@ -103,6 +103,25 @@ class Plan:
             runs.append(self._run("study", f"planted-{kind}", "interactions.planted:measure", [], settings))
         return [*runs, self._retail(forced)]
 
+    def multilevel(self) -> list[str]:
+        """The simulation, its time against the number of groups, and the speakers of a real corpus."""
+        part = self.scale["multilevel"]
+        speakers = dict(part["speakers"])
+        corpus = self.real_corpus(speakers.pop("corpus"))
+        return [
+            self._run("timed_study", "multilevel-simulation", "multilevel.simulation:measure", [], part["simulation"]),
+            self._run("timed_study", "multilevel-growth", "multilevel.growth:measure", [], part["growth"]),
+            self._run("study", "multilevel-speakers", "multilevel.speakers:measure", [corpus], speakers),
+        ]
+
+    def graph_filters(self) -> list[str]:
+        """The planted graph and the digits."""
+        part = self.scale["graph_filters"]
+        return [
+            self._run("study", "graph_filters-planted", "graph_filters.planted:measure", [], part["planted"]),
+            self._run("timed_study", "graph_filters-digits", "graph_filters.digits:measure", [], part["digits"]),
+        ]
+
     def benchmark(self, name: str) -> str:
         """One benchmark: ours and its rival, timed in the same process."""
         settings = dict(self.scale["benchmarks"][name])

@@ -1,0 +1,1 @@
+"""Experiments on the UPS classifier. A module with a `measure` gives one run."""

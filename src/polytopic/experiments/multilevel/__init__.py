@@ -1,0 +1,1 @@
+"""Experiments on multilevel Wasserstein means. A module with a `measure` gives one run."""

@@ -1,0 +1,1 @@
+"""Classifiers that learn a graph over their columns."""
