@@ -20,7 +20,10 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 UNDATED = np.iinfo(np.int64).min
 
 _BLANKS = ["", "na", "n/a", "nan", "nat", "null", "none", "unknown", "undated", "n.d.", "-", "?", "#n/a"]
-_CLOCK = r"(?i)(?:t|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::\d\d(?:[.,]\d+)?)?\s*([ap]\.?m\.?)?\s*(?:z|utc|gmt|[a-z]{1,3}t)?(?:[+-]\d\d:?(?:\d\d)?)?"
+_CLOCK = (
+    r"(?i)(?:t|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::\d\d(?:[.,]\d+)?)?\s*([ap]\.?m\.?)?"
+    r"\s*(?:z|utc|gmt|[a-z]{1,3}t)?\s*(?:[+-]\d\d:?(?:\d\d)?)?"
+)
 _THREE_NUMBERS = re.compile(r"(\d{1,4})\s*[-/.年 ]\s*(\d{1,2})\s*[-/.月 ]\s*(\d{1,4})[.日]?")
 _FIRST_YEAR = 100  # Exports write the year 0 or 1 for a date that they lack.
 # Whole numbers that stand for moments: their range, their unit in seconds, their origin, and what they are.

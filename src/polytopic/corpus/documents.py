@@ -3,9 +3,9 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -58,6 +58,11 @@ class Documents:
     names: dict[str, str] = field(default_factory=dict)
     counts: sparse.csr_array | None = None
     words: np.ndarray | None = None
+
+    def take(self, rows: np.ndarray) -> Self:
+        cells: dict[str, Sequence[str]] = {role: [values[row] for row in rows] for role, values in self.cells.items()}
+        counts = None if self.counts is None else self.counts[rows]
+        return replace(self, size=len(rows), where=lambda row: self.where(rows[row]), cells=cells, counts=counts)
 
 
 def word_list(source: Any, encoding: str | None = None) -> list[str]:

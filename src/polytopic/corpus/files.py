@@ -17,9 +17,10 @@ _GZIP_MARK = b"\x1f\x8b"
 _BLOCK = 1 << 16
 # Those that people save in. Rarer ones would win by chance where a file has few accents.
 _ENCODINGS = (
-    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 "
-    "cp874 cp932 cp949 euc-jp gb18030 big5 koi8-r iso-8859-2 mac-roman"
-).split()
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("euc-jp", "gb18030", "big5", "koi8-r", "iso-8859-2", "mac-roman"),
+)
 
 
 def fault(path: object, line: int, cause: str) -> ValueError:

@@ -58,7 +58,9 @@ class Vocabulary:
         exact = {word: column for column, word in reversed(list(enumerate(self.words)))}
         loose, excluded = {folded(word): column for word, column in exact.items()}, set(self.excluded)
         keys = map(folded, words)
-        columns = np.array([-1 if k in excluded else exact.get(w, loose.get(k, -1)) for w, k in zip(words, keys, strict=True)])
+        columns = np.array(
+            [-1 if k in excluded else exact.get(w, loose.get(k, -1)) for w, k in zip(words, keys, strict=True)]
+        )
         kept = np.flatnonzero(columns >= 0).astype(np.int32)
         places = kept, columns[kept].astype(np.int32)
         merging = sparse.csr_array((np.ones(len(kept), dtype=counts.dtype), places), (len(words), len(self.words)))

@@ -1,0 +1,5 @@
+import sys
+
+from polytopic.cli import main
+
+sys.exit(main())

@@ -1,0 +1,216 @@
+"""Which columns of a table act together on another: MiFM, with its held-out error beside a linear model's."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.linear_model import BayesianRidge, LogisticRegression
+from sklearn.metrics import root_mean_squared_error, zero_one_loss
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from polytopic._files import replacing
+from polytopic._limits import check_size
+from polytopic._progress import stage
+from polytopic.analysis.effects import effect_grid
+from polytopic.analysis.export import write_frame
+from polytopic.analysis.folder import Writers, write_folder
+from polytopic.analysis.variables import completed, labels, predictors, predictors_like
+from polytopic.corpus.documents import Reading, as_table
+from polytopic.corpus.numbers import read_numbers
+from polytopic.corpus.table import Table
+from polytopic.interactions.mifm import MiFMClassifier, MiFMRegressor
+from polytopic.report.layout import hypergraph
+from polytopic.report.page import write_page
+
+_MIN_ROWS, _MIN_CLASS, _TEST_SHARE = 20, 5, 0.2
+_DRAWN, _MAPPED, _MIN_IMPORTANCE = 12, 6, 0.001
+
+
+def fit_interactions(
+    source: Any,
+    target: str,
+    *,
+    ignore: Sequence[str] = (),
+    categorical: Sequence[str] = (),
+    decimal: str | None = None,
+    sweeps: int = 700,
+    seed: int = 0,
+    threads: int | None = None,
+    **reading: Any,
+) -> "InteractionAnalysis":
+    """Find the interactions that predict the column `target` (numbers, or two classes) of a data frame or a file.
+
+    The keywords are the options of `polytopic interactions`. A data frame's category columns stay categorical.
+    """
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"--decimal is a point or a comma, not {decimal!r}.")
+    with stage("Reading"):
+        table = as_table(source, Reading(**reading), [target, *ignore, *categorical])
+    check_size(len(table), "rows", table.source)
+    check_size(len(table.columns), "columns", table.source)
+    if isinstance(source, pd.DataFrame):
+        categorical = [*categorical, *map(str, source.select_dtypes("category").columns)]
+    target, ignored, categories = table.require(target), *({*map(table.require, n)} for n in (ignore, categorical))
+    names = [name for name in table.columns if name not in {target, *ignored}]
+    y, present = _target(table, target, names, categories, decimal)
+    frame = predictors(table, names, categories, decimal)[present].reset_index(drop=True)
+    if frame.shape[1] < 2:
+        raise ValueError(
+            f"An interaction needs two columns beside the target, but {table.source} has {frame.shape[1]}."
+        )
+    frame = completed(frame, frame.mean(numeric_only=True).fillna(0))
+
+    kind = MiFMClassifier if y.dtype == object else MiFMRegressor
+    model = kind(
+        n_sweeps=sweeps, burn_in=3 * sweeps // 7, thin=max(1, sweeps // 175), random_state=seed, n_jobs=threads
+    )
+    with stage("Sampling interactions", 2) as advance, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The chains disagree|Column .* is taken as")
+        errors = _held_out_errors(model, frame, y, seed)
+        advance(1)
+        model.fit(frame, y)
+    if model.r_hat_ > 1.2:
+        warnings.warn(
+            f"The sampler's chains disagree (R̂ = {model.r_hat_:.2f}), so the list of interactions is rough. "
+            "More --sweeps may help.",
+            stacklevel=2,
+        )
+    strongest = model.interactions_.query(f"importance >= {_MIN_IMPORTANCE}").variables[:_MAPPED]
+    grids = [effect_grid(frame, names, model.contribution(frame, names)) for names in strongest]
+    return InteractionAnalysis(model, target, errors, grids, len(y), Path(table.source).name)
+
+
+@dataclass(repr=False, eq=False)
+class InteractionAnalysis:
+    """What `fit_interactions` returns. `errors` are each model's on a held-out fifth of the rows: the root mean square
+    error, or the share of wrong classes. `model` was then fitted to all the rows."""
+
+    model: Any
+    target: str
+    errors: dict[str, float]
+    _grids: list[dict[str, Any]]
+    _n_rows: int
+    _source: str
+
+    @property
+    def interactions(self) -> pd.DataFrame:
+        """Strongest first: `variables`, `inclusion` and `importance`."""
+        return self.model.interactions_
+
+    @property
+    def measure(self) -> str:
+        return "share of wrong classes" if isinstance(self.model, MiFMClassifier) else "root mean square error"
+
+    def apply(self, source: Any, *, id: str | None = None, decimal: str | None = None, **reading: Any) -> pd.DataFrame:
+        """Each row's `id` and `prediction`; for classes, also the `probability` of the predicted one."""
+        names = [variable["name"] for variable in self.model.variables_]
+        table = as_table(source, Reading(**reading), [*names, *filter(None, [id])])
+        frame, column = (
+            predictors_like(table, self.model.variables_, decimal),
+            table.require(id) if id else table.find("id"),
+        )
+        ids = list(table.columns[column]) if column else list(map(str, range(1, len(table) + 1)))
+        if not isinstance(self.model, MiFMClassifier):
+            return pd.DataFrame({"id": ids, "prediction": self.model.predict(frame)})
+        chances = self.model.predict_proba(frame)
+        return pd.DataFrame(
+            {"id": ids, "prediction": self.model.classes_[chances.argmax(1)], "probability": chances.max(1)}
+        )
+
+    def write_report(self, path: str | os.PathLike[str]) -> None:
+        """One HTML file that works offline."""
+        with replacing(path) as scratch:
+            self._write_report(scratch)
+
+    def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the model, `report.html` and `interactions.csv`. `open_analysis` reads the folder."""
+        found = self.interactions
+        columns: dict[str, Any] = {name: found[name].to_numpy(np.float32) for name in ("inclusion", "importance")}
+        columns = {"variables": [" × ".join(names) for names in found.variables]} | columns
+        writers: Writers = {"report.html": self._write_report, "interactions.csv": lambda p: write_frame(columns, p)}
+        state = {"kind": "interactions", "rest": [self.target, self.errors, self._grids, self._n_rows, self._source]}
+        write_folder(Path(folder), self.model, state, writers, force)
+
+    @classmethod
+    def restored(cls, model: Any, state: dict[str, Any]) -> Self:
+        return cls(model, *state["rest"])
+
+    def __repr__(self) -> str:
+        return f"<InteractionAnalysis of {self.target!r} in {self._n_rows:,} rows>"
+
+    def _write_report(self, path: Path) -> None:
+        found = self.interactions
+        drawn = found[found.importance >= _MIN_IMPORTANCE].head(_DRAWN)
+        content = {
+            "title": self._source,
+            "target": self.target,
+            "n_rows": self._n_rows,
+            "n_variables": len(self.model.variables_),
+            "classes": getattr(self.model, "classes_", np.empty(0)).tolist(),
+            "measure": self.measure,
+            "errors": self.errors,
+            "r_hat": self.model.r_hat_,
+            "interactions": drawn.to_dict("records"),
+            "n_others": len(found) - len(drawn),
+            "graph": hypergraph(drawn.variables.tolist()),
+            "grids": self._grids,
+        }
+        write_page(path, "interactions.html", content)
+
+
+def _target(
+    table: Table, name: str, others: list[str], categorical: set[str], decimal: str | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The values, as text for two classes and otherwise as numbers; and which rows have one."""
+    texts = labels(table, name)
+    present = ~pd.Series(texts).str.lower().isin(["", "n/a", "nan", "null", "?", "na"]).to_numpy()
+    classes, sizes = np.unique(texts[present], return_counts=True)
+    if len(classes) < 2:
+        raise ValueError(f"The target {name!r} has {len(classes)} distinct value(s), so there is nothing to predict.")
+    if len(classes) == 2 and sizes.min() < _MIN_CLASS:
+        raise ValueError(f"The class {classes[sizes.argmin()]!r} has {sizes.min()} rows; {_MIN_CLASS} are needed.")
+    if len(classes) > 2:
+        # The other columns may show which decimal mark the table uses.
+        plain = [other for other in others if other not in categorical]
+        if name in categorical or (texts := read_numbers(table, [name, *plain], decimal).get(name)) is None:
+            raise ValueError(
+                f"The target {name!r} has {len(classes)} classes, such as {classes[0][:40]!r}, but must hold numbers "
+                "or two classes."
+            )
+        present = np.isfinite(texts)
+    if present.sum() < _MIN_ROWS:
+        raise ValueError(f"{table.source} has {present.sum()} rows with a target; at least {_MIN_ROWS} are needed.")
+    if not present.all():
+        warnings.warn(f"{(~present).sum()} of {len(present)} rows have no {name!r}, and are left out.", stacklevel=3)
+    return texts[present], present
+
+
+def _held_out_errors(model: Any, frame: pd.DataFrame, y: np.ndarray, seed: int) -> dict[str, float]:
+    classes = y.dtype == object
+    train, test = train_test_split(
+        np.arange(len(y)), test_size=_TEST_SHARE, random_state=seed, stratify=y if classes else None
+    )
+    columns = make_column_transformer(
+        (StandardScaler(), make_column_selector(dtype_include="number")),
+        remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
+    )
+    rivals = {
+        "With interactions (MiFM)": clone(model),
+        "Linear model": make_pipeline(columns, LogisticRegression(max_iter=1000) if classes else BayesianRidge()),
+        "No predictors": DummyClassifier() if classes else DummyRegressor(),
+    }
+    error = zero_one_loss if classes else root_mean_squared_error
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # The fit to all the rows gives those that are true of the table.
+        fitted = {name: rival.fit(frame.iloc[train], y[train]) for name, rival in rivals.items()}
+        return {name: float(error(y[test], rival.predict(frame.iloc[test]))) for name, rival in fitted.items()}

@@ -1,0 +1,126 @@
+"""Choose and fit the estimator for a batch of documents, and find each document's shares."""
+
+import copy
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from polytopic._progress import stage
+from polytopic._threads import Workers
+from polytopic.analysis.pooling import pooled_groups, runs_of_periods
+from polytopic.analysis.rules import Rules
+from polytopic.corpus.dates import UNDATED, Calendar
+from polytopic.likelihood.em import infer_shares, known_words, refine
+from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
+from polytopic.matching.dm import DM
+from polytopic.matching.history import topics_after
+from polytopic.matching.labels import period_index
+from polytopic.matching.sddm import SDDM
+from polytopic.matching.sdm import SDM
+from polytopic.topics.topic_model import TopicModel
+
+MIN_SHARD = 500  # Documents or passages. The topics of fewer are too coarse to be worth matching.
+MIN_TO_LEARN = 20
+
+_ROWS_AT_ONCE = 20_000
+_PRIOR_SAMPLE = 2000
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Rows to learn from: none is empty or undated. `groups` is None if there are none."""
+
+    counts: sparse.csr_array
+    periods: np.ndarray
+    groups: np.ndarray | None
+
+
+def first_model(lesson: Lesson, rules: Rules, n_topics: int | None, threads: int | None) -> Any:
+    """`TopicModel`, or over time and groups SDM, DM or SDDM. A given number of topics is found in all rows at once."""
+    local = TopicModel(n_topics, resolution=rules.resolution)
+    if not (rules.timed or rules.grouped):
+        with stage("Finding topics"), _own_warnings():
+            return local.set_params(random_state=rules.seed, n_jobs=threads).fit(lesson.counts)
+    settings = stream_settings(rules, threads) | {"local": local, "min_documents": 1}
+    least = np.inf if n_topics else MIN_SHARD
+    if rules.timed:
+        model = advanced((SDDM if rules.grouped else SDM)(**settings), lesson, rules, least)
+    else:
+        assert lesson.groups is not None
+        with stage("Finding topics"), _own_warnings():
+            model = DM(**settings).fit(lesson.counts, groups=pooled_groups(lesson.groups, least))
+    return model.set_params(**stream_settings(rules, threads))
+
+
+def stream_settings(rules: Rules, threads: int | None) -> dict[str, Any]:
+    """Those under which later batches are added."""
+    local = TopicModel(resolution=rules.resolution)
+    return {"local": local, "min_documents": MIN_TO_LEARN, "random_state": rules.seed, "n_jobs": threads}
+
+
+def advanced(stream: Any, lesson: Lesson, rules: Rules, least: float = MIN_SHARD) -> Any:
+    """A copy of the model that has taken in these later periods."""
+    stream, runs = copy.copy(stream), runs_of_periods(lesson.periods, least)
+    with stage("Finding topics", len(runs)) as advance, _own_warnings():
+        for first in np.unique(runs):
+            rows = np.flatnonzero(runs == first)
+            groups = None if lesson.groups is None else pooled_groups(lesson.groups[rows], least)
+            (time,) = period_index([first], Calendar(rules.period).unit)
+            stream.partial_fit(lesson.counts[rows], time=time, groups=groups)
+            advance(len(rows))
+    return stream
+
+
+def eras(model: Any, periods: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The rows for which one set of topics stood, and those topics. Undated rows get the latest."""
+    if isinstance(model, TopicModel):
+        yield np.arange(len(periods)), model.components_
+        return
+    starts = [record["period"] for record in model.history_]
+    ends = np.where(periods == UNDATED, len(starts), np.maximum(1, np.searchsorted(starts, periods, side="right")))
+    for end in np.unique(ends):
+        yield np.flatnonzero(ends == end), topics_after(model.history_[:end], model.n_features_in_)
+
+
+def concentration_of(model: Any, lesson: Lesson, threads: int | None) -> float:
+    """The mean of the Dirichlet prior on a document's shares."""
+    if isinstance(model, TopicModel):
+        return float(model.doc_topic_prior_.mean())
+    *_, (latest, topics) = eras(model, lesson.periods)
+    counts = lesson.counts[latest[:: max(1, len(latest) // _PRIOR_SAMPLE)]]
+    rows = as_rows(counts, token_size(counts))
+    with Workers(threads) as workers:
+        documents = shuffled_documents(rows, np.random.default_rng(0))
+        return float(refine(rows, documents, topics, workers, max_passes=3).prior.mean())
+
+
+def row_shares(
+    model: Any, counts: sparse.csr_array, periods: np.ndarray, concentration: float, token: float, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's expected shares of its period's topics, and its number of tokens that those topics know."""
+    shares = np.zeros((counts.shape[0], model.n_components_), dtype=np.float32)
+    lengths = np.zeros(counts.shape[0])
+    with stage("Finding each document's topics", counts.shape[0]) as advance, Workers(threads) as workers:
+        for rows, topics in eras(model, periods):
+            known = np.flatnonzero(known_words(topics))
+            prior = getattr(model, "doc_topic_prior_", np.full(len(topics), concentration))
+            for start in range(0, len(rows), _ROWS_AT_ONCE):
+                part = rows[start : start + _ROWS_AT_ONCE]
+                seen = counts[part][:, known]
+                shares[part, : len(topics)] = infer_shares(as_rows(seen, token), topics[:, known], prior, workers)
+                lengths[part] = seen.sum(axis=1)
+                advance(len(part))
+    return shares, lengths
+
+
+@contextmanager
+def _own_warnings() -> Iterator[None]:
+    """The estimators' warnings about sizes speak of their parameters, and of each shard. Our caller gives its own."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"Only one topic|With one topic|Only \d+ of the|.* too few documents")
+        yield

@@ -1,0 +1,216 @@
+"""`fit`, `update`, `apply` and `interactions`. An option has the name of the library's keyword that it becomes."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from polytopic.cli import options as o
+from polytopic.cli.console import running, show
+from polytopic.cli.options import option
+
+_SHOWN_WORDS, _SHOWN_INTERACTIONS = 10, 10
+
+app = typer.Typer(
+    help="Find the topics of your documents, or the interactions in your table.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        show(f"polytopic {version('polytopic')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def fit(
+    source: o.Input,
+    out: o.OutFolder,
+    text: o.Text = None,
+    id: o.Id = None,
+    time: o.Time = None,
+    period: Annotated[str | None, option("NAME", "decade, year, quarter, month, week, day, hour or minute.")] = None,
+    group: o.Group = None,
+    topics: Annotated[int | None, option("K", "The number of topics. By default it is found.", min=1)] = None,
+    resolution: Annotated[float, option("X", "Find fewer (0.5) or more (2) topics.", min=0.01, max=100)] = 1.0,
+    language: Annotated[str | None, option("CODE", "Stop words: en, de, fr, … or none. By default guessed.")] = None,
+    stop_words: Annotated[
+        Path | None, option("FILE", "More words to leave out.", "--stop-words", "--stopwords")
+    ] = None,
+    passages: Annotated[int | None, option("N", "Cut texts into passages of N words; 0 for never.", min=0)] = None,
+    max_words: Annotated[int, option("N", "The size of the vocabulary.", min=2, show_default=True)] = 10_000,
+    min_documents: Annotated[int | None, option("N", "Leave out words that fewer documents have.", min=1)] = None,
+    vocab: o.Vocab = None,
+    metadata: o.Metadata = None,
+    date_order: o.DateOrder = None,
+    skip_bad_dates: o.SkipBadDates = False,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    columns: o.Columns = "",
+    seed: o.Seed = 0,
+    threads: o.Threads = None,
+    force: o.Force = False,
+) -> None:
+    """Find the topics of INPUT, and write a report."""
+    keywords = _keywords(locals(), "source", "out", "force")
+    with running(threads):
+        from polytopic.analysis import fit_topics
+
+        _check_out(out, force, source, vocab, metadata, stop_words)
+        analysis = fit_topics(source, **keywords)
+        analysis.save(out, force=force)
+    _show_topics(analysis, out)
+
+
+@app.command()
+def update(
+    folder: o.Folder,
+    source: o.Input,
+    text: o.Text = None,
+    id: o.Id = None,
+    time: o.Time = None,
+    group: o.Group = None,
+    vocab: o.Vocab = None,
+    metadata: o.Metadata = None,
+    date_order: o.DateOrder = None,
+    skip_bad_dates: o.SkipBadDates = False,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    columns: o.Columns = "",
+    threads: o.Threads = None,
+) -> None:
+    """Add later documents to the model in DIR.
+
+    Topics keep their numbers. Columns are those of the first fit, unless named. Without times, the documents form
+    the next period.
+    """
+    keywords = _keywords(locals(), "folder", "source")
+    with running(threads):
+        from polytopic.analysis import TopicAnalysis, open_analysis
+        from polytopic.analysis.folder import locked, model_path
+
+        model_path(folder)
+        _check_out(folder, True, source, vocab, metadata)
+        with locked(folder):
+            if not isinstance(analysis := open_analysis(folder), TopicAnalysis):
+                raise ValueError(f"{folder} holds a model of interactions, and only topics can be updated.")
+            known = analysis.model.n_components_
+            if added := analysis.update(source, **keywords):
+                analysis.save(folder, force=True)
+    if added:
+        _show_topics(analysis, folder, known)
+
+
+@app.command()
+def apply(
+    folder: o.Folder,
+    source: o.Input,
+    out: Annotated[Path, option("FILE", "The table to write: .csv, .tsv or .parquet.")],
+    text: o.Text = None,
+    id: o.Id = None,
+    time: o.Time = None,
+    vocab: o.Vocab = None,
+    metadata: o.Metadata = None,
+    date_order: o.DateOrder = None,
+    skip_bad_dates: o.SkipBadDates = False,
+    decimal: o.Decimal = None,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    columns: o.Columns = "",
+    threads: o.Threads = None,
+) -> None:
+    """Write new documents' shares of the topics in DIR.
+
+    The model does not change. A model of interactions gives predictions instead.
+    """
+    keywords = _keywords(locals(), "folder", "source", "out")
+    with running(threads):
+        from polytopic._files import replacing
+        from polytopic.analysis import TopicAnalysis, open_analysis
+        from polytopic.analysis.export import ENDINGS, write_frame
+        from polytopic.analysis.folder import OUTPUTS, check_apart, check_free
+
+        if out.is_dir() or (ending := out.suffix.lower() or ".csv") not in ENDINGS:
+            raise ValueError(f"--out must be a file that ends in {', '.join(ENDINGS)}, not {out}.")
+        check_free(out.parent, True)
+        check_apart([out], [source, vocab, metadata, *(folder / name for name in OUTPUTS)])
+        analysis = open_analysis(folder)
+        unused = ["decimal"] if isinstance(analysis, TopicAnalysis) else ["threads", "date_order", "skip_bad_dates"]
+        frame = analysis.apply(source, **_keywords(keywords, *unused))
+        with replacing(out) as scratch:
+            values = {str(name): c.to_numpy() if c.dtype.kind == "f" else c.tolist() for name, c in frame.items()}
+            write_frame(values, scratch, ending)
+    show(f"Wrote {len(frame):,} rows to {out}")
+
+
+@app.command()
+def interactions(
+    source: Annotated[Path, typer.Argument(metavar="TABLE", help="CSV, TSV, xlsx, JSON Lines or Parquet.")],
+    target: Annotated[str, option("COL", "The column to explain: numbers, or two classes.")],
+    out: o.OutFolder,
+    ignore: Annotated[list[str] | None, option("COL", "Leave this column out. May be repeated.")] = None,
+    categorical: Annotated[list[str] | None, option("COL", "Its numbers are categories. May be repeated.")] = None,
+    sweeps: Annotated[int, option("N", "The length of each chain of the sampler.", min=50, show_default=True)] = 700,
+    decimal: o.Decimal = None,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    columns: o.Columns = "",
+    seed: o.Seed = 0,
+    threads: o.Threads = None,
+    force: o.Force = False,
+) -> None:
+    """Find which columns of TABLE act together on the target, and write a report."""
+    keywords = _keywords(locals(), "source", "out", "force")
+    with running(threads):
+        from polytopic.analysis import fit_interactions
+
+        _check_out(out, force, source)
+        analysis = fit_interactions(source, **keywords)
+        analysis.save(out, force=force)
+    found = analysis.interactions.head(_SHOWN_INTERACTIONS).to_numpy()
+    rows = [f"{importance:10.1%}  {inclusion:9.0%}  {' × '.join(names)}" for names, inclusion, importance in found]
+    show(*(["importance  inclusion  variables", *rows] if rows else ["No interaction was found."]))
+    show("", f"Held-out {analysis.measure}:", *(f"{error:10.4g}  {name}" for name, error in analysis.errors.items()))
+    show("", f"Open {out / 'report.html'}")
+
+
+def _keywords(given: dict[str, Any], *others: str) -> dict[str, Any]:
+    """The options that were given, as the library takes them."""
+    keywords = {name: value for name, value in given.items() if value is not None and name not in others}
+    if isinstance(columns := keywords["columns"], str):
+        keywords["columns"] = columns.split(",") if columns else []
+    return keywords
+
+
+def _check_out(folder: Path, force: bool, *inputs: Path | None) -> None:
+    """Before the work, not after it."""
+    from polytopic.analysis.folder import OUTPUTS, check_apart, check_free
+
+    check_apart([folder / name for name in OUTPUTS], inputs)
+    check_free(folder, force)
+
+
+def _show_topics(analysis: Any, folder: Path, first_new: int | None = None) -> None:
+    rows = [
+        f"{topic:5}  {share:5.1%}  {' '.join(words.split()[:_SHOWN_WORDS])}"
+        + ("  (new)" if first_new is not None and topic >= first_new else "")
+        for topic, share, words in analysis.topics[["topic", "share", "words"]].to_numpy()
+    ]
+    show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")

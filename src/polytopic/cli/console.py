@@ -1,0 +1,88 @@
+"""What the terminal shows while a command runs: progress, notes and warnings, all on stderr."""
+
+import logging
+import os
+import sys
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from polytopic._progress import Advance, notes, watched_by
+
+_LONG_SECONDS = 5  # Where there is no terminal for bars, a stage this long gets a line.
+
+
+def printable(text: str) -> str:
+    """One line, without the control characters by which a user's text could steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+@contextmanager
+def running(threads: int | None) -> Iterator[None]:
+    """Notes and warnings come once each, and only on success, so that an error stands alone."""
+    if threads:
+        for name in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+            os.environ[name] = str(threads)
+    from numba.core import event
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    bars = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    said: dict[str, None] = {}
+
+    @contextmanager
+    def stage(label: str, total: float | None) -> Iterator[Advance]:
+        task, start = bars.add_task(printable(label), total=total), time.monotonic()
+        try:
+            yield lambda amount: bars.advance(task, amount)
+        finally:
+            bars.remove_task(task)
+        if bars.disable and (seconds := time.monotonic() - start) > _LONG_SECONDS:
+            console.print(f"{printable(label)}: {seconds:.0f} s")
+
+    class Compiling(event.Listener):
+        is_said = False
+
+        def on_start(self, _: event.Event) -> None:
+            if not self.is_said:
+                self.is_said = True
+                console.print("Compiling the kernels. Only the first run waits for this, for up to a minute.")
+
+        def on_end(self, _: event.Event) -> None:
+            pass
+
+    class Notes(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            said[f"Note: {record.getMessage()}"] = None
+
+    def keep_warning(message: Any, category: type[Warning], *_: Any, **__: Any) -> None:
+        if issubclass(category, UserWarning):
+            said[f"Warning: {message}"] = None
+
+    handler, level = Notes(), notes.level
+    notes.addHandler(handler)
+    notes.setLevel(logging.INFO)
+    try:
+        with warnings.catch_warnings(), watched_by(stage), event.install_listener("numba:compile", Compiling()):
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = keep_warning
+            if not bars.disable:
+                bars.start()
+            yield
+    finally:
+        if not bars.disable:
+            bars.stop()
+        notes.removeHandler(handler)
+        notes.setLevel(level)
+    for line in said:
+        console.print(printable(line))
+
+
+def show(*lines: str) -> None:
+    """Print results, in whatever the terminal's encoding can hold."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(*(printable(line).encode(encoding, "replace").decode(encoding) for line in lines), sep="\n", flush=True)

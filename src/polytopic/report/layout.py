@@ -1,0 +1,48 @@
+"""Where things go in the reports' pictures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
+from sklearn.manifold import TSNE
+
+MAP_SIZE = np.array([640.0, 480.0])  # The view box in topics.html.
+_INK, _RADII, _GAP = 0.3, (9.0, 70.0), 2.0
+_ROW = 34.0
+
+
+def topic_map(topics: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """A circle (x, y, radius) for each topic: near those with similar words, as large as its share, and apart."""
+    radii = np.sqrt(_INK * MAP_SIZE.prod() * shares / np.pi)
+    least = min(_RADII[0], np.sqrt(_INK * MAP_SIZE.prod() / len(shares) / np.pi))
+    radii = np.maximum(radii * min(1, _RADII[1] / radii.max()), least)[:, np.newaxis]
+    angles = 2 * np.pi * np.arange(len(topics)) / len(topics)
+    points = np.column_stack([np.cos(angles), np.sin(angles)])
+    if len(topics) > 3:
+        roots = np.sqrt(topics)  # Hellinger's distance.
+        distances = np.sqrt(np.maximum(2 - 2 * roots @ roots.T, 0)) * (1 - np.eye(len(roots)))
+        settings = {"perplexity": min(15, len(topics) / 3), "max_iter": 400, "learning_rate": 20.0}
+        points = TSNE(metric="precomputed", method="exact", init=1e-4 * points, **settings).fit_transform(distances)
+    spread, margin = np.ptp(points, axis=0), radii.max() + _GAP
+    unit = np.where(spread > 1e-9, (points - points.min(axis=0)) / np.maximum(spread, 1e-9), 0.5)
+    points = margin + unit * (MAP_SIZE - 2 * margin) + np.random.default_rng(0).normal(0, 0.1, points.shape)
+    for _ in range(min(300, 3_000_000 // len(points) ** 2 + 10)):
+        apart = squareform(pdist(points)) + np.diag(np.full(len(points), np.inf))
+        if not (pushes := np.maximum(radii + radii.T + _GAP - apart, 0) / apart / 2).max() > 1e-3:
+            break
+        points += pushes.sum(axis=1, keepdims=True) * points - pushes @ points
+        points = np.clip(points, radii + 1, MAP_SIZE - radii - 1)
+    return np.column_stack([points, radii])
+
+
+def hypergraph(edges: Sequence[Sequence[str]]) -> dict[str, Any]:
+    """Variables down one side and their interactions down the other, in an order that keeps lines from crossing."""
+    places = {name: [place for place, edge in enumerate(edges) if name in edge] for edge in edges for name in edge}
+    names = sorted(places, key=lambda name: np.mean(places[name]))
+    height = _ROW * max(len(names), 1.4 * len(edges), 2)
+    return {
+        "height": height,
+        "variables": {name: height * (place + 0.5) / len(names) for place, name in enumerate(names)},
+        "edges": [height * (place + 0.5) / len(edges) for place in range(len(edges))],
+    }
