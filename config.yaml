@@ -616,14 +616,14 @@ scales:
       genetics: {<<: *genetics, download: null, n_sets: 2}
       planted: {<<: *planted, kinds: [binary], table: {n_rows: 1500, n_variables: 10, orders: [2, 3, 4]}, seeds: [1, 2]}
       retail: {<<: *retail, favorita: false, mifm: {rank: 5}}
-    multilevel: &quick_multilevel
-      simulation:
+    multilevel:
+      simulation: &small_simulation
         <<: *multilevel_simulation
         data: &few_groups {<<: *groups_data, n_groups: 45, n_clusters: 3}
         model: &few_clusters {<<: *groups_model, n_clusters: 3, n_init: 2}
         seeds: [1]
-      growth: {<<: *multilevel_growth, data: *few_groups, model: *few_clusters, sizes: [25, 50, 100]}
-      speakers:
+      growth: &small_growth {<<: *multilevel_growth, data: *few_groups, model: *few_clusters, sizes: [25, 50, 100]}
+      speakers: &presidents
         corpus: sotu_presidents
         n_topics: 10
         model: {n_clusters: 3, n_shared_atoms: 20}
@@ -687,8 +687,13 @@ scales:
     interactions:
       <<: *quick_interactions
       genetics: {<<: *genetics, download: null, n_sets: 1, methods: [mifm_1, fm, forest, mifm]}
-    multilevel: *quick_multilevel
-    graph_filters: {planted: {<<: *small_graph, kinds: [diffusion]}, digits: *brief_digits}
+    multilevel:
+      simulation: {<<: *small_simulation, kinds: [shapes]}
+      growth: {<<: *small_growth, sizes: [10, 20]}
+      speakers: {<<: *presidents, model: {n_clusters: 3, n_shared_atoms: 10, n_init: 1}}
+    graph_filters:
+      planted: {<<: *small_graph, kinds: [diffusion], model: {n_steps: 200, n_init: 1}}
+      digits: *brief_digits
     benchmarks:
       <<: *quick_benchmarks
       topic_model_nmf: {<<: *nmf_race, seeds: [11], simulation: *tiny}

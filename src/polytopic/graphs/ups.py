@@ -1,6 +1,7 @@
 """A classifier of signals on a graph that it is not given."""
 
 import os
+from copy import copy
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -141,7 +142,7 @@ class UPSClassifier(ClassifierMixin, BaseEstimator):
     def _first_graph(self, n_nodes: int) -> np.ndarray:
         if self.adjacency is None:
             return ((1 - np.eye(n_nodes)) * _FIRST_DEGREE / n_nodes).astype(np.float32)
-        given = np.asarray(self.adjacency.toarray() if sparse.issparse(self.adjacency) else self.adjacency, float)
+        given = _dense(self.adjacency)
         if given.shape != (n_nodes, n_nodes):
             raise ValueError(f"X has {n_nodes} columns, but adjacency has the shape {given.shape}.")
         if not (np.isfinite(given).all() and (given >= 0).all() and np.allclose(given, given.T, atol=0)):
@@ -170,7 +171,12 @@ class UPSClassifier(ClassifierMixin, BaseEstimator):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model to one file, which `polytopic.load` reads."""
         check_is_fitted(self)
-        save(self, path)
+        # A model file holds plain arrays, not sparse matrices or frames.
+        save(self if self.adjacency is None else copy(self).set_params(adjacency=_dense(self.adjacency)), path)
+
+
+def _dense(graph: Any) -> np.ndarray:
+    return np.asarray(graph.toarray() if sparse.issparse(graph) else graph, dtype=np.float64)
 
 
 def _classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 from polytopic.transport.measures import Measure, Measures, transport
 from polytopic.transport.quantise import quantise
 
-_WEIGHT_STEPS = 0.5, 0.1
+_WEIGHT_STEPS = 0.5, 0.1, 0.02
 _LIGHTEST = 1e-9  # The solver could round a lighter atom's mass away.
 
 

@@ -117,9 +117,15 @@ def _pixels(page: Page, runs: Runs, data: str) -> None:
     strengths, steps = edges[kept] / edges.max(), np.abs(ends[:, 0] - ends[:, 1]).max(axis=1)
     figure, (axes,) = panels(1, 5.6, 5.6)
     axes.imshow(image.reshape(side, side), cmap="Greys", vmax=2.5 * image.max())
-    for chosen, colour, name in ((steps == 1, RED, "between touching pixels"), (steps > 1, BLUE, "longer")):
+    # A long edge is bowed, or it would hide the short ones along its row or column.
+    along = np.linspace(0, 1, 20)[:, None]
+    for chosen, bow, colour, name in (
+        (steps > 1, 0.5, BLUE, "longer"),
+        (steps == 1, 0, RED, "between touching pixels"),
+    ):
+        lines = [a + along * (b - a) + bow * along * (1 - along) * (b - a)[::-1] * [1, -1] for a, b in ends[chosen]]
+        axes.add_collection(LineCollection(lines, colors=colour, linewidths=5 * strengths[chosen], alpha=0.8))
         label = f"{name}: {chosen.sum()} edges, {strengths[chosen].sum() / strengths.sum():.0%} of the weight"
-        axes.add_collection(LineCollection(list(ends[chosen]), colors=colour, linewidths=5 * strengths[chosen]))
         axes.plot([], [], color=colour, label=label)
     axes.plot(*places.T, "o", color=INK, markersize=3)
     axes.set_axis_off()

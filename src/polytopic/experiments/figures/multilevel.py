@@ -143,7 +143,7 @@ def _speakers(page: Page, runs: Runs, corpus: str) -> None:
         clusters,
         f"From their held-out speeches alone, `predict` puts {(tested.cluster == tested.held_out_cluster).sum()} of "
         f"the {len(tested)} speakers who have any in the same cluster.",
-        f"No clustering is the true one. For comparison, the agreement with the affiliations ({', '.join(counts)}), "
+        f"No clustering is the true one. For comparison, the agreement with the affiliations ({', '.join(counts.columns)}), "
         "as the mean and range over seeds:",
         agreement.rename("adjusted Rand index").reset_index(),
         runs=[_SPEAKERS],

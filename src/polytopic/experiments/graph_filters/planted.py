@@ -15,7 +15,8 @@ def measure(
     threads: int, *, data: dict[str, Any], n_test: int, model: dict[str, Any], kinds: list[str], seeds: list[int]
 ) -> dict[str, Any]:
     """The same network on four graphs; and for each kind's first seed, the graphs to draw."""
-    rows, drawn = [], {}
+    rows = []
+    drawn: dict[str, Any] = {}
     for kind, seed in product(kinds, seeds):
         rng, size = np.random.default_rng(seed), data["n_samples"]
         truth = simulate_signals(**data | {"n_samples": size + n_test}, kind=kind, random_state=rng)

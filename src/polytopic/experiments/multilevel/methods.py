@@ -23,8 +23,9 @@ def timed_clustering(
     method: str, points: np.ndarray, groups: np.ndarray, model: dict[str, Any], seed: int, threads: int
 ) -> tuple[Clustering, float]:
     """One of "free", "shared", "three_stage" and "means", and its seconds. All get the sizes in `model`."""
-    settings = model | ({} if method == "shared" else {"n_shared_atoms": None})
-    estimator = MultilevelWassersteinMeans(**settings, random_state=seed, n_jobs=threads)
+    estimator = MultilevelWassersteinMeans(**model, random_state=seed, n_jobs=threads)
+    if method != "shared":
+        estimator.set_params(n_shared_atoms=None)
     solver()  # Its import stays out of the time.
     start = perf_counter()
     if method in ("free", "shared"):

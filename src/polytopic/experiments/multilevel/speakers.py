@@ -22,11 +22,12 @@ def measure(
     (corpus,) = read_corpora(inputs[0])
     groups, later = corpus.train_groups, corpus.test_groups
     assert groups is not None
+    assert later is not None
     assert corpus.vocabulary is not None
     topics = TopicModel(n_topics, random_state=seeds[0], n_jobs=threads).fit(corpus.train)
     shares = topics.transform(corpus.train)
 
-    fitted = MultilevelWassersteinMeans(**model | {"n_shared_atoms": None}, random_state=seeds[0], n_jobs=threads)
+    fitted = MultilevelWassersteinMeans(**model, random_state=seeds[0], n_jobs=threads).set_params(n_shared_atoms=None)
     labels = pd.Series(fitted.fit_predict(shares, groups=groups), fitted.groups_)
     held_out = pd.Series(fitted.predict(topics.transform(corpus.test), groups=later), np.unique(later))
     names, affiliations = zip(*map(name_and_affiliation, labels.index), strict=True)
