@@ -157,7 +157,7 @@ Modeling interactions:
   - slide: "Real Data Application: Genetics"
     published: The table's columns headed "Published".
     tables: [genetics]
-    claims: [epistasis, as accurate as MiFM₁, as accurate as a random forest]
+    claims: [epistasis, as accurate as a random forest]
 
 Slides after the references:
   - slide: "Simulations: corpora size"

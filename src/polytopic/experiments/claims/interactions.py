@@ -62,7 +62,7 @@ def _genetics(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
     )
     if "MiFM_α" in five:
         yield compared(
-            "MiFM_α is about as accurate as MiFM₁",
+            "MiFM_α is about as accurate as MiFM₁ on epistasis",
             "fiveway",
             ["MiFM₁", "MiFM_α"],
             "on each kind of epistasis, they differ by at most 0.02",
