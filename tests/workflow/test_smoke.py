@@ -95,8 +95,8 @@ def test_an_edit_to_an_algorithm_reruns_its_own_results_and_no_baseline(smoke, n
 
 def test_the_report_shows_every_output_under_a_caption_of_its_own(smoke):
     smoke.run("all", "benchmarks", "--report", "report.html", *SMOKE)
-    _, _, script = (smoke.folder / "report.html").read_text(encoding="utf-8").partition("var results = ")
-    shown, _ = json.JSONDecoder().raw_decode(script)
+    _, _, script = (smoke.folder / "report.html").read_text(encoding="utf-8").partition('<script id="results">')
+    shown, _ = json.JSONDecoder().raw_decode(script, script.index("{"))
     assert shown.keys() == (smoke.files("results/smoke/figures/*.png") | smoke.files("results/smoke/tables/*")).keys()
     captions = {Path(path).stem: re.sub("<.*?>", "", entry["caption"]) for path, entry in shown.items()}
     assert len(set(captions.values())) == len(captions)
