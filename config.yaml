@@ -414,7 +414,7 @@ scales:
         model: {}
         kinds: [diffusion, agreement]
         seeds: [1, 2, 3]
-      digits: {model: {}, test_share: 0.3, seeds: [1, 2, 3]}
+      digits: {model: {}, test_share: 0.3, split: 0, seeds: [1, 2, 3]}
       targets: {auc: {at_least: 0.9}, accuracy: {at_least: 0.95}, kept: {under: 0.3}, seconds: {under: 30}}
     benchmarks:
       topic_model_sweeps: &sweeps
@@ -635,7 +635,7 @@ scales:
         data: {n_samples: 1000, n_nodes: 15, n_edges: 25}
         model: {n_steps: 500, n_init: 2}
         seeds: [1]
-      digits: &brief_digits {model: {n_steps: 500, n_init: 1}, test_share: 0.3, seeds: [1]}
+      digits: &brief_digits {model: {n_steps: 500, n_init: 1}, test_share: 0.3, split: 0, seeds: [1]}
     benchmarks: &quick_benchmarks
       topic_model_sweeps: {<<: *sweeps, sweeps: [document_length, number_of_topics, corpus_size]}
       topic_model_nmf: {<<: *nmf_race, seeds: [11]}

@@ -77,7 +77,8 @@ def test_shared_atoms_are_one_set_and_free_ones_are_few(data):
     assert {len(own) for own in atoms(n_local_atoms=2)} == {2}
 
 
-def test_threads_and_the_order_of_rows_change_no_bit(model, data, rng):
+def test_threads_and_the_order_of_rows_change_no_bit(model, rng):
+    data = simulate_groups(9, 400, 4, 3, random_state=0)  # Small groups would not go to the threads.
     order = rng.permutation(len(data.points))
     other = clone(model).set_params(n_jobs=3).fit(data.points[order], groups=data.groups[order])
     model.fit(data.points, groups=data.groups).set_params(n_jobs=3)

@@ -213,7 +213,7 @@ properties:
                 data: {description: Passed to `simulate_signals`., type: object, required: [n_samples, n_nodes, n_edges]}
                 model: {description: Passed to `UPSClassifier`., type: object}
                 kinds: {type: array, minItems: 1, items: {enum: [diffusion, agreement]}}
-            digits: {type: object, required: [model, test_share, seeds]}
+            digits: {type: object, required: [model, test_share, split, seeds]}
             targets: {$ref: "#/$defs/bounds", propertyNames: {enum: [auc, accuracy, kept, seconds]}}
         benchmarks:
           description: Each becomes the target `benchmark_NAME`. Other keys are arguments of its `measure`.

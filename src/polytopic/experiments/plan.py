@@ -107,10 +107,10 @@ class Plan:
         """The simulation, its time against the number of groups, and the speakers of a real corpus."""
         part = self.scale["multilevel"]
         speakers = dict(part["speakers"])
-        corpus = self.real_corpus(speakers.pop("corpus"))
+        corpus, timed = self.real_corpus(speakers.pop("corpus")), _timed_step(part)
         return [
-            self._run("timed_study", "multilevel-simulation", "multilevel.simulation:measure", [], part["simulation"]),
-            self._run("timed_study", "multilevel-growth", "multilevel.growth:measure", [], part["growth"]),
+            self._run(timed, "multilevel-simulation", "multilevel.simulation:measure", [], part["simulation"]),
+            self._run(timed, "multilevel-growth", "multilevel.growth:measure", [], part["growth"]),
             self._run("study", "multilevel-speakers", "multilevel.speakers:measure", [corpus], speakers),
         ]
 
@@ -119,7 +119,7 @@ class Plan:
         part = self.scale["graph_filters"]
         return [
             self._run("study", "graph_filters-planted", "graph_filters.planted:measure", [], part["planted"]),
-            self._run("timed_study", "graph_filters-digits", "graph_filters.digits:measure", [], part["digits"]),
+            self._run(_timed_step(part), "graph_filters-digits", "graph_filters.digits:measure", [], part["digits"]),
         ]
 
     def benchmark(self, name: str) -> str:
@@ -280,3 +280,8 @@ class Plan:
         output = Path(path).with_suffix(f".{key}{Path(path).suffix}").as_posix()
         self.jobs[output] = Job(step, f"{PACKAGE}.{function}", output, inputs, settings, record)
         return output
+
+
+def _timed_step(part: Settings) -> str:
+    """Only a time that is held to a target is worth leaving the other cores idle for."""
+    return "timed_study" if "targets" in part else "study"

@@ -15,7 +15,7 @@ from polytopic.transport.quantise import quantise
 
 T = TypeVar("T")
 
-_GROUPS_PER_TASK = 8
+_THREADED_SIZE = 300
 
 
 class Routes(NamedTuple):
@@ -26,16 +26,17 @@ class Routes(NamedTuple):
     error: np.ndarray  # W₂²(G, P)
 
 
-def each_group(function: Callable[[int], T], n_groups: int, workers: Workers) -> list[T]:
-    """`function` of each group's number, a few groups to a thread at a time."""
-    tasks = (range(start, min(start + _GROUPS_PER_TASK, n_groups)) for start in range(0, n_groups, _GROUPS_PER_TASK))
-    return [result for results in workers.map(lambda task: list(map(function, task)), tasks) for result in results]
+def each_group(function: Callable[[int], T], groups: list[Measure], workers: Workers) -> list[T]:
+    """`function` of each group's number. On small groups, threads would only queue for the interpreter's lock."""
+    mean_size = sum(len(group.weights) for group in groups) / len(groups)
+    numbers = range(len(groups))
+    return workers.map(function, numbers) if mean_size >= _THREADED_SIZE else list(map(function, numbers))
 
 
 def own_atoms(groups: list[Measure], n_atoms: int, seed: int, workers: Workers) -> Measures:
     """k-means within each group. All get one seed, so that a group's result does not depend on the others."""
     return Measures.stack(
-        each_group(lambda index: quantise(groups[index], n_atoms, np.random.default_rng(seed)), len(groups), workers)
+        each_group(lambda index: quantise(groups[index], n_atoms, np.random.default_rng(seed)), groups, workers)
     )
 
 
@@ -46,14 +47,14 @@ def on_shared_atoms(groups: list[Measure], atoms: np.ndarray, workers: Workers) 
         points, weights = groups[index]
         return np.bincount(squared_distances(points, atoms).argmin(axis=1), weights, len(atoms))
 
-    return Measures(atoms[None], np.array(each_group(weigh, len(groups), workers)))
+    return Measures(atoms[None], np.array(each_group(weigh, groups, workers)))
 
 
 def route_groups(
     groups: list[Measure], local: Measures, targets: list[Measure], pull: float, workers: Workers
 ) -> Routes:
     """`route` for each group and its own target, stacked."""
-    routes = each_group(lambda j: route(groups[j], local.atoms_of(j), targets[j], pull), len(groups), workers)
+    routes = each_group(lambda j: route(groups[j], local.atoms_of(j), targets[j], pull), groups, workers)
     return Routes(*map(np.array, zip(*routes, strict=True)))
 
 

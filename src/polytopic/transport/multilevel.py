@@ -39,7 +39,8 @@ class MultilevelWassersteinMeans(BaseEstimator):
     n_init : short runs, from the best of which the fit goes on.
     max_iter, tol : the fit stops once a round changes each of the objective's two terms by at most this share.
     random_state : the seed of the starts.
-    n_jobs : threads for the groups; None for all the cores allowed. It does not change the result.
+    n_jobs : threads for groups that average 300 points or more; None for all the cores allowed. It does not change
+        the result.
 
     Attributes
     ----------

@@ -143,8 +143,8 @@ def _speakers(page: Page, runs: Runs, corpus: str) -> None:
         clusters,
         f"From their held-out speeches alone, `predict` puts {(tested.cluster == tested.held_out_cluster).sum()} of "
         f"the {len(tested)} speakers who have any in the same cluster.",
-        f"No clustering is the true one. For comparison, the agreement with the affiliations ({', '.join(counts.columns)}), "
-        "as the mean and range over seeds:",
+        "No clustering is the true one. For comparison, the agreement with the affiliations "
+        f"({', '.join(counts.columns)}), as the mean and range over seeds:",
         agreement.rename("adjusted Rand index").reset_index(),
         runs=[_SPEAKERS],
     )

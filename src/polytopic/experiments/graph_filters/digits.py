@@ -15,14 +15,12 @@ from threadpoolctl import threadpool_limits
 from polytopic.graphs.ups import UPSClassifier
 
 
-def measure(threads: int, *, model: dict[str, Any], test_share: float, seeds: list[int]) -> dict[str, Any]:
-    """Each seed splits the images anew. The first seed's graph is kept to draw."""
+def measure(threads: int, *, model: dict[str, Any], test_share: float, split: int, seeds: list[int]) -> dict[str, Any]:
+    """All seeds share the split whose test images had no part in choosing the defaults. The first's graph is drawn."""
     images, digits = load_digits(return_X_y=True)
+    train, test, y, truth = train_test_split(images, digits, test_size=test_share, stratify=digits, random_state=split)
     rows, graphs = [], []
     for seed in seeds:
-        train, test, y, truth = train_test_split(
-            images, digits, test_size=test_share, stratify=digits, random_state=seed
-        )
         classifiers = {
             "ups": (ups := UPSClassifier(**model, random_state=seed, n_jobs=threads)),
             "logistic": make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)),

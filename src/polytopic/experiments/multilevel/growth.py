@@ -12,7 +12,8 @@ def measure(
     """One fit of each method at each size."""
     rows = []
     for size in sizes:
-        truth = simulate_groups(**dict(data, n_groups=size), random_state=seed)
+        sized: dict[str, Any] = data | {"n_groups": size}
+        truth = simulate_groups(**sized, random_state=seed)
         for method in methods:
             _, seconds = timed_clustering(method, truth.points, truth.groups, model, seed, threads)
             rows.append({"n_groups": size, "method": method, "seconds": seconds})
