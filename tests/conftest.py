@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from polytopic import GDM, CoSAC, RecoverKL, TopicModel
@@ -69,3 +70,19 @@ def mirror():
     if not (folder / "docword.kos.txt.gz").exists():
         pytest.skip("needs the KOS files: set POLYTOPIC_DATA_MIRROR to a folder that holds them")
     return folder
+
+
+SUBJECTS = ("farm", "ship", "bank", "war", "school", "moon")
+
+
+@pytest.fixture(scope="session")
+def write():
+    """Documents that are each on one of the `subjects`, whose words are `farma`, `farmb` and so on."""
+
+    def write(n_documents, subjects=SUBJECTS[:3], seed=0, **columns):
+        rng, chosen = np.random.default_rng(seed), [subjects[n % len(subjects)] for n in range(n_documents)]
+        letters = rng.choice(list("abcdefghijklmnop"), (n_documents, 30))
+        texts = ["The " + " ".join(name + letter for letter in row) for name, row in zip(chosen, letters, strict=True)]
+        return pd.DataFrame({"id": [f"{seed}-{n}" for n in range(n_documents)], "text": texts, **columns})
+
+    return write

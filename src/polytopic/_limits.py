@@ -5,6 +5,7 @@ LIMITS = {
     "documents": 20_000_000,
     "words": 2_000_000,
     "topics": 2_000,
+    "shares": 2_000_000_000,
     "rows": 2_000_000,
     "columns": 1_000,
 }

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 _BINS = {2: 6, 3: 3}  # For each variable of an interaction of this order; 2 for higher ones.
-_MAX_LEVELS, _MAX_SIDE = 12, 27
+_MAX_LEVELS, _MAX_SIDE = 12, 12
 
 
 def effect_grid(frame: pd.DataFrame, variables: Sequence[str], term: np.ndarray) -> dict[str, Any]:
@@ -53,6 +53,8 @@ def _binned(column: pd.Series, n_bins: int) -> tuple[np.ndarray, list[str]]:
     if len(starts) > max(n_bins, 3):
         starts = np.unique(np.quantile(values, np.arange(n_bins) / n_bins, method="higher"))
     codes = np.searchsorted(starts, values, side="right") - 1
+    if n_bins == len(starts) == 2 < len(np.unique(values)):  # Several ranges in one heading would be hard to read.
+        return codes, ["low", "high"]
     ranges = (
         dict.fromkeys(f"{end(values[codes == code]):.3g}" for end in (np.min, np.max)) for code in range(len(starts))
     )

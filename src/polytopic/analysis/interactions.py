@@ -24,7 +24,7 @@ from polytopic._progress import stage
 from polytopic.analysis.effects import effect_grid
 from polytopic.analysis.export import write_frame
 from polytopic.analysis.folder import Writers, write_folder
-from polytopic.analysis.variables import completed, labels, predictors, predictors_like
+from polytopic.analysis.variables import coded_columns, completed, labels, predictors, predictors_like
 from polytopic.corpus.documents import Reading, as_table
 from polytopic.corpus.numbers import read_numbers
 from polytopic.corpus.table import Table
@@ -181,13 +181,13 @@ def _target(
         raise ValueError(f"The class {classes[sizes.argmin()]!r} has {sizes.min()} rows; {_MIN_CLASS} are needed.")
     if len(classes) > 2:
         # The other columns may show which decimal mark the table uses.
-        plain = [other for other in others if other not in categorical]
-        if name in categorical or (texts := read_numbers(table, [name, *plain], decimal).get(name)) is None:
+        plain = [other for other in others if other not in {*categorical, *coded_columns(table)}]
+        if name in categorical or name not in (numbers := read_numbers(table, [name, *plain], decimal)):
             raise ValueError(
                 f"The target {name!r} has {len(classes)} classes, such as {classes[0][:40]!r}, but must hold numbers "
                 "or two classes."
             )
-        present = np.isfinite(texts)
+        texts, present = numbers[name], np.isfinite(numbers[name])
     if present.sum() < _MIN_ROWS:
         raise ValueError(f"{table.source} has {present.sum()} rows with a target; at least {_MIN_ROWS} are needed.")
     if not present.all():

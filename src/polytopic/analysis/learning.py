@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from polytopic._limits import check_size
 from polytopic._progress import stage
 from polytopic._threads import Workers
 from polytopic.analysis.pooling import pooled_groups, runs_of_periods
@@ -46,7 +47,7 @@ def first_model(lesson: Lesson, rules: Rules, n_topics: int | None, threads: int
     if not (rules.timed or rules.grouped):
         with stage("Finding topics"), _own_warnings():
             return local.set_params(random_state=rules.seed, n_jobs=threads).fit(lesson.counts)
-    settings = stream_settings(rules, threads) | {"local": local, "min_documents": 1}
+    settings: dict[str, Any] = stream_settings(rules, threads) | {"local": local, "min_documents": 1}
     least = np.inf if n_topics else MIN_SHARD
     if rules.timed:
         model = advanced((SDDM if rules.grouped else SDM)(**settings), lesson, rules, least)
@@ -103,6 +104,7 @@ def row_shares(
     model: Any, counts: sparse.csr_array, periods: np.ndarray, concentration: float, token: float, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's expected shares of its period's topics, and its number of tokens that those topics know."""
+    check_size(counts.shape[0] * model.n_components_, "shares", f"A batch with {model.n_components_} topics")
     shares = np.zeros((counts.shape[0], model.n_components_), dtype=np.float32)
     lengths = np.zeros(counts.shape[0])
     with stage("Finding each document's topics", counts.shape[0]) as advance, Workers(threads) as workers:

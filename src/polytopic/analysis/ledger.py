@@ -25,6 +25,10 @@ class Ledger:
     has_words: np.ndarray
     shares: np.ndarray
 
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(*(np.empty(0) for _ in fields(cls)))
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -34,6 +38,8 @@ class Ledger:
 
     def joined(self, later: Self) -> Self:
         """Earlier documents have no share of a later topic."""
+        if not len(self):
+            return later
         earlier = vars(self) | {"shares": padded(self.shares, later.shares.shape[1])}
         return type(self)(*(np.concatenate([earlier[f.name], getattr(later, f.name)]) for f in fields(self)))
 
@@ -46,7 +52,7 @@ class Ledger:
         if not same.any() or (periods is None and (ids is None or same.all())):
             return same & same.all()
         own, others = (self.ids, ids) if periods is None else (self.periods, periods)
-        return pd.MultiIndex.from_arrays([marks, others]).isin(pd.MultiIndex.from_arrays([self.marks, own]))
+        return pd.MultiIndex.from_arrays([marks, np.asarray(others)]).isin(pd.MultiIndex.from_arrays([self.marks, own]))
 
     def averages_by(self, codes: np.ndarray, n_codes: int) -> tuple[np.ndarray, np.ndarray]:
         """For each code from 0, its number of documents that have words, and their average shares. −1 is none."""

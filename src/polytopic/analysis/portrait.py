@@ -1,6 +1,6 @@
 """What a model keeps so that it can describe its topics without their documents."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,7 @@ from polytopic.topics.topic_model import TopicModel
 _SPANS, _SPAN_WORDS, _SPAN_SAMPLE = 12, 8, 20_000
 _REFERENCE_ROWS = 10_000
 _EXAMPLES, _CANDIDATES, _EXCERPT = 5, 200, 600
+_MIN_SHARE = 0.1
 _SURE_LENGTH = 20  # Tokens. A share counts for half in a text this short.
 _DISTINCTIVE_AMONG, _RARITY = 200, 0.7
 
@@ -74,8 +75,10 @@ class Portrait:
         sureness, examples = (lengths / (lengths + _SURE_LENGTH)).astype(np.float32), []
         main = shares.argmax(axis=1)
         for topic in range(shares.shape[1]):
-            rows = np.flatnonzero(((main == topic) if (main == topic).sum() >= _EXAMPLES else True) & (lengths > 0))
+            rows = np.flatnonzero((main == topic) & (lengths > 0))
+            rows = rows if len(rows) >= _CANDIDATES else np.flatnonzero(lengths > 0)
             scores = shares[rows, topic] * sureness[rows]
+            least = min(_MIN_SHARE, shares[rows[scores.argmax()], topic])
             found = [
                 {
                     "score": float(scores[place]),
@@ -84,11 +87,11 @@ class Portrait:
                     "row": rows[place],
                 }
                 for place in np.argsort(-scores, kind="stable")[:_CANDIDATES]
-                if shares[rows[place], topic] >= min(0.1, shares[rows[scores.argmax()], topic])
+                if shares[rows[place], topic] >= least
             ]
             earlier = self.examples[topic] if topic < len(self.examples) else []
             examples.append(_best(sorted(earlier + found, key=lambda one: -one["score"]), counted, words))
-        return type(self)(**vars(self) | {"examples": examples})
+        return replace(self, examples=examples)
 
     def frequent(self, count: int) -> list[np.ndarray]:
         """Each topic's most probable words, as columns. Words that no document has are left out."""

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from polytopic._progress import notes
 from polytopic.corpus.documents import Documents
-from polytopic.corpus.languages import NO_LANGUAGE, guess_language, stop_words, usable_words, words_in
+from polytopic.corpus.languages import guess_languages, stop_words, usable_words, words_in
 from polytopic.corpus.vocabulary import Vocabulary
 from polytopic.corpus.words import count_words, cut_into_passages
 
@@ -28,11 +28,11 @@ class Counted:
 
 @dataclass(frozen=True)
 class Rules:
-    """`names` are the columns of the first input. `language` and `passages` are None until they have been chosen."""
+    """`names` are the first input's columns. Until that has `settled` them, `languages` and `passages` may be None."""
 
     names: dict[str, str]
     vocabulary: Vocabulary
-    language: str | None
+    languages: list[str] | None
     passages: int | None
     period: str | None
     date_order: str | None
@@ -41,38 +41,30 @@ class Rules:
     seed: int
     timed: bool
     grouped: bool
+    settled: bool = False
 
     def count(self, documents: Documents, grow: bool, threads: int | None) -> tuple[Self, Counted]:
         """The counts; and the rules with what was open decided and, if the vocabulary may `grow`, its new words."""
-        rules, texts, owners = self, documents.cells.get("text"), np.arange(documents.size)
+        texts, owners, vocabulary = documents.cells.get("text"), np.arange(documents.size), self.vocabulary
+        languages, passages = self.languages, self.passages
         if texts is None:
             counts, words = documents.counts, np.asarray(documents.words)
-            if self.language is None:
-                rules = replace(rules, language=NO_LANGUAGE)
-            rules = replace(rules._with_stop_words(), passages=self.passages or 0)
-            vocabulary = rules.vocabulary.extended(words) if grow else rules.vocabulary
         else:
-            if self.passages is None:
-                rules = replace(rules, passages=_passage_length(texts))
-            if rules.passages:
-                texts, owners = cut_into_passages(texts, rules.passages)
+            if passages := _passage_length(texts) if passages is None else passages:
+                texts, owners = cut_into_passages(texts, passages)
             counts, words = count_words(texts, n_jobs=threads)
-            totals = counts.sum(axis=0)
-            usable = usable_words(words, totals)
-            if self.language is None:
-                rules = replace(rules, language=guess_language(words, totals))
-                if rules.language != "en":
-                    notes.info(f"The stop words are those of {rules.language!r}; --language changes that.")
-            rules = rules._with_stop_words()
-            vocabulary = rules.vocabulary.grown(counts, words, usable) if grow else rules.vocabulary
-        return replace(rules, vocabulary=vocabulary), Counted(vocabulary.align(counts, words), owners, texts)
-
-    def _with_stop_words(self) -> Self:
-        """Once there are words, the list stays as it was stored, whatever a later release of its source says."""
-        if self.vocabulary.words or self.language in (None, NO_LANGUAGE):
-            return self
-        excluded = sorted({*self.vocabulary.excluded, *stop_words(str(self.language))})
-        return replace(self, vocabulary=replace(self.vocabulary, excluded=excluded))
+            usable = usable_words(words, totals := counts.sum(axis=0))
+            if languages is None and not vocabulary.closed:
+                languages = guess_languages(words, totals)
+                if languages != ["en"]:
+                    notes.info(f"The stop words are those of {','.join(languages)}; --language changes that.")
+        if not self.settled:  # After that the list stays as stored, whatever a later release of its source says.
+            listed = {word for language in languages or [] for word in stop_words(language)}
+            vocabulary = replace(vocabulary, excluded=sorted({*vocabulary.excluded, *listed}))
+        if grow:
+            vocabulary = vocabulary.extended(words) if texts is None else vocabulary.grown(counts, words, usable)
+        rules = replace(self, vocabulary=vocabulary, languages=languages or [], passages=passages or 0, settled=True)
+        return rules, Counted(vocabulary.align(counts, words), owners, texts)
 
 
 def own_stop_words(entries: Sequence[str]) -> list[str]:

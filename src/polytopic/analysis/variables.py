@@ -17,7 +17,7 @@ _MANY_LEVELS, _MAX_LEVELS = 20, 1000
 
 def predictors(table: Table, names: Sequence[str], categorical: Collection[str], decimal: str | None) -> pd.DataFrame:
     """Numbers where a column holds them, and otherwise text. Identifiers, free text and constants are left out."""
-    coded = {name for name in names if any(re.match(r"0\d+$", cell) for cell in table.columns[name][:1000])}
+    coded = coded_columns(table)
     numbers = read_numbers(table, [name for name in names if name not in {*categorical, *coded}], decimal)
     frame = pd.DataFrame({name: numbers[name] if name in numbers else labels(table, name) for name in names})
     if useless := [name for name in names if _is_useless(name, frame[name], name in categorical)]:
@@ -25,6 +25,11 @@ def predictors(table: Table, names: Sequence[str], categorical: Collection[str],
             f"Left out as identifiers, free text or constants: {', '.join(map(repr, useless))}.", stacklevel=3
         )
     return frame.drop(columns=useless)
+
+
+def coded_columns(table: Table) -> set[str]:
+    """Those whose digits are codes, as a leading zero shows."""
+    return {name for name, cells in table.columns.items() if any(re.match(r"0\d+$", cell) for cell in cells[:1000])}
 
 
 def predictors_like(table: Table, variables: list[dict[str, Any]], decimal: str | None) -> pd.DataFrame:

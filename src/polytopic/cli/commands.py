@@ -46,7 +46,7 @@ def fit(
     group: o.Group = None,
     topics: Annotated[int | None, option("K", "The number of topics. By default it is found.", min=1)] = None,
     resolution: Annotated[float, option("X", "Find fewer (0.5) or more (2) topics.", min=0.01, max=100)] = 1.0,
-    language: Annotated[str | None, option("CODE", "Stop words: en, de, fr, … or none. By default guessed.")] = None,
+    language: Annotated[str | None, option("CODE", "Stop words: en, de, de,en or none. By default guessed.")] = None,
     stop_words: Annotated[
         Path | None, option("FILE", "More words to leave out.", "--stop-words", "--stopwords")
     ] = None,
@@ -176,7 +176,10 @@ def interactions(
     threads: o.Threads = None,
     force: o.Force = False,
 ) -> None:
-    """Find which columns of TABLE act together on the target, and write a report."""
+    """Find which columns of TABLE act together.
+
+    They explain the column --target. The report shows their effects, and the held-out error.
+    """
     keywords = _keywords(locals(), "source", "out", "force")
     with running(threads):
         from polytopic.analysis import fit_interactions

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 
 def option(metavar: str, text: str, *names: str, **settings: Any) -> Any:
-    return Option(*names, metavar=metavar, help=text, **{"show_default": False} | settings)
+    return Option(*names, metavar=metavar, help=text, show_default=settings.pop("show_default", False), **settings)
 
 
 Input = Annotated[

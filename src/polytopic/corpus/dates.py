@@ -60,6 +60,8 @@ def read_periods(
     cells: Sequence[str], where: Where, period: str | None, order: str | None, skip_bad: bool
 ) -> tuple[np.ndarray, Calendar]:
     """Each cell's period, or `UNDATED`. Without a `period`, dates fall into the longest of which they span three."""
+    if order not in (None, *DATE_ORDERS):
+        raise ValueError(f"--date-order cannot be {order!r}. Choose from {', '.join(DATE_ORDERS)}.")
     texts = pl.Series(cells, dtype=pl.String).str.normalize("NFKC").str.strip_chars().str.strip_prefix("'")
     rows = np.flatnonzero(~texts.str.to_lowercase().is_in(_BLANKS).to_numpy())
     texts, periods = texts.gather(rows), np.full(len(cells), UNDATED)

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -14,6 +15,7 @@ Row = tuple[int, list[str]]
 _SEPARATORS = "\t;,|"  # Of two that fit a file as well, the rarer in prose comes first.
 _SAMPLE_LETTERS, _SAMPLE_ROWS = 2_000_000, 200
 _AGREEING = 0.5
+_CUT_OFF = "unexpected end of data"
 
 
 def delimited_rows(text: str, name: object, wanted: Collection[str], usual: str = ",") -> Iterator[Row]:
@@ -23,19 +25,29 @@ def delimited_rows(text: str, name: object, wanted: Collection[str], usual: str 
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda mark: (*_fit(text[:_SAMPLE_LETTERS], mark, wanted), mark == usual))
-    reader, line = _reader(text, separator, strict=separator != "\t"), 1
+    reader, line = _reader(text, separator, strict=True, quoted=separator != "\t" or _keeps_quoting(text)), 1
     try:
         for row in reader:
             yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
-        cut = "end of data" in str(error)
+        cut = _CUT_OFF in str(error)
         cause = "a quoted cell never closes: the file may be cut off" if cut else "a quotation mark is out of place"
         raise fault(name, line, cause) from error
 
 
-def _reader(text: str, separator: str, strict: bool) -> "csv._reader":
-    return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict)
+def _reader(text: str, separator: str, strict: bool, quoted: bool = True) -> "csv._reader":
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)
+
+
+def _keeps_quoting(text: str) -> bool:
+    """Spreadsheets quote tab-separated cells as in CSV. Other programs do not, and a quotation mark is just text."""
+    try:
+        deque(_reader(text, "\t", strict=True) if '"' in text else (), maxlen=0)
+    except csv.Error as error:
+        return _CUT_OFF in str(error) and not text.endswith(("\n", "\r"))
+    return True
 
 
 def _fit(sample: str, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:

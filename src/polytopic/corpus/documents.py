@@ -88,7 +88,7 @@ def read_documents(source: Any, reading: Reading, usual: dict[str, str], usual_w
     wanted = list((usual | reading.names).values())
     with stage("Reading"):
         counts, words = _counts_of(source, reading, usual_words)
-        tables = [] if counts is not None else [as_table(source, reading, [] if reading.metadata else wanted)]
+        tables = [] if counts is not None else [as_table(source, reading, wanted if reading.metadata is None else [])]
         name = tables[0].source if tables else str(source) if _is_path(source) else "The matrix"
         size = len(tables[0]) if counts is None else counts.shape[0]
         if size == 0:

@@ -11,15 +11,13 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from polytopic.corpus.words import find_words
 
-NO_LANGUAGE = "none"
-
 # Stopwords ISO's English list holds subjects such as "research" and "world", and scikit-learn's holds these.
 _SUBJECTS = "amount bill cry detail empty fire front interest mill mine system thick thin un"
 _LACKING = (
     "aren couldn did didn does doesn doing don got hadn hasn haven having isn just let like ll mr mrs ms said say says "
     "shall shouldn theirs ve wasn weren wouldn"
 )
-_COMMONEST, _MIN_COVER = 100, 0.15
+_COMMONEST, _MIN_HELD, _MIN_COVERS = 100, 4, (0.15, 0.04)
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _CLAUSE = r"\p{Han}{5}|[\p{Han}\p{Hiragana}]{7}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{16}"
 _MAX_CLAUSES, _MAX_UNSPACED = 0.2, 0.05
@@ -30,13 +28,13 @@ def folded(word: str) -> str:
     return unicodedata.normalize("NFKC", word).casefold()
 
 
-def language_code(language: str) -> str:
-    """`de` for `DE` or `de-AT`."""
-    code = language.lower().replace("_", "-").partition("-")[0]
-    if code != NO_LANGUAGE and not stopwordsiso.has_lang(code):
+def language_codes(languages: str) -> list[str]:
+    """`de` and `en` for `DE,en-GB`, and no code for `none`."""
+    codes = [name.strip().lower().replace("_", "-").partition("-")[0] for name in languages.split(",")]
+    if unknown := [code for code in codes if code != "none" and not stopwordsiso.has_lang(code)]:
         known = ", ".join(sorted(stopwordsiso.langs()))
-        raise ValueError(f"There are no stop words for {language!r}. Give --language as {NO_LANGUAGE}, or as {known}.")
-    return code
+        raise ValueError(f"There are no stop words for {unknown[0]!r}. Give --language as none, or as {known}.")
+    return [code for code in codes if code != "none"]
 
 
 def stop_words(language: str) -> set[str]:
@@ -51,15 +49,22 @@ def words_in(entries: Iterable[str]) -> set[str]:
     return set(map(folded, find_words(pl.Series(list(entries), dtype=pl.String)).explode().drop_nulls()))
 
 
-def guess_language(words: np.ndarray, totals: np.ndarray) -> str:
-    """The language whose stop words make up the most of the text; English, if none make up much."""
+def guess_languages(words: np.ndarray, totals: np.ndarray) -> list[str]:
+    """The language whose stop words make up the most of the text, then any whose own make up much of the rest.
+
+    English, if none does.
+    """
     commonest = np.argsort(-totals, kind="stable")[:_COMMONEST]
-    covers = {"en": 0.0}
-    for code in sorted(stopwordsiso.langs()):
-        listed = ENGLISH_STOP_WORDS if code == "en" else stopwordsiso.stopwords(code)
-        covers[code] = sum(totals[place] for place in commonest if words[place] in listed)
-    best = max(covers, key=covers.__getitem__)
-    return best if covers[best] >= _MIN_COVER * totals.sum() else "en"
+    left = {words[place]: totals[place] / totals.sum() for place in commonest}
+    lists = {code: stopwordsiso.stopwords(code) for code in sorted(stopwordsiso.langs())} | {"en": ENGLISH_STOP_WORDS}
+    found: list[str] = []
+    while True:
+        held = {code: left.keys() & listed for code, listed in lists.items()}
+        covers = {code: sum(left[word] for word in sorted(own)) * (len(own) >= _MIN_HELD) for code, own in held.items()}
+        if covers[best := max(covers, key=covers.__getitem__)] < _MIN_COVERS[bool(found)]:
+            return found or ["en"]
+        found.append(best)
+        left = {word: share for word, share in left.items() if word not in held[best]}
 
 
 def usable_words(words: np.ndarray, totals: np.ndarray) -> np.ndarray:

@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from polytopic.analysis import open_analysis
+
+COMMAND = "interactions a.csv --out out --sweeps 200 --target"
+
+
+@pytest.fixture
+def shop(rng):
+    frame = pd.DataFrame({"id": range(400), "kind": rng.choice(["a", "b"], 400)})
+    frame = frame.assign(price=rng.normal(size=400).round(3), noise=rng.normal(size=400).round(3))
+    return frame.assign(Sales=np.where(frame.kind == "a", 2, -2) * frame.price + rng.normal(0, 0.2, 400))
+
+
+def test_a_planted_interaction_is_found_in_a_european_export(run, table, shop):
+    shop.loc[3, "noise"], shop.loc[4, "Sales"] = np.nan, np.nan
+    shop.to_csv("a.csv", sep=";", decimal=",", index=False)
+    result = run(f"{COMMAND} sales")
+    assert table("out/interactions.csv").variables[0] == "kind × price"
+    assert "kind × price" in result.out
+    for said in ("Left out as identifiers, free text or constants: 'id'", "1 in 'noise'", "1 of 400 rows have no"):
+        assert said in result.err
+    own, linear, _ = open_analysis("out").errors.values()
+    assert own < 0.2 * linear
+
+    new = pd.DataFrame({"KIND": ["a", "c"], "price": 1.0, "noise": 0})
+    assert "never saw" in run("apply out b.csv --out c.csv", b=new).err
+    assert table("c.csv").prediction.to_numpy() == pytest.approx([2, 0], abs=0.4)
+    assert "only topics" in run("update out b.csv", 1).err
+
+
+def test_two_classes(run, table, shop):
+    run(f"{COMMAND} Sales --ignore id", a=shop.assign(Sales=np.where(shop.Sales > 0, "=up", "down")))
+    run("apply out a.csv --out c.csv")
+    assert ((table("c.csv").prediction == "'=up") == (shop.Sales > 0)).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda frame: frame.drop(columns="Sales"), "Its columns are 'id', 'kind', 'price', 'noise'"),
+        (lambda frame: frame.assign(Sales=1), "nothing to predict"),
+        (lambda frame: frame.assign(Sales=list("abcd") * 100), "4 classes"),
+        (lambda frame: frame[:10], "at least 20"),
+        (lambda frame: frame[["price", "Sales"]], "needs two columns"),
+    ],
+)
+def test_a_table_that_cannot_be_modelled_says_why(run, shop, change, message):
+    assert message in run(f"{COMMAND} Sales", 1, a=change(shop)).err

@@ -1,0 +1,65 @@
+import pytest
+
+from polytopic.corpus.dates import UNDATED, read_periods
+
+
+def labels(cells, period="day", order=None, skip_bad=False):
+    periods, calendar = read_periods(cells, lambda row: f"line {row + 2}", period, order, skip_bad)
+    return [None if number == UNDATED else calendar.labels([number])[0] for number in periods]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2021-03-04", "2021-12-25"],
+        ["2021/3/4", " 2021.12.25 "],
+        ["04/03/2021", "25/12/2021"],
+        ["3/4/21", "12/25/21"],
+        ["4.3.2021 09:30", "25.12.2021 23:59:59"],
+        ["March 4, 2021", "25-Dec-21"],
+        ["Thu, 4 Mar 2021 10:00:00 GMT", "December 25th 2021 at 3:15 pm"],
+        ["2021-03-04T23:30:00-08:00", "2021-12-25T00:10:00.5Z"],
+        ["20210304", "20211225"],
+        ["2021年3月4日", "2021-W51-6"],
+        ["44259", "44555.5"],
+        ["1614859200", "1640433600"],
+        ["1614859200000", "1640433600000"],
+    ],
+)
+def test_every_spelling_gives_the_same_days(cells):
+    assert labels(cells) == ["2021-03-04", "2021-12-25"]
+
+
+def test_an_ambiguous_date_names_the_option_that_settles_it():
+    cells = ["01/01/2021", "03/04/2021"]
+    with pytest.raises(ValueError, match=r"line 3: the date '03/04/2021' is ambiguous.*--date-order"):
+        labels(cells)
+    assert labels(cells, order="dmy")[1] == "2021-04-03"
+    assert labels(cells, order="mdy")[1] == "2021-03-04"
+
+
+@pytest.mark.parametrize("bad", ["soon", "2021-13-45", "March 4", "3.5"])
+def test_an_unreadable_date_is_named_or_left_undated(bad):
+    with pytest.raises(ValueError, match=f"line 3: '{bad}' is not a date.*--skip-bad-dates"):
+        labels(["2021-03-04", bad])
+    with pytest.warns(UserWarning, match="not a date"):
+        assert labels(["2021-03-04", bad], skip_bad=True) == ["2021-03-04", None]
+
+
+def test_blanks_and_placeholders_are_undated():
+    assert labels(["1601-03-04", "", "N/A", "0001-11-30"], "year") == ["1601", None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "period", "expected"),
+    [
+        (["1790", "1801.0"], None, ["1790", "1801"]),
+        (["1790", "1801-05-02"], "decade", ["1790s", "1800s"]),
+        (["2019-06-01", "2021-01-01"], None, ["2019", "2021"]),
+        (["2021-01-20", "2021-09"], None, ["2021-01", "2021-09"]),
+        (["2021Q1", "Q4 2021"], "quarter", ["2021Q1", "2021Q4"]),
+        (["2021-03-04 12:10 AM", "2021-03-04 1:10 PM"], "hour", ["2021-03-04 00:00", "2021-03-04 13:00"]),
+    ],
+)
+def test_periods(cells, period, expected):
+    assert labels(cells, period) == expected

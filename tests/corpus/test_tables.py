@@ -1,0 +1,200 @@
+import csv
+import gzip
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+from polytopic import _limits
+from polytopic.corpus.documents import Reading, as_table, read_documents
+from polytopic.corpus.numbers import read_numbers
+from polytopic.corpus.table import Table
+
+ROWS = [
+    ["007", "2021-03-04", 'Le président a déclaré, à la fenêtre: "ça va très bien".'],
+    ["NA", "2021-03-05", "null"],
+    ["1e3", "2021-03-06", "Deux lignes;\nla deuxième est déjà là où nous étions"],
+    ["=SUM(A1:A9)", "2021-03-07", ""],
+]
+NAMES = ["id", "date", "text"]
+CELLS = {role: [row[place] for row in ROWS] for place, role in enumerate(["id", "time", "text"])}
+
+
+def as_csv(rows, **dialect):
+    csv.writer(out := io.StringIO(), **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return out.getvalue()
+
+
+CLEAN = as_csv([NAMES, *ROWS])
+
+
+def read(tmp_path, content, name="notes.csv", **reading):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return {role: list(c) for role, c in read_documents(tmp_path / name, Reading(**reading), {}).cells.items()}
+
+
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": as_csv([NAMES, *ROWS], delimiter=";"),
+    "tabs": as_csv([NAMES, *ROWS], delimiter="\t"),
+    "hint": "sep=|\n" + as_csv([NAMES, *ROWS], delimiter="|"),
+    "all quoted": as_csv([NAMES, *ROWS], quoting=csv.QUOTE_ALL),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "title": "Notes, March 2021\n\n" + CLEAN,
+    "padded title": "Notes,,\n,,\n" + CLEAN,
+    "blank rows": as_csv([[], NAMES, [], *ROWS[:2], ["", "", ""], *ROWS[2:], [], []]),
+    "other case": CLEAN.replace("id,date,text", " ID, Date ,TEXT"),
+    "empty last column": as_csv([[*row, ""] for row in [NAMES, *ROWS]]),
+    "joined exports": as_csv([NAMES, *ROWS[:2], NAMES, *ROWS[2:]]),
+    "gzip": gzip.compress(CLEAN.encode()),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+@pytest.mark.parametrize("text", [None, "text"])
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, form, text):
+    assert read(tmp_path, SAVED[form], text=text, time="date") == CELLS
+
+
+def test_json_lines_parquet_and_workbooks_read_the_same(tmp_path):
+    records = [dict(zip(NAMES, row, strict=True)) for row in ROWS]
+    assert read(tmp_path, "\n\n".join(map(json.dumps, records)), "a.jsonl", time="date") == CELLS
+    assert read(tmp_path, json.dumps(records, indent=1), "a.json", time="date") == CELLS
+    pl.DataFrame(records).with_columns(pl.col("date").str.to_date()).write_parquet(file := io.BytesIO())
+    assert read(tmp_path, file.getvalue(), "a[1].parquet", time="date") == CELLS
+    frame = pd.DataFrame(records[:3]).assign(date=lambda frame: pd.to_datetime(frame.date))
+    with pd.ExcelWriter(file := io.BytesIO()) as book:
+        pd.DataFrame([["Read me"]]).to_excel(book, sheet_name="About", index=False, header=False)
+        frame.to_excel(book, sheet_name="Notes", index=False, startrow=2, startcol=1)
+        book.sheets["Notes"]["A1"] = "A title"
+    assert read(tmp_path, file.getvalue(), "a.xlsx", time="date") == {role: c[:3] for role, c in CELLS.items()}
+
+
+def test_json_numbers_stay_as_typed_and_missing_keys_are_empty(tmp_path):
+    lines = '{"id": 1e3, "text": null}\n{"id": 1.50, "text": "b", "meta": {"team": "x"}}\n{"text": "c"}'
+    expected = {"id": ["1e3", "1.50", ""], "text": ["", "b", "c"], "group": ["", "x", ""]}
+    assert read(tmp_path, lines, "a.jsonl", group="meta.team") == expected
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_cells_come_back_from_any_dialect(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    pieces = ["word", "naïve", "книга", ",", ";", "\t", "|", '"', "\n", "'", "NA", "007", "=", "\\", " "]
+    rows = [[f"d{n}", "x" + "".join(rng.choice(pieces, rng.integers(12)))] for n in range(rng.integers(1, 40))]
+    content = as_csv([["id", "text"], *rows], delimiter=rng.choice(list(",;\t|")), lineterminator="\r\n")
+    cells = read(tmp_path, content.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    assert list(map(list, zip(cells["id"], cells["text"], strict=True))) == rows
+
+
+def test_one_column_keeps_its_commas_and_its_empty_document(tmp_path):
+    assert read(tmp_path, 'text\none, two\n""\nthree, four\n')["text"] == ["one, two", "", "three, four"]
+
+
+def test_a_plain_text_file_has_a_document_on_each_line(tmp_path):
+    assert read(tmp_path, "one, two\n\nthree, four\n", "a.txt")["text"] == ["one, two", "", "three, four"]
+
+
+def test_tab_separated_text_keeps_quotation_marks_that_nobody_escaped(tmp_path):
+    content = 'id\ttext\na\t"Well," she said\nb\t"Never closed\nc\tplain\n'
+    assert read(tmp_path, content, "a.tsv")["text"] == ['"Well," she said', '"Never closed', "plain"]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        (CLEAN[: CLEAN.index("la deux")], "a.csv", "a.csv, line 4: a quoted cell never closes"),
+        (CLEAN[: CLEAN.index("-03-05")], "a.csv", "a.csv, line 3: the row has 2 cells, but the header has 3"),
+        (CLEAN + "9,2021-01-01,one, two\n", "a.csv", "a.csv, line 7: the row has 4 cells"),
+        ("id,text\n1,2020,a b\n2,2021,c d\n", "a.csv", "a.csv, line 2: the row has 3 cells, but the header has 2"),
+        ('{"text": "a"}\n{"text": "b', "a.jsonl", "a.jsonl, line 2: this is not JSON"),
+        (gzip.compress(CLEAN.encode())[:-20], "a.csv.gz", r"a.csv.gz, line \d+: the file is cut off"),
+        (b"PAR1 and no more", "a.parquet", "a.parquet is cut off"),
+        (b"PK\x03\x04 and no more", "a.xlsx", "a.xlsx is cut off"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0", "a.csv", "a.csv is not a text file"),
+        ("", "a.csv", "a.csv is empty"),
+        ("id,text\n", "a.csv", "a.csv has no rows"),
+        ("%PDF", "a.pdf", "pdf files are not read"),
+    ],
+)
+def test_a_fault_is_named_with_its_file_and_line(tmp_path, content, name, message):
+    with pytest.raises(ValueError, match=message):
+        read(tmp_path, content, name)
+
+
+def test_a_wrong_column_name_lists_the_columns(tmp_path):
+    with pytest.raises(ValueError, match=r"no column 'body'. Its columns are 'id', 'date', 'text'"):
+        read(tmp_path, "A title\n" + CLEAN, text="body")
+
+
+def test_a_table_without_a_header_loses_no_row(tmp_path):
+    (path := tmp_path / "shells.data").write_text("M,0.4,15\nF,0.5,7\n")
+    with pytest.warns(UserWarning, match="no header"):
+        assert as_table(path, Reading(), ["3"]).columns["3"] == ("15", "7")
+    assert as_table(path, Reading(columns=["sex", "size", "rings"]), ["rings"]).columns["rings"] == ("15", "7")
+
+
+def test_a_folder_gives_ids_dates_and_groups_and_takes_metadata(tmp_path):
+    folder = tmp_path / "letters"
+    for name, content in {
+        "ann/1901-05-02.txt": "first".encode("utf-16"),
+        "bo/1903.TXT": b"",
+        ".DS_Store": b"\0",
+    }.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    cells = read_documents(folder, Reading(time="date", group="folder"), {}).cells
+    assert cells == {
+        "text": ["first", ""],
+        "id": ["ann/1901-05-02.txt", "bo/1903.TXT"],
+        "time": ["1901-05-02", "1903"],
+        "group": ["ann", "bo"],
+    }
+    about = pd.DataFrame({"file": ["1903", "other", "1901-05-02.txt"], "town": ["Oslo", "Rome", "Bern"]})
+    assert read_documents(folder, Reading(group="town", metadata=about), {}).cells["group"] == ["Bern", "Oslo"]
+    with pytest.raises(ValueError, match=r"has 2 files, but .* names 1 of them"):
+        read_documents(folder, Reading(group="town", metadata=about[:2]), {})
+
+
+def test_a_file_past_the_limit_is_refused_while_it_is_unpacked(tmp_path, monkeypatch):
+    monkeypatch.setitem(_limits.LIMITS, "bytes", 100_000)
+    with pytest.raises(ValueError, match="unpacked, has more than 100,000 bytes"):
+        read(tmp_path, gzip.compress(b"text\n" + b"a\n" * 200_000), "a.csv.gz")
+
+
+def numbers(decimal=None, **columns):
+    table = Table("t.csv", columns, range(2, 2 + len(next(iter(columns.values())))))
+    return {name: values.tolist() for name, values in read_numbers(table, list(columns), decimal).items()}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1234.5", "-0.25"],
+        ["1234,5", "-0,25"],
+        ["1.234,5", "−,25"],
+        ["$1,234.50", "($0.25)"],
+        ["1\u202f234,5 €", "0,25-"],
+        ["1.2345E+03", "-2.5e-1"],
+    ],
+)
+def test_numbers_as_people_type_them(cells):
+    assert numbers(a=cells) == {"a": [1234.5, -0.25]}
+
+
+def test_an_ambiguous_number_is_settled_by_the_table_or_an_option():
+    with pytest.raises(ValueError, match=r"line 2: '1,234' .* ambiguous.*--decimal"):
+        numbers(a=["1,234", "5"])
+    assert numbers(",", a=["1,234", "5"])["a"] == [1.234, 5]
+    assert numbers(a=["1,234", "5"], b=["0.5", "1"])["a"] == [1234, 5]
+    assert numbers(a=["1.234", "5"], b=["0,5", "1"])["a"] == [1234, 5]
+
+
+def test_a_stray_word_among_numbers_is_named():
+    with pytest.raises(ValueError, match="line 22: 'ten' in the column 'a' is not a number"):
+        numbers(a=["1"] * 20 + ["ten"])
