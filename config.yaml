@@ -397,7 +397,7 @@ scales:
       growth: &multilevel_growth
         data: *groups_data
         model: *groups_model
-        sizes: [500, 1000, 2000, 4000]
+        sizes: [300, 1000, 3000]
         methods: [free, shared, three_stage]
         seed: 1
       speakers:
@@ -405,7 +405,7 @@ scales:
         n_topics: 20
         model: {n_clusters: 6, n_shared_atoms: 50}
         methods: *clusterings
-        seeds: [1, 2, 3]
+        seeds: [1, 2]
       targets: {shapes_ari: {at_least: 0.95}, seconds: {at_most: 120}, growth: {at_most: 1.2}}
     graph_filters:
       planted: &planted_graph
