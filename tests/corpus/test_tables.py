@@ -139,6 +139,11 @@ def test_a_table_without_a_header_loses_no_row(tmp_path):
     assert as_table(path, Reading(columns=["sex", "size", "rings"]), ["rings"]).columns["rings"] == ("15", "7")
 
 
+def test_a_last_row_of_totals_is_left_out(tmp_path):
+    with pytest.warns(UserWarning, match="line 4 holds totals"):
+        assert read(tmp_path, "text,n\na b,1\nc d,2\nTotal,3\n")["text"] == ["a b", "c d"]
+
+
 def test_a_folder_gives_ids_dates_and_groups_and_takes_metadata(tmp_path):
     folder = tmp_path / "letters"
     for name, content in {

@@ -1,4 +1,4 @@
-"""Find the header among a sheet's first rows, below any title."""
+"""Find the header among a sheet's first rows, below any title; and know a row of totals."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 TEXT_NAMES = ("text", "body", "content", "contents", "document", "message", "description", "abstract")
 
+_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale", "totaal")
 _TITLE_ROWS = 30
 _LONGEST_NAME = 200
 _NUMBER_OR_DATE = re.compile(r"[-+]?[\d.,/: -]*\d(e[-+]?\d+)?", re.IGNORECASE)
@@ -49,6 +50,12 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Collection[str]) -> tuple
     if start and filled(rows[start - 1]) > 1 and _are_names(rows[start - 1]):
         return start - 1, True  # A header that is narrower than its body, which the caller will report.
     return start, False
+
+
+def is_total(row: Sequence[str]) -> bool:
+    """Whether a row is a spreadsheet's sums: the word for them, then only numbers."""
+    label, *others = [cell.strip() for cell in row if cell.strip()] or [""]
+    return plain_name(label).rstrip(":") in _TOTALS and bool(others) and all(map(_NUMBER_OR_DATE.fullmatch, others))
 
 
 def _are_names(row: Sequence[str]) -> bool:

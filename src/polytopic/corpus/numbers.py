@@ -7,7 +7,7 @@ import polars as pl
 
 from polytopic.corpus.table import Table
 
-_GAPS = ["", "na", "n/a", "nan", "null", "none", "?", "-", ".", "#n/a"]
+_GAPS = ["", "na", "n/a", "nan", "null", "none", "?", "-", ".", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"]
 _DECORATION = r"[\s'’%\p{Sc}]"
 _MOSTLY = 0.9
 _SHAPES = {
@@ -50,7 +50,7 @@ def read_numbers(table: Table, names: Sequence[str], decimal: str | None, needed
 
 def _readings(cells: Sequence[str]) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """Which cells are not gaps, and their values under each decimal mark."""
-    texts = pl.Series(cells, dtype=pl.String).str.strip_chars()
+    texts = pl.Series(cells, dtype=pl.String).str.normalize("NFKC").str.strip_chars()
     bare = texts.str.replace_all(_DECORATION, "").str.replace("[−–]", "-").str.replace(r"^\((.*)\)$|^(.+)-$", "-$1$2")
     by_mark = {}
     for mark, other in (".,", ",."):

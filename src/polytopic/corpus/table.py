@@ -13,7 +13,7 @@ import pandas as pd
 from polytopic._limits import LIMITS, check_size
 from polytopic.corpus.delimited import Row
 from polytopic.corpus.files import fault
-from polytopic.corpus.header import filled, find_header, plain_name
+from polytopic.corpus.header import filled, find_header, is_total, plain_name
 
 _SAMPLE_ROWS, _LISTED = 200, 40
 
@@ -80,6 +80,9 @@ class Table:
             )
         body = (row for row in chain(sample, rows) if row[0] >= first + has_header)
         lines, cells = _checked(body, header, has_header, source)
+        if len(cells) > 1 and is_total(cells[-1]) and not any(map(is_total, cells[-_SAMPLE_ROWS:-1])):
+            warnings.warn(f"{source}, line {lines.pop()} holds totals, and is left out.", stacklevel=2)
+            cells.pop()
         columns = zip(*cells, strict=True) if cells else [()] * len(header)
         titles = _distinct(list(names) or (header if has_header else [""] * len(header)))
         named = zip(titles, header, columns, strict=True)

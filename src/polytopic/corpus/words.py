@@ -11,7 +11,7 @@ from polytopic._progress import stage
 from polytopic._threads import Workers
 
 _WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:_[\p{L}\p{M}\p{N}]+)*"
-_ADDRESS = r"(?:https?://|\bwww\.)\S+"
+_MARKUP = r"(?:https?://|\bwww\.)\S+|</?(?:br|p|b|i|u|a|div|span|em|strong|li|ul)/?>|&#?\w+;|\x1b\[[\d;]*m"
 _INVISIBLE = "[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff]"  # Soft hyphens, joiners and the like split no word.
 _LETTERS_AT_ONCE = 20_000_000
 
@@ -21,8 +21,8 @@ def count_words(
 ) -> tuple[sparse.csr_array, np.ndarray]:
     """The counts (texts × words) and the words, lower-cased and sorted.
 
-    A word is a run of letters, their marks and digits, in Unicode's compatible form; web addresses are left out.
-    Or it is whatever matches `pattern`, which cannot span a space, in the text as it stands.
+    A word is a run of letters, their marks and digits, in Unicode's compatible form. Web addresses and stray
+    markup are left out. Or a word is whatever matches `pattern`, which cannot span a space, in the text as it stands.
     """
     ends = np.cumsum([0, *map(len, texts)])
     edges = np.unique([0, *np.searchsorted(ends, range(0, ends[-1], _LETTERS_AT_ONCE)), len(texts)])
@@ -70,7 +70,7 @@ def find_words(texts: pl.Series) -> pl.Series:
     rare = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
     plain = texts.gather(rare).str.replace_all(_INVISIBLE, "").str.replace_all("™", " ").str.normalize("NFKC")
     plain = plain.str.replace_all("İ", "i")  # Its lower case has a second dot.
-    return texts.clone().scatter(rare, plain).str.to_lowercase().str.replace_all(_ADDRESS, " ").str.extract_all(_WORD)
+    return texts.clone().scatter(rare, plain).str.to_lowercase().str.replace_all(_MARKUP, " ").str.extract_all(_WORD)
 
 
 def _incidence(lists: pl.Series, columns: np.ndarray) -> sparse.csr_array:
