@@ -5,6 +5,16 @@
 #   claims     phrases that pick rows of claims.csv
 # A slide with neither figures, tables nor claims has no counterpart.
 Introduction:
+  - slide: "Research summary: clustering grouped data"
+    published: Clustering grouped data using optimal transport (Ho et al., 2017) is named, with no result.
+    figures: [multilevel_simulation, multilevel_time, multilevel_speakers]
+    claims: [clusters grouped data]
+  - slide: "Research summary: neural networks on graphs"
+    published: >-
+      Joint learning of a network's parameters and its graph's adjacency matrix (Yurochkin et al., 2018b) is named,
+      with no result.
+    figures: [planted_graph, planted_graph_scores, digits_graph]
+    claims: [learnt jointly]
   - slide: Unsupervised learning; Bayesian approach; Graphical models
     published: Slides with no text and no result.
   - slide: Geometry of Bayesian

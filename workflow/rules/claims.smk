@@ -1,7 +1,7 @@
 CLAIMS_PAGE = plan.drawing(
     "claims",
     "claims.table:draw",
-    GEOMETRY + SIMULATIONS + NEWS + STREAMING + GENERALIZED + INTERACTIONS,
+    GEOMETRY + SIMULATIONS + NEWS + STREAMING + GENERALIZED + INTERACTIONS + MULTILEVEL + GRAPH_FILTERS,
     corpus=NEWS_CORPUS,
     streaming_corpora=STREAMING_CORPORA,
 )
@@ -41,6 +41,8 @@ rule gallery:
         rules.streaming.output,
         rules.generalized_gdm.output,
         rules.interactions.output,
+        rules.multilevel.output,
+        rules.graph_filters.output,
         rules.claims.output,
     output:
         GALLERY_PAGE.output,

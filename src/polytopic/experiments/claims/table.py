@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from polytopic.experiments.claims import generalized, geometry, interactions, news, simulations, streaming
+from polytopic.experiments.claims import generalized, geometry, interactions, news, overview, simulations, streaming
 from polytopic.experiments.claims.verdict import RULE, Claim
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.tidy import Runs
@@ -10,6 +10,7 @@ from polytopic.experiments.tidy import Runs
 
 def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: dict[str, str]) -> None:
     parts = {
+        "Research summary": list(overview.claims(runs)),
         "Geometry": list(geometry.claims(runs)),
         "Simulations": list(simulations.claims(runs)),
         "News": list(news.claims(runs.scores(f"news_{corpus['key']}"), corpus)),
