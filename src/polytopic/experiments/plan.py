@@ -16,6 +16,7 @@ from polytopic.experiments.codehash import code_hash, digest
 
 PACKAGE = "polytopic.experiments"
 MIRROR_VARIABLE = "POLYTOPIC_DATA_MIRROR"
+CORPUS_LOCK = Path(__file__).with_name("corpora.lock.json")  # `relock` writes it, and says why.
 EVERYTHING = "*"  # Among the forced paths and steps.
 
 _STYLE = ("label", "told_k", "colour", "marker")
@@ -41,7 +42,9 @@ class Job:
 class Plan:
     """The jobs of one scale. Each method adds the jobs that it needs, and returns the files they make."""
 
-    def __init__(self, config: Settings) -> None:
+    def __init__(self, config: Settings, lock: Settings | None = None) -> None:
+        lock = json.loads(CORPUS_LOCK.read_bytes()) if lock is None else lock
+        self._kept_names = {entry["recipe"]: entry["name"] for entry in lock.values()}
         self.config = config
         self.scale = config["scales"][config["scale"]]
         self.results = f"results/{config['scale']}"
@@ -277,7 +280,7 @@ class Plan:
         for upstream in inputs:
             record = self.jobs[upstream].record | record
         key = digest([code, settings, inputs])
-        output = Path(path).with_suffix(f".{key}{Path(path).suffix}").as_posix()
+        output = Path(path).with_suffix(f".{self._kept_names.get(key, key)}{Path(path).suffix}").as_posix()
         self.jobs[output] = Job(step, f"{PACKAGE}.{function}", output, inputs, settings, record)
         return output
 
