@@ -22,7 +22,8 @@ class Checkout:
     def start(self, *arguments, **options):
         environment = os.environ | {"PYTHONPATH": str(self.folder / "src"), "POLYTOPIC_DATA_MIRROR": ""}
         environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
-        command = [sys.executable, "-m", "snakemake", "--cores", "2", *arguments]
+        cores = [] if "--report" in arguments else ["--cores", "2"]
+        command = [sys.executable, "-m", "snakemake", *cores, *arguments]
         return subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.STDOUT, **options)
 
     @contextlib.contextmanager

@@ -1,5 +1,8 @@
 # download → corpus → fit → score. polytopic.experiments.plan says which files each step makes, and from what.
 
+# `workflow.cores` raises without --cores, which `snakemake --report` has no other use for.
+EVERY_CORE = workflow.resource_settings.cores or 1
+
 
 rule download:
     output:
@@ -32,7 +35,7 @@ use rule download as fit with:
     wildcard_constraints:
         path=pending("fit"),
     priority: 1
-    threads: workflow.cores
+    threads: EVERY_CORE
 
 
 use rule download as score with:
@@ -55,4 +58,4 @@ use rule download as timed_study with:
     wildcard_constraints:
         path=pending("timed_study"),
     priority: 1
-    threads: workflow.cores
+    threads: EVERY_CORE
