@@ -93,12 +93,12 @@ corpora:
     settings: {<<: *un, first_year: 2020, max_documents: 450, n_words: 200, min_length: 15}
   un_countries:
     label: UN General Debate passages of the last 40 years, by country
-    reader: speakers:countries
+    reader: un:countries
     files: [ungdc.tar.xz]
     settings: {<<: *un, first_year: 1983}
   sotu_presidents:
     label: State of the Union passages since 1945, by president
-    reader: speakers:presidents
+    reader: sotu:presidents
     settings: {passage_length: 300, first_year: 1945, years_per_period: 20}
 
 # The rules that turn any of those into training and test counts.
@@ -499,7 +499,27 @@ scales:
         length: 100
         seed: 11
       mifm: &mifm_time {measure: interactions, download: himmelstein.tar.xz, n_rows: 3000, n_variables: 10, seed: 11}
+      file_to_report: &file_to_report
+        measure: file_to_report
+        download: allsides.tar.xz
+        methods: {gibbs: {learn_alpha: true}}
+        n_documents: null
+        n_few: 1000
+        repeats: 3
+      file_growth: &file_growth
+        measure: file_growth
+        simulation: {n_documents: 1000000, n_words: 10000, n_topics: 50, length: 20}
+        repeats: 3
+        seed: 11
     targets:
+      file_to_report:
+        topic_model:
+          counting_speed_up: {at_least: 3}
+          speed_up: {at_least: 10}
+          help_seconds: {at_most: 0.5}
+          few_seconds: {at_most: 6}
+      file_growth:
+        topic_model: {gigabytes: {under: 4}, time_ratio: {at_most: 12}}
       topic_model_sweeps:
         topic_model: {exact_k: {at_least: 0.95}, distance_to_rival: {at_most: 1.05}}
       topic_model_simulated:
@@ -651,6 +671,8 @@ scales:
       sdm_dtm: {<<: *years_race, corpus: sotu_subset, methods: {sdm: {}, dtm: *brief_dtm}, rival: dtm}
       sdm_burst: {<<: *burst, n_documents: 60000, seeds: [11]}
       sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 3, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
+      file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1}
+      file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20}, repeats: 1}
 
   smoke:
     seeds: [1]
@@ -705,3 +727,5 @@ scales:
       cosac_simulated: {<<: *simulated_race, seeds: [11], simulation: *tiny}
       cosac_news: {<<: *news_race, corpus: sotu_slice}
       cosac_growth: {<<: *growth, simulation: *tiny}
+      file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
+      file_growth: {<<: *short_growth, simulation: *tiny}

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from polytopic.analysis import fit_interactions, fit_topics, open_analysis
     from polytopic.graphs.ups import UPSClassifier
     from polytopic.interactions.mifm import MiFMClassifier, MiFMRegressor
     from polytopic.matching.dm import DM
@@ -30,7 +31,10 @@ __all__ = [
     "RecoverKL",
     "TopicModel",
     "UPSClassifier",
+    "fit_interactions",
+    "fit_topics",
     "load",
+    "open_analysis",
 ]
 
 # Imported on first use: scikit-learn and Numba take seconds, which the workflow's start-up need not pay.
@@ -48,6 +52,9 @@ _HOMES = {
     "MultilevelWassersteinMeans": "transport.multilevel",
     "UPSClassifier": "graphs.ups",
     "load": "storage",
+    "fit_topics": "analysis",
+    "fit_interactions": "analysis",
+    "open_analysis": "analysis",
 }
 
 

@@ -229,7 +229,7 @@ properties:
               download: {$ref: "#/$defs/download"}
               simulation: {description: Changes to `simulation`., $ref: "#/$defs/simulation"}
         targets:
-          description: By benchmark, method and figure, a bound `at_most` or `at_least`.
+          description: By benchmark, method and figure, a bound `at_most`, `under` or `at_least`.
           type: object
 $defs:
   bounds:

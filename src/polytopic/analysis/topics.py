@@ -53,10 +53,7 @@ class TopicAnalysis:
     def topics(self) -> pd.DataFrame:
         """A row for each topic: its `share` of the documents, its `words` (most probable first, over all periods),
         its `distinctive` ones, and its `coherence` (NPMI, from −1 to 1)."""
-        columns = {
-            "topic": np.arange(self.model.n_components_),
-            "share": self._ledger.average,
-            "words": self._spelt(self._portrait.frequent(_LISTED_WORDS)),
+        columns = self.summary() | {
             "distinctive": self._spelt(self._portrait.distinctive(_LISTED_WORDS)),
             "coherence": self._portrait.coherence(),
         }
@@ -80,6 +77,11 @@ class TopicAnalysis:
             raise ValueError("The documents have no groups: fit them with group=….")
         codes, names = pd.factorize(self._ledger.groups, sort=True)
         return _averages(pd.Index(names, name="group"), *self._ledger.averages_by(codes, len(names)))
+
+    def summary(self) -> dict[str, Any]:
+        """The columns of `topics.csv`, which are the quick ones of `topics`."""
+        words = self._spelt(self._portrait.frequent(_LISTED_WORDS))
+        return {"topic": np.arange(len(words)), "share": self._ledger.average.round(6), "words": words}
 
     def update(
         self,
@@ -154,14 +156,9 @@ class TopicAnalysis:
 
     def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model, `report.html`, `topics.csv` and `documents.csv`. `open_analysis` reads the folder."""
-        topics: dict[str, Any] = {
-            "topic": np.arange(self.model.n_components_),
-            "share": self._ledger.average.astype(np.float32),
-            "words": self._spelt(self._portrait.frequent(_LISTED_WORDS)),
-        }
         writers: Writers = {
             "report.html": self._write_report,
-            "topics.csv": lambda path: write_frame(topics, path),
+            "topics.csv": lambda path: write_frame(self.summary(), path),
             "documents.csv": lambda path: write_frame(_share_columns(self._ledger.ids, self._ledger.shares), path),
         }
         state = {

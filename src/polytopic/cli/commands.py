@@ -214,6 +214,6 @@ def _show_topics(analysis: Any, folder: Path, first_new: int | None = None) -> N
     rows = [
         f"{topic:5}  {share:5.1%}  {' '.join(words.split()[:_SHOWN_WORDS])}"
         + ("  (new)" if first_new is not None and topic >= first_new else "")
-        for topic, share, words in analysis.topics[["topic", "share", "words"]].to_numpy()
+        for topic, share, words in zip(*analysis.summary().values(), strict=True)
     ]
     show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from polytopic.corpus.files import fault, lines_of
 from polytopic.corpus.header import filled, named_row, usual_width
@@ -36,8 +37,8 @@ def delimited_rows(text: str, name: object, wanted: Collection[str], usual: str 
         raise fault(name, line, cause) from error
 
 
-def _reader(text: str, separator: str, strict: bool, quoted: bool = True) -> "csv._reader":
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+def _reader(text: str, separator: str, strict: bool, quoted: bool = True) -> Any:
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)
 
 

@@ -109,7 +109,7 @@ def read_documents(source: Any, reading: Reading, usual: dict[str, str], usual_w
             table, names[role] = found
             cells[role], where = table.columns[names[role]], table.where if role == "time" else where
     if "id" in cells and (repeats := pd.Index(cells["id"]).duplicated()).any():
-        example = cells["id"][repeats.argmax()]
+        example = cells["id"][int(repeats.argmax())]
         warnings.warn(f"{repeats.sum()} ids repeat an earlier one, such as {example[:40]!r}.", stacklevel=2)
     return Documents(name, size, where, cells, names, counts, words)
 

@@ -34,5 +34,5 @@ def stream_from_topics(
 def stream_from_groups(model: DM) -> SDDM:
     """An SDDM whose period 0 is this model."""
     stream = SDDM()
-    vars(stream).update({name: value for name, value in vars(model).items() if name != "objective_"})
+    stream.__dict__.update({name: value for name, value in vars(model).items() if name != "objective_"})
     return stream

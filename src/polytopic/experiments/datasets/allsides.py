@@ -10,7 +10,11 @@ from polytopic.experiments.datasets.preparation import count_words, prepare
 
 
 def articles(archive: Path, **rules: Any) -> Corpus:
-    """The articles in the order of their file names, whatever the archive's own order."""
-    members = read_members(archive, "data/jsons/*.json")
-    texts = {name: json.loads(content)["content_original"] for name, content in members}
-    return prepare(*count_words(texts[name] for name in sorted(texts)), **rules)
+    return prepare(*count_words(article_texts(archive)), **rules)
+
+
+def article_texts(archive: Path) -> list[str]:
+    """In the order of their file names, whatever the archive's own order."""
+    return [
+        json.loads(content)["content_original"] for _, content in sorted(read_members(archive, "data/jsons/*.json"))
+    ]

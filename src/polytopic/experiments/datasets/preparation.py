@@ -1,20 +1,25 @@
 """The rules that every real corpus goes through, so that their results compare."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from polytopic.corpus.words import count_words as count_matches
 from polytopic.experiments.corpora import Corpus
 
 
-def count_words(texts: Iterable[str]) -> tuple[sparse.csr_array, np.ndarray]:
-    """Counts of the lower-cased runs of three or more letters, and their vocabulary."""
-    vectorizer = CountVectorizer(token_pattern=r"\b[^\W\d_]{3,}\b", dtype=np.int32)
-    counts = sparse.csr_array(vectorizer.fit_transform(texts))
-    return counts, vectorizer.get_feature_names_out().astype(str)
+def count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray]:
+    """Counts of the lower-cased runs of three or more letters, and their vocabulary.
+
+    The text is taken as it stands, without the command line's mending, so that any other tool can count the same.
+    """
+    counts, words = count_matches(texts, pattern=r"[\p{L}\p{N}_]+")
+    kept = np.flatnonzero([re.fullmatch(r"[^\W\d_]{3,}", word) is not None for word in words])
+    return counts[:, kept], words[kept].astype(str)
 
 
 def prepare(

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from polytopic.corpus.words import cut_into_passages
 from polytopic.experiments.corpora import Corpus
 from polytopic.experiments.datasets.preparation import count_words, prepare
 
@@ -17,12 +18,13 @@ def prepare_speeches(
     A period is named by its first `year`.
     """
     speeches = speeches[speeches.year >= first_year]
-    texts, sources = [], []
-    for number, text in enumerate(speeches.text):
-        words = text.split()
-        for start in range(0, len(words), passage_length):
-            texts.append(" ".join(words[start : start + passage_length]))
-            sources.append(number)
+    texts, sources = cut_into_passages(speeches.text, passage_length)
     years, groups = speeches.year.to_numpy(np.int64)[sources], speeches.group.to_numpy(str)[sources]
     times = years - (years - first_year) % years_per_period
-    return prepare(*count_words(texts), sources=np.array(sources), times=times, groups=groups, **rules)
+    return prepare(*count_words(texts), sources=sources, times=times, groups=groups, **rules)
+
+
+def name_and_affiliation(group: str) -> tuple[str, str]:
+    """Where speeches are grouped by speaker, a group is named "Speaker (affiliation)"."""
+    name, _, affiliation = group.removesuffix(")").rpartition(" (")
+    return name, affiliation

@@ -6,21 +6,39 @@ from typing import Any
 import pandas as pd
 from country_converter.country_converter import COUNTRY_DATA_FILE
 
+from polytopic.corpus.files import decode
 from polytopic.experiments.archives import read_members
 from polytopic.experiments.corpora import Corpus
-from polytopic.experiments.datasets.speeches import prepare_speeches
+from polytopic.experiments.datasets.speeches import name_and_affiliation, prepare_speeches
 
 _SPEECHES = "data/UNGDC_1946-2022/TXT/*/[A-Z]*_*_????.txt"
 # Former states and the European Union, which the table of countries lacks.
-_OTHER_CONTINENTS = dict.fromkeys(["CSK", "CZK", "DDR", "EU", "YUG"], "Europe") | {"YMD": "Asia"}
+_NOT_IN_THE_TABLE = {
+    "CSK": "Czechoslovakia (Europe)",
+    "CZK": "Czechoslovakia (Europe)",
+    "DDR": "East Germany (Europe)",
+    "EU": "European Union (Europe)",
+    "YMD": "South Yemen (Asia)",
+    "YUG": "Yugoslavia (Europe)",
+}
 
 
 def passages(archive: Path, **settings: Any) -> Corpus:
     """The speeches by year, and grouped by the speaker's continent."""
-    countries = pd.read_csv(COUNTRY_DATA_FILE, sep="\t")  # The package's own reader fails under pandas 3.
-    continents = dict(zip(countries.ISO3, countries.continent, strict=True)) | _OTHER_CONTINENTS
+    speeches = _speeches(archive)
+    return prepare_speeches(speeches.assign(group=[name_and_affiliation(one)[1] for one in speeches.group]), **settings)
+
+
+def countries(archive: Path, **settings: Any) -> Corpus:
+    """The same, grouped by country."""
+    return prepare_speeches(_speeches(archive), **settings)
+
+
+def _speeches(archive: Path) -> pd.DataFrame:
+    table = pd.read_csv(COUNTRY_DATA_FILE, sep="\t")  # The package's own reader fails under pandas 3.
+    names = dict(zip(table.ISO3, table.name_short + " (" + table.continent + ")", strict=True)) | _NOT_IN_THE_TABLE
     speeches = []
     for name, content in sorted(read_members(archive, _SPEECHES)):
         country, *_, year = Path(name).stem.split("_")
-        speeches.append((content.decode("utf-8-sig"), int(year), continents[country]))
-    return prepare_speeches(pd.DataFrame(speeches, columns=["text", "year", "group"]), **settings)
+        speeches.append((decode(content, name, "utf-8"), int(year), names[country]))
+    return pd.DataFrame(speeches, columns=["text", "year", "group"])

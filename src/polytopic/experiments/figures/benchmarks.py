@@ -6,6 +6,7 @@ import pandas as pd
 
 from polytopic.experiments.figures import duels
 from polytopic.experiments.figures.page import Page
+from polytopic.experiments.figures.targets import verdict
 from polytopic.experiments.tidy import Runs, in_symbols, machine, rounded
 
 _FIGURES = {
@@ -35,6 +36,10 @@ _FIGURES = {
     "exact_k": "share of corpora with the exact K",
     "distance_to_rival": "distance ÷ the rival's, at worst",
     "median_distance_to_rival": "distance ÷ the rival's, median",
+    "counting_seconds": "text to counts: seconds",
+    "counting_speed_up": "text to counts: times faster than CountVectorizer",
+    "few_seconds": "the small file: seconds",
+    "help_seconds": "`--help`: seconds",
     "gigaflops": "one core's arithmetic limit: GFLOP/s of BLAS",
     "memory_rate": "one core's main-memory limit: GB/s",
     "em_arithmetic": "EM kernel: share of the arithmetic limit",
@@ -54,7 +59,7 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
         data = _data(page, runs.settings(run_name), run.get("data") or corpora.get(name))
         table = pd.DataFrame(
             {"benchmark": name, "method": page.label(method), "figure": _FIGURES[figure], "measured": value}
-            | _against(value, targets.get(name, {}).get(method, {}).get(figure, {}))
+            | verdict(value, targets.get(name, {}).get(method, {}).get(figure, {}))
             for method, figures in run["figures"].items()
             for figure, value in figures.items()
         )
@@ -63,22 +68,14 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
         blocks += [f"## benchmark_{name}\n\n{data} Machine: {machine(run)}.", shown]
     page.csv("benchmarks", pd.concat(tables))
     method = (
-        "Each benchmark runs alone, in one process. A time is the median of up to nine fits after a warm-up, and "
-        "leaves out the rival's loading of its documents. Each figure is the worst over the seeds."
+        "Each benchmark runs alone, with its rival in the same job. A time is the median of up to nine fits after a "
+        "warm-up, and leaves out the rival's loading of its documents. Each figure is the worst over the seeds."
     )
     page.markdown("benchmarks", "Benchmarks", method, *blocks)
     duelled = {
         label: runs[f"benchmark-{name}"] for name, label in corpora.items() if "top_words" in runs[f"benchmark-{name}"]
     }
     duels.draw(page, duelled)
-
-
-def _against(value: float, bound: dict[str, float]) -> dict[str, str]:
-    if not bound:
-        return {"target": "", "met": ""}
-    ((kind, limit),) = bound.items()
-    sign, met = {"at_most": ("≤", value <= limit), "at_least": ("≥", value >= limit)}[kind]
-    return {"target": f"{sign} {limit:g}", "met": "yes" if met else "NO"}
 
 
 def _data(page: Page, settings: dict[str, Any], corpus: str | None) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from polytopic.experiments.corpora import read_corpora
-from polytopic.experiments.datasets.speakers import name_and_affiliation
+from polytopic.experiments.datasets.speeches import name_and_affiliation
 from polytopic.experiments.multilevel.methods import timed_clustering
 from polytopic.metrics import top_words
 from polytopic.topics.topic_model import TopicModel
