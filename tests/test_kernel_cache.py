@@ -25,3 +25,13 @@ def test_kernels_give_the_same_bits_fresh_from_the_compiler_and_from_the_cache(t
     fresh, cached = (subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment) for _ in range(2))
     assert list(tmp_path.rglob("*.nbc"))
     assert fresh.splitlines() == cached.splitlines()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a home")
+def test_a_read_only_install_without_a_home_gets_a_cache_of_its_own():
+    script = (
+        "import os; os.environ.pop('NUMBA_CACHE_DIR', None); os.access = lambda *_: False\n"
+        "import numba, polytopic; assert os.path.isdir(numba.config.CACHE_DIR); print(numba.config.CACHE_DIR)"
+    )
+    folder = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.strip()
+    assert not os.path.exists(folder)

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from polytopic._cache import ensure_kernel_cache
+
 if TYPE_CHECKING:
     from polytopic.analysis import fit_interactions, fit_topics, open_analysis
     from polytopic.graphs.ups import UPSClassifier
@@ -36,6 +38,8 @@ __all__ = [
     "load",
     "open_analysis",
 ]
+
+ensure_kernel_cache()
 
 # Imported on first use: scikit-learn and Numba take seconds, which the workflow's start-up need not pay.
 _HOMES = {

@@ -63,7 +63,7 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
             for method, figures in run["figures"].items()
             for figure, value in figures.items()
         )
-        tables.append(table.assign(data=data, machine=machine(run), scale=page.scale))
+        tables.append(table.assign(run=run_name, data=data, machine=machine(run), scale=page.scale))
         shown = table.drop(columns="benchmark").assign(measured=table.measured.map(rounded))
         blocks += [f"## benchmark_{name}\n\n{data} Machine: {machine(run)}.", shown]
     page.csv("benchmarks", pd.concat(tables))
