@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from polytopic import load
-from polytopic.analysis import open_analysis, topics
+from polytopic.analysis import fit_topics, open_analysis, topics
 
 
 def contents():
@@ -105,3 +105,38 @@ def test_a_damaged_or_newer_model_is_refused(run, write):
     model.analysis_["version"] += 1
     model.save(path)
     assert "newer release" in run("update out a.csv", 1).err
+
+
+@pytest.mark.parametrize("size", [25, 60, 99])
+def test_a_small_batch_on_one_new_subject_is_a_new_topic(write, size):
+    found = fit_topics(write(300))
+    before = found.topics.words.tolist()
+    found.update(write(size, ["moon"], seed=1))
+    assert found.topics.words.tolist()[:3] == before
+    assert found.documents.topic_3[300:].min() > 0.9
+    found.update(write(size, ["farm"], seed=2))
+    assert len(found.topics) == 4
+
+
+def test_dates_join_a_model_of_years_and_a_few_stray_ones_close_no_period(write):
+    with pytest.warns(UserWarning, match="1 dates lie in the future"):
+        found = fit_topics(write(60, year=[2020] * 59 + [2201]), time="year")
+    with pytest.warns(UserWarning, match="too small"):
+        found.update(write(5, seed=1, year="2022-03-04"))
+    found.update(write(120, ["farm", "moon"], seed=2, year="2022-05-06"))
+    assert len(found.topics) == 4
+    assert found.shares_over_time.documents["2022"] == 125
+
+
+def test_what_counts_as_the_same_document(write, small):
+    first, second = write(60), write(30, seed=1)
+    with pytest.warns(UserWarning, match="too small"):
+        assert fit_topics(first).update(first[:2].assign(id=["x", "y"])) == 2
+    assert fit_topics(first).update(first.assign(id=range(60))) == 0
+    assert fit_topics(first.text).update(pd.concat([first, first[:1], second]).text) == 31
+    with pytest.warns(UserWarning, match="30 documents are added under ids that others already have"):
+        fit_topics(first).update(second.assign(id=first.id[:30]))
+    words = np.array([f"w{number}" for number in range(400)])
+    assert fit_topics(small.counts, vocab=words).update(small.counts[:, ::-1], vocab=words[::-1]) == 0
+    with pytest.raises(ValueError, match="--vocab"):
+        fit_topics(first).apply(np.ones((2, 48)))

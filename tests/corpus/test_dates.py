@@ -19,6 +19,9 @@ def labels(cells, period="day", order=None, skip_bad=False):
         ["March 4, 2021", "25-Dec-21"],
         ["Thu, 4 Mar 2021 10:00:00 GMT", "December 25th 2021 at 3:15 pm"],
         ["2021-03-04T23:30:00-08:00", "2021-12-25T00:10:00.5Z"],
+        ["Thu 04/03/2021 - 10:30", "25/12/2021 5 PM"],
+        ["04 03 2021 10h30", "25/12/2021 10.30"],
+        ["202103041230", "202112251230"],
         ["20210304", "20211225"],
         ["2021年3月4日", "2021-W51-6"],
         ["44259", "44555.5"],
@@ -63,3 +66,10 @@ def test_blanks_and_placeholders_are_undated():
 )
 def test_periods(cells, period, expected):
     assert labels(cells, period) == expected
+
+
+def test_two_digit_years_are_in_the_past_and_may_come_first():
+    assert labels(["14/3/65", "14-Mar-66"], "year") == ["1965", "1966"]
+    with pytest.raises(ValueError, match="start or end with the year"):
+        labels(["21-03-04", "21-03-25"])
+    assert labels(["21-03-04"], order="ymd") == ["2021-03-04"]

@@ -139,6 +139,48 @@ def test_a_table_without_a_header_loses_no_row(tmp_path):
     assert as_table(path, Reading(columns=["sex", "size", "rings"]), ["rings"]).columns["rings"] == ("15", "7")
 
 
+LONG = ["the first of these rather long texts", "the second of these rather long texts", "and then a third one too"]
+
+
+@pytest.mark.filterwarnings("ignore:.*no header")
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ticket,channel,comment\nT-1,mail,{}\nT-2,text,{}\nT-3,phone,{}\n",
+        "{}\n{}\n{}\n",
+        "ham\t{}\nham\t{}\nham\t{}\n",
+        "Support tickets,exported by Bob,\nref,who,comment\n1,a,{}\n2,b,{}\n3,c,{}\n",
+        "Our reviews\nreview\n{}\n{}\n{}\n\n",
+        "Tickets\nExported,2021-03-04\nid,comment\n1,{}\n2,{}\n3,{}\n",
+        "description,review\ngood,{}\nbad,{}\nfair,{}\n",
+        "When,Tell us what you liked most about it\n2021-03-04,{}\n2021-03-05,{}\n2021-03-06,{}\n",
+    ],
+)
+def test_the_header_and_the_texts_are_found_without_help(tmp_path, content):
+    assert read(tmp_path, content.format(*LONG))["text"] == LONG
+
+
+def test_one_column_keeps_a_blank_row_and_a_comma_in_each_text(tmp_path):
+    texts = [f"well, {text}" for text in LONG]
+    assert read(tmp_path, "review\n{}\n\n{}\n{}\n\n".format(*texts))["text"] == [texts[0], "", *texts[1:]]
+
+
+def test_stray_quotation_marks_swallow_no_rows(tmp_path):
+    assert read(tmp_path, 'id\ttext\na\t"one\nb\ttwo\nc\tthree"\n', "a.tsv")["text"] == ['"one', "two", 'three"']
+
+
+@pytest.mark.parametrize("orient", ["records", "split", "columns", "table"])
+@pytest.mark.parametrize("indent", [0, 2])
+def test_json_as_pandas_writes_it(tmp_path, orient, indent):
+    content = pd.DataFrame({"text": LONG * 4}).to_json(orient=orient, indent=indent)
+    assert read(tmp_path, content, "a.json")["text"] == LONG * 4
+
+
+def test_mappings_are_columns_and_vocabularies():
+    assert read_documents({"text": LONG}, Reading(), {}).cells["text"] == LONG
+    assert read_documents(np.eye(2), Reading(vocab={"b": 1, "a": 0}), {}).words.tolist() == ["a", "b"]
+
+
 def test_a_last_row_of_totals_is_left_out(tmp_path):
     with pytest.warns(UserWarning, match="line 4 holds totals"):
         assert read(tmp_path, "text,n\na b,1\nc d,2\nTotal,3\n")["text"] == ["a b", "c d"]

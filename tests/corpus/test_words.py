@@ -30,7 +30,7 @@ def test_marks_stay_in_their_words_and_spellings_count_as_one():
 
 
 def test_numbers_lone_letters_and_web_addresses_are_no_words():
-    assert counted("l'état 2021 <b>covid19</b>&nbsp;new_york https://example.org/a-page") == {
+    assert counted("<p class='x'>l'&eacute;tat 2021 <b>covid19</b>&nbsp;new_york https://example.org/a-page") == {
         "état": 1,
         "covid19": 1,
         "new_york": 1,

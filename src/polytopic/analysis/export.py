@@ -1,5 +1,6 @@
 """Write a frame as a file that a spreadsheet can open safely."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,8 @@ def write_frame(columns: dict[str, list[str] | np.ndarray], path: Path, ending: 
     )
     with path.open("wb") as file:
         if ending == ".parquet":
-            frame.write_parquet(file)
+            frame.write_parquet(packed := io.BytesIO())  # Polars would hide a full disk in an error of its own.
+            file.write(packed.getbuffer())
             return
         for name in frame.select(pl.col(pl.String)).columns:
             cell = pl.col(name)

@@ -21,6 +21,8 @@ from polytopic.corpus.vocabulary import Vocabulary
 from polytopic.likelihood.pruning import merging
 from polytopic.likelihood.tokens import token_size
 
+_MAX_WORDS = 10_000
+
 
 def fit_topics(
     source: Any,
@@ -31,9 +33,9 @@ def fit_topics(
     date_order: str | None = None,
     skip_bad_dates: bool = False,
     language: str | None = None,
-    stop_words: Any = (),
+    stop_words: Any = None,
     passages: int | None = None,
-    max_words: int = 10_000,
+    max_words: int = _MAX_WORDS,
     min_documents: int | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -47,10 +49,10 @@ def fit_topics(
     how = Reading(**reading)
     _check_options(how, period, topics=topics, passages=passages, max_words=max_words, min_documents=min_documents)
     languages = None if language is None else language_codes(language)
-    excluded = own_stop_words(word_list(stop_words))
+    excluded = own_stop_words(word_list(() if stop_words is None else stop_words))
     documents = read_documents(source, how, {})
-    if documents.counts is not None and passages:
-        raise ValueError(f"{documents.source} holds counts, which cannot be cut into passages.")
+    if documents.counts is not None and (passages or min_documents or max_words != _MAX_WORDS):
+        raise ValueError(f"{documents.source} holds counts: --passages, --max-words and --min-documents are for texts.")
     closed = how.vocab is not None and documents.counts is None
     rules = Rules(
         names=documents.names,
@@ -68,14 +70,16 @@ def fit_topics(
     periods = np.zeros(documents.size, dtype=np.int64)
     if rules.timed:
         periods, calendar = periods_of(documents, rules)
-        rules = replace(rules, period=calendar.period)
+        rules = replace(rules, period=calendar.period, date_order=calendar.order)
     rules, counted = rules.count(documents, True, threads)
     lesson = (batch := Batch(documents, periods, counted)).lesson()
     _check_enough(documents, len(lesson.periods), topics)
 
     model = learning.first_model(lesson, rules, topics, threads)
     scale = learning.concentration_of(model, lesson, threads), token_size(lesson.counts)
-    analysis = TopicAnalysis(model, rules, Ledger.empty(), Portrait(), *scale, documents.source)
+    analysis = TopicAnalysis(
+        model, rules, Ledger.empty(), Portrait(), *scale, documents.source, learning.reached_by(lesson.periods)
+    )
     analysis._enter(batch, marks_of(documents), lesson, threads)
     _warn_of_few_topics(model.components_, topics)
     return analysis

@@ -54,6 +54,7 @@ def fit_interactions(
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"--decimal is a point or a comma, not {decimal!r}.")
+    ignore, categorical = ([names] if isinstance(names, str) else names for names in (ignore, categorical))
     with stage("Reading"):
         table = as_table(source, Reading(**reading), [target, *ignore, *categorical])
     check_size(len(table), "rows", table.source)

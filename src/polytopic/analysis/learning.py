@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from polytopic._limits import check_size
 from polytopic._progress import stage
@@ -16,6 +17,7 @@ from polytopic._threads import Workers
 from polytopic.analysis.pooling import pooled_groups, runs_of_periods
 from polytopic.analysis.rules import Rules
 from polytopic.corpus.dates import UNDATED, Calendar
+from polytopic.geometry.projection import project
 from polytopic.likelihood.em import infer_shares, known_words, refine
 from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
 from polytopic.matching.dm import DM
@@ -23,11 +25,13 @@ from polytopic.matching.history import topics_after
 from polytopic.matching.labels import period_index
 from polytopic.matching.sddm import SDDM
 from polytopic.matching.sdm import SDM
+from polytopic.matching.vocabulary import padded
 from polytopic.topics.topic_model import TopicModel
 
 MIN_SHARD = 500  # Documents or passages. The topics of fewer are too coarse to be worth matching.
 MIN_TO_LEARN = 20
 
+_SMALL_BATCH, _SURPRISE = 100, 4
 _ROWS_AT_ONCE = 20_000
 _PRIOR_SAMPLE = 2000
 
@@ -72,9 +76,28 @@ def advanced(stream: Any, lesson: Lesson, rules: Rules, least: float = MIN_SHARD
             rows = np.flatnonzero(runs == first)
             groups = None if lesson.groups is None else pooled_groups(lesson.groups[rows], least)
             (time,) = period_index([first], Calendar(rules.period).unit)
-            stream.partial_fit(lesson.counts[rows], time=time, groups=groups)
+            counts, local = lesson.counts[rows], stream.local
+            if hasattr(stream, "history_") and _is_one_new_subject(stream, counts):
+                stream.local = TopicModel(1)
+            stream.partial_fit(counts, time=time, groups=groups).set_params(local=local)
             advance(len(rows))
     return stream
+
+
+def _is_one_new_subject(stream: Any, counts: sparse.csr_array) -> bool:
+    """Matching sets aside a small batch that shows a single topic, as too small to show more. But its mean may lie
+    much farther from the model's polytope than chance would put it, and then that topic is real."""
+    if counts.shape[0] >= _SMALL_BATCH or TopicModel(random_state=0, n_jobs=1).fit(counts).n_components_ > 1:
+        return False
+    documents = normalize(counts.astype(np.float64), "l1").toarray()
+    mean, topics = documents.mean(axis=0), padded(stream.components_, counts.shape[1])
+    shares, _ = project(sparse.csr_array(mean[np.newaxis]), topics, Workers())
+    return np.sum((mean - shares @ topics) ** 2) > _SURPRISE * documents.var(axis=0, ddof=1).sum() / len(documents)
+
+
+def reached_by(periods: np.ndarray) -> int:
+    """The last period that the topics have learnt from. A few later rows, such as a mistyped year, do not count."""
+    return int(np.sort(periods)[-MIN_TO_LEARN:][0])
 
 
 def eras(model: Any, periods: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -1,9 +1,9 @@
 """What a model keeps of each document: enough to rewrite its outputs, and to know the document again."""
 
 import hashlib
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,8 @@ from scipy import sparse
 
 from polytopic.corpus.documents import Documents
 from polytopic.matching.vocabulary import padded
+
+_LARGE_BATCH = 20
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,26 @@ class Ledger:
         return type(self)(*(np.concatenate([earlier[f.name], getattr(later, f.name)]) for f in fields(self)))
 
     def knows(self, marks: np.ndarray, periods: np.ndarray | None, ids: np.ndarray | None) -> np.ndarray:
-        """Which documents are in the ledger: those with the same content, and the same period or else the same id.
+        """Which documents are in the ledger: those with the same content, and as far as they have them, period and id.
 
-        With neither to go by, a text that recurs is a new document, unless its whole batch recurs.
+        Two documents can have the same text. So without ids, each entry accounts for one; and without periods either,
+        only if the batch lies within the ledger, or holds all of it. New ids do not make a large, old batch new.
         """
-        same = np.isin(marks, self.marks)
-        if not same.any() or (periods is None and (ids is None or same.all())):
-            return same & same.all()
-        own, others = (self.ids, ids) if periods is None else (self.periods, periods)
-        return pd.MultiIndex.from_arrays([marks, np.asarray(others)]).isin(pd.MultiIndex.from_arrays([self.marks, own]))
+        if not np.isin(marks, self.marks).any():
+            return np.zeros(len(marks), dtype=bool)
+        keys = [(marks, self.marks)] + ([] if periods is None else [(periods, self.periods)])
+        same = _paired(keys)
+        if ids is not None and not (same.all() and len(same) >= _LARGE_BATCH):
+            same = _paired([*keys, (ids, self.ids)])
+        elif periods is None and not same.all() and same.sum() < len(self):
+            if same.mean() > 0.5:
+                warnings.warn(
+                    f"{same.sum()} of {len(same)} texts are already in the model, and are added again. "
+                    "With --id, repeats would be known.",
+                    stacklevel=3,
+                )
+            return np.zeros_like(same)
+        return same
 
     def averages_by(self, codes: np.ndarray, n_codes: int) -> tuple[np.ndarray, np.ndarray]:
         """For each code from 0, its number of documents that have words, and their average shares. −1 is none."""
@@ -63,11 +76,24 @@ class Ledger:
 
 
 def marks_of(documents: Documents) -> np.ndarray:
-    """A hash of each document that does not depend on how its file was saved."""
-    contents: Iterable[bytes]
+    """A hash of each document that depends neither on how its file was saved nor on the order of a vocabulary."""
     if (counts := documents.counts) is None:
-        contents = (text.strip().encode().replace(b"\r\n", b"\n") for text in documents.cells["text"])
-    else:
-        entries = np.column_stack([counts.indices, counts.data]).astype("<f8")
-        contents = (entries[start:stop].tobytes() for start, stop in pairwise(counts.indptr))
-    return np.frombuffer(b"".join(hashlib.sha256(content).digest()[:8] for content in contents), dtype="<i8")
+        return _hashes(text.strip().replace("\r\n", "\n") for text in documents.cells["text"])
+    values = counts.data.astype(np.float64).view(np.int64)
+    terms = _hashes(np.asarray(documents.words))[counts.indices] * (values ^ (values >> 47))  # These wrap around.
+    return np.diff(np.append(0, terms.cumsum())[counts.indptr])
+
+
+def _hashes(texts: Iterable[str]) -> np.ndarray:
+    return np.frombuffer(b"".join(hashlib.sha256(text.encode()).digest()[:8] for text in texts), dtype="<i8")
+
+
+def _paired(keys: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Which new rows find an old row of their own that agrees in every key. A key is its new and its old values."""
+
+    def numbered(columns: tuple[np.ndarray, ...]) -> pd.MultiIndex:
+        turns = pd.Series(columns[0]).groupby(list(columns)).cumcount()
+        return pd.MultiIndex.from_arrays([*columns, turns])
+
+    new, old = map(numbered, zip(*keys, strict=True))
+    return new.isin(old)

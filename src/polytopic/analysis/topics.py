@@ -44,6 +44,7 @@ class TopicAnalysis:
     _concentration: float
     _token: float
     _source: str
+    _reached: int
 
     @property
     def words(self) -> list[str]:
@@ -107,9 +108,11 @@ class TopicAnalysis:
         if known.any():
             notes.info(f"{known.sum()} of {len(known)} documents are already in the model, and are not counted again.")
             documents, marks = documents.take(np.flatnonzero(~known)), marks[~known]
-        calendar, last = Calendar(self._rules.period), int(self._ledger.periods.max())
+        if ids is not None and (reused := pd.Index(ids[~known]).isin(self._ledger.ids)).any():
+            warnings.warn(f"{reused.sum()} documents are added under ids that others already have.", stacklevel=2)
+        calendar, last = Calendar(self._rules.period), self._reached
         if periods is None:
-            periods = np.full(documents.size, last + calendar.step)
+            periods = np.full(documents.size, self._ledger.periods.max() + calendar.step)
             if self._rules.timed:
                 notes.info(f"The documents have no times, so they form the period {calendar.labels(periods[:1])[0]}.")
         else:
@@ -118,7 +121,8 @@ class TopicAnalysis:
         rules, counted = self._rules.count(documents, True, threads)
         lesson = (batch := Batch(documents, periods, counted)).lesson(after=last)
         if len(lesson.periods) >= learning.MIN_TO_LEARN:
-            draft = replace(self, model=learning.advanced(self._as_stream(threads), lesson, rules), _rules=rules)
+            model = learning.advanced(self._as_stream(threads), lesson, rules)
+            draft = replace(self, model=model, _rules=rules, _reached=learning.reached_by(lesson.periods))
         else:
             draft, old_words = replace(self), counted.counts[:, : len(self._rules.vocabulary.words)]
             lesson = (batch := Batch(documents, periods, replace(counted, counts=old_words))).lesson()
@@ -166,7 +170,7 @@ class TopicAnalysis:
             "rules": vars(self._rules) | {"vocabulary": vars(self._rules.vocabulary)},
             "ledger": vars(self._ledger),
             "portrait": vars(self._portrait),
-            "rest": [self._concentration, self._token, Path(self._source).name],
+            "rest": [self._concentration, self._token, Path(self._source).name, self._reached],
         }
         write_folder(Path(folder), self.model, state, writers, force)
 
@@ -192,11 +196,17 @@ class TopicAnalysis:
         for role, used in (("time", self._rules.timed), ("group", self._rules.grouped)):
             if getattr(how, role) is not None and not used:
                 raise ValueError(f"The model was fitted without --{role}, so it cannot take one now. Leave it out.")
-        documents = read_documents(source, how, self._rules.names, self._rules.vocabulary.words)
+        names = self._rules.names
+        documents = read_documents(source, how, names, () if "text" in names else self.words)
+        if "id" in names and "id" not in documents.cells:
+            notes.info(f"{documents.source} has no column {names['id']!r}, so its documents are numbered.")
         if "time" not in documents.cells:
             return documents, None
+        period = self._rules.period or "year"  # Whole numbers stay themselves, and dates join a model of years.
         order, skip = date_order or self._rules.date_order, skip_bad_dates or self._rules.skip_bad_dates
-        return documents, periods_of(documents, replace(self._rules, date_order=order, skip_bad_dates=skip))[0]
+        return documents, periods_of(
+            documents, replace(self._rules, period=period, date_order=order, skip_bad_dates=skip)
+        )[0]
 
     def _as_stream(self, threads: int | None) -> Any:
         settings, portrait = learning.stream_settings(self._rules, threads), self._portrait
@@ -213,8 +223,11 @@ class TopicAnalysis:
         first, (rows, lengths) = len(self._ledger), self._row_shares(batch, threads)
         with stage("Describing the topics"):
             if len(lesson.periods):
-                portrait = self._portrait.with_words(self.model, lesson, self._concentration, self._token, threads)
-                self._portrait = portrait.with_examples(batch.counted, rows, lengths, first, self.words)
+                self._portrait = self._portrait.with_words(
+                    self.model, lesson, self._concentration, self._token, threads
+                )
+            if lengths.any():
+                self._portrait = self._portrait.with_examples(batch.counted, rows, lengths, first, self.words)
         shares, has_words = batch.by_document(rows, lengths)
         entries = Ledger(batch.ids(first), batch.groups, batch.periods, marks, has_words, shares)
         self._ledger = self._ledger.joined(entries)

@@ -50,7 +50,9 @@ def completed(frame: pd.DataFrame, means: Any) -> pd.DataFrame:
 
 
 def labels(table: Table, name: str) -> np.ndarray:
-    return np.array([cell.strip() for cell in table.columns[name]], dtype=object)
+    """Programs differ in how they write truth values and whole numbers."""
+    cells = (re.sub(r"^(-?\d+)\.0$", r"\1", cell.strip()) for cell in table.columns[name])
+    return np.array([cell.title() if cell.lower() in ("true", "false") else cell for cell in cells], dtype=object)
 
 
 def _is_useless(name: str, column: pd.Series, asked_for: bool) -> bool:

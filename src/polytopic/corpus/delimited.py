@@ -2,14 +2,14 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from polytopic._progress import notes
 from polytopic.corpus.files import fault, lines_of
-from polytopic.corpus.header import filled, named_row, usual_width
+from polytopic.corpus.header import filled, find_header, named_row, usual_width
 
 Row = tuple[int, list[str]]
 
@@ -35,6 +35,8 @@ def delimited_rows(text: str, name: object, wanted: Collection[str], usual: str 
         cut = _CUT_OFF in str(error)
         cause = "a quoted cell never closes: the file may be cut off" if cut else "a quotation mark is out of place"
         raise fault(name, line, cause) from error
+    if not text.endswith(("\n", "\r", '"')):
+        notes.info(f"{name}, line {reader.line_num} has no line end. Check that the file is not cut off.")
 
 
 def _reader(text: str, separator: str, strict: bool, quoted: bool = True) -> Any:
@@ -43,12 +45,14 @@ def _reader(text: str, separator: str, strict: bool, quoted: bool = True) -> Any
 
 
 def _keeps_quoting(text: str) -> bool:
-    """Spreadsheets quote tab-separated cells as in CSV. Other programs do not, and a quotation mark is just text."""
+    """Spreadsheets quote tab-separated cells as in CSV. Other programs do not, and a quotation mark is just text:
+    then the quoting breaks, or a cell swallows whole rows."""
     try:
-        deque(_reader(text, "\t", strict=True) if '"' in text else (), maxlen=0)
+        rows = _reader(text, "\t", strict=True) if '"' in text else ()
+        swallows = any("\t" in cell and "\n" in cell for row in rows for cell in row)
     except csv.Error as error:
         return _CUT_OFF in str(error) and not text.endswith(("\n", "\r"))
-    return True
+    return not swallows or len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1
 
 
 def _fit(sample: str, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:
@@ -59,4 +63,7 @@ def _fit(sample: str, separator: str, wanted: Collection[str]) -> tuple[bool, bo
     header = named_row(rows, wanted)
     width = usual_width(rows) if header is None else len(rows[header])
     agreeing = sum(len(row) == width for row in rows[header:]) / max(1, len(rows[header:]))
-    return header is not None, width > 1 and (header is not None or agreeing > _AGREEING), agreeing
+    has_columns = width > 1 and (header is not None or agreeing > _AGREEING)
+    if has_columns and header is None and len(rows[0]) == 1 == len(rows[0][0].split()):
+        has_columns = find_header(rows, wanted)[1]  # Or else this is one name over texts with as many commas each.
+    return header is not None, has_columns, agreeing

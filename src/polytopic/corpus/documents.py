@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -67,12 +67,15 @@ class Documents:
 
 def word_list(source: Any, encoding: str | None = None) -> list[str]:
     """From a file with a word on each line, or from the words themselves."""
+    source = sorted(source, key=source.__getitem__) if isinstance(source, Mapping) else source  # Words to columns.
     words = read_word_list(Path(source), encoding) if _is_path(source) else as_cells(source)
     check_size(len(words), "words", "The list of words")
     return words
 
 
 def as_table(source: Any, reading: Reading, wanted: Sequence[str]) -> Table:
+    if isinstance(source, Mapping) or (isinstance(source, list) and source and isinstance(source[0], Mapping)):
+        source = pd.DataFrame(source)
     if isinstance(source, pd.DataFrame | pl.DataFrame):
         return Table.of_frame(source)
     if not _is_path(source):
@@ -139,8 +142,7 @@ def _counts_of(source: Any, reading: Reading, usual_words: Sequence[str]) -> tup
 def _column_for(
     role: str, given: str | None, usual: str | None, tables: list[Table], source: str
 ) -> tuple[Table, str] | None:
-    defaults = {"text": TEXT_NAMES, "id": ("id",)}.get(role, ())
-    for name in [given] if given is not None else [*filter(None, [usual]), *defaults]:
+    for name in [given] if given is not None else [*filter(None, [usual]), *(["id"] if role == "id" else [])]:
         for table in tables:
             if found := table.find(name):
                 return table, found
@@ -148,16 +150,22 @@ def _column_for(
         if not tables:
             raise ValueError(f"{source} has no columns. For --{role}, give --metadata: a table with a row a document.")
         tables[0].require(given)
-    if role != "text":
-        return None
-    (table,) = tables
+    return (tables[0], _text_column(tables[0])) if role == "text" else None
+
+
+def _text_column(table: Table) -> str:
+    """The one named `text`; else the one with by far the most words; else one with a usual name."""
+    if found := table.find("text"):
+        return found
     lengths = {name: sum(len(cell.split()) for cell in cells[:_SAMPLE]) for name, cells in table.columns.items()}
     *others, best = sorted(lengths, key=lengths.__getitem__) or [""]
-    if not best or (others and lengths[best] < 2 * lengths[others[-1]]):
-        raise ValueError(f"Name the column of {source} that holds the texts with --text: one of {table.listing()}.")
+    if others and lengths[best] < 2 * lengths[others[-1]]:
+        best = next(filter(None, map(table.find, TEXT_NAMES)), "")
+    if not best:
+        raise ValueError(f"Name the column of {table.source} that holds the texts with --text: {table.listing()}.")
     if others:
         notes.info(f"The texts are taken from the column {best!r}; --text names another.")
-    return table, best
+    return best
 
 
 def _lined_up(metadata: Table, files: Table | None, source: str, size: int) -> Table:

@@ -32,8 +32,14 @@ def read_folder(folder: Path, encoding: str | None = None) -> Table:
             texts.append(read_text(paths[name], encoding))
             advance(1)
     ids = [name.as_posix().encode(errors="replace").decode() for name in names]
-    dates = ["-".join(filter(None, found[-1])) if (found := _DATE.findall(name)) else "" for name in ids]
+    dates = [_date_in(name) for name in ids]
     columns: dict[str, Sequence[str]] = {"id": ids, "text": texts, "folder": [name.rpartition("/")[0] for name in ids]}
     if any(dates):
         columns |= {"date": dates, "year": [date[:4] for date in dates]}
     return Table(str(folder), columns, range(1, len(ids) + 1), "file")
+
+
+def _date_in(path: str) -> str:
+    """The fullest. A number from before printing is more likely a serial number; of equals, the deeper and earlier."""
+    found = ["-".join(filter(None, parts)) for name in reversed(path.split("/")) for parts in _DATE.findall(name)]
+    return max(found, key=lambda date: (len(date), date >= "1450"), default="")

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -114,7 +115,8 @@ def _read_workbook(path: Path, wanted: Collection[str], sheet: str | None, colum
     for name, cells in sheets.items():
         if cells.start is not None:
             numbered = enumerate(map(as_cells, cells.to_python()), cells.start[0] + 1)
-            tables[name] = Table.of_rows((row for row in numbered if any(row[1])), str(path), wanted, columns)
+            rows = ((number, row if any(row) else []) for number, row in numbered)
+            tables[name] = Table.of_rows(rows, str(path), wanted, columns)
     if not tables:
         raise ValueError(f"{path} is empty.")
     ranks = {name: (sum(bool(table.find(want)) for want in wanted), len(table) > 3) for name, table in tables.items()}
@@ -137,8 +139,8 @@ def _read_json(text: str, path: Path) -> Table:
             raise fault(path, line, "the JSON is nested too deeply") from error
 
     records: Iterable[tuple[int, Any]] = ((line, parsed(part.rstrip(), line)) for line, part in numbered_lines(text))
-    if is_array := bool(re.match(r"\s*\[", text)):
-        records = enumerate(parsed(text, 1), 1)
+    if is_array := bool(re.match(r"\s*(\[|\{\s*[\r\n])", text)) or "\n" not in text.strip():
+        records = enumerate(_records_in(parsed(text, 1)) if text.strip() else (), 1)
     columns: dict[str, list[str]] = {}
     lines: list[int] = []
     for line, record in records:
@@ -151,6 +153,22 @@ def _read_json(text: str, path: Path) -> Table:
         lines.append(line)
     padded: dict[str, Sequence[str]] = {name: [*c, *[""] * (len(lines) - len(c))] for name, c in columns.items()}
     return Table(str(path), padded, lines, "record" if is_array else "line")
+
+
+def _records_in(whole: Any) -> list[Any]:
+    """From a file of one value: an array of records, one wrapped in an object, or a data frame in pandas's layouts."""
+    match whole:
+        case list():
+            return whole
+        case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+        case dict() if whole:
+            parts = list(whole.values())
+            if len(inner := [p for p in parts if isinstance(p, list) and p and isinstance(p[0], dict)]) == 1:
+                return inner[0]
+            if all(isinstance(p, list) or (isinstance(p, dict) and "".join(p).isdecimal()) for p in parts):
+                return pd.DataFrame(whole).to_dict("records")
+    return [whole]
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> Iterable[tuple[str, Any]]:

@@ -9,7 +9,7 @@ TEXT_NAMES = ("text", "body", "content", "contents", "document", "message", "des
 
 _TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale", "totaal")
 _TITLE_ROWS = 30
-_LONGEST_NAME = 200
+_LONGEST_NAME, _NAME_WORDS = 200, 4
 _NUMBER_OR_DATE = re.compile(r"[-+]?[\d.,/: -]*\d(e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -28,14 +28,15 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
 
 
 def named_row(rows: Sequence[Sequence[str]], wanted: Collection[str]) -> int | None:
-    """The row that holds the most of the names that the user gave, or else a usual name for the texts."""
+    """The row with the most of the names that the user gave; or else one with a usual name, below titles alone."""
     given = {plain_name(name) for name in wanted if not name.isdecimal() or len(name) >= 4}  # Not a column's place.
-    for names in (given, set(TEXT_NAMES)):
-        scores = [(len(names.intersection(map(plain_name, row))), _are_names(row)) for row in rows[:_TITLE_ROWS]]
-        if scores and (best := max(scores))[0] and (best[1] or names is given):
-            # Of a title that is just such a name, and a wider row that repeats it, the header is the second.
-            places = [place for place, score in enumerate(scores) if score == best]
-            return next((place for place in places if filled(rows[place]) > 1), places[0])
+    scores = [(len(given.intersection(map(plain_name, row))), filled(row) > 1) for row in rows[:_TITLE_ROWS]]
+    if scores and max(scores)[0]:
+        return scores.index(max(scores))
+    for place, row in enumerate(rows[:_TITLE_ROWS]):
+        if _are_names(row) and {*TEXT_NAMES, "id"}.intersection(map(plain_name, row)):
+            width = max(filled(row), 2)
+            return None if any(_are_names(above) and filled(above) >= width for above in rows[:place]) else place
     return None
 
 
@@ -45,7 +46,12 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Collection[str]) -> tuple
         return place, True
     width, most = usual_width(rows), max(map(filled, rows))
     start = next((place for place, row in enumerate(rows) if len(row) >= width and filled(row) > most / 2), 0)
-    if _are_names(rows[start]):
+    first, below = rows[start], rows[start + 1 :]
+    if below and _heads(below[0], below[1:]):  # The first is a title if it ends early, or is wordier than a lone name.
+        words = [len(row[0].split()) for row in (first, below[0], below[-1])]
+        if (not first[-1].strip() and filled(below[0]) > filled(first)) or (most == 1 == words[1] < min(words[::2])):
+            return start + 1, True
+    if _heads(first, below):
         return start, True
     if start and filled(rows[start - 1]) > 1 and _are_names(rows[start - 1]):
         return start - 1, True  # A header that is narrower than its body, which the caller will report.
@@ -60,3 +66,14 @@ def is_total(row: Sequence[str]) -> bool:
 
 def _are_names(row: Sequence[str]) -> bool:
     return not any(len(cell) > _LONGEST_NAME or _NUMBER_OR_DATE.fullmatch(cell.strip()) for cell in row)
+
+
+def _heads(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Names head a column of numbers. Over columns of text alone, they are short and do not recur."""
+    if not _are_names(row):
+        return False
+    columns = list(zip(*(other for other in body if len(other) == len(row) and other != row), strict=True))
+    if any(sum(bool(_NUMBER_OR_DATE.fullmatch(cell.strip())) for cell in cells) > len(cells) / 2 for cells in columns):
+        return True
+    recurs = any(name.strip() and cells.count(name) > 1 for name, cells in zip(row, columns, strict=False))
+    return not recurs and all(len(name.split()) <= _NAME_WORDS or name.rstrip().endswith("?") for name in row)

@@ -1,5 +1,6 @@
 """Columns of numbers as people type them: with a decimal comma, thousands apart, a currency or a gap."""
 
+import warnings
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -33,6 +34,11 @@ def read_numbers(table: Table, names: Sequence[str], decimal: str | None, needed
                 cell = table.columns[name][row][:40]
                 raise ValueError(f"{table.where(row)}: {cell!r} in the column {name!r} is not a number.{advice}")
             numeric[name] = [mark for mark, parsed in read.items() if parsed.sum() == best.sum()]
+        elif best.sum() > present.sum() / 2:
+            cell = table.columns[name][int((present & ~best).argmax())][:40]
+            warnings.warn(
+                f"The column {name!r} is taken as categories, since it holds text such as {cell!r}.", stacklevel=2
+            )
     shown = {marks[0] for marks in numeric.values() if len(marks) == 1}
     columns = {}
     for name, marks in numeric.items():
@@ -43,6 +49,10 @@ def read_numbers(table: Table, names: Sequence[str], decimal: str | None, needed
                 raise ValueError(
                     f"{table.where(int(unsure.argmax()))}: {cell!r} in the column {name!r} is ambiguous, as its comma "
                     "may mark decimals or thousands. Give --decimal , or --decimal ."
+                )
+            if len(shown) != 1:
+                warnings.warn(
+                    f"{cell!r} in {name!r} is read as a decimal. For thousands, give --decimal ,", stacklevel=2
                 )
         columns[name] = by_mark[marks[0]]
     return columns

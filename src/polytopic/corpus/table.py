@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from polytopic._limits import LIMITS, check_size
+from polytopic._progress import notes
 from polytopic.corpus.delimited import Row
 from polytopic.corpus.files import fault
 from polytopic.corpus.header import filled, find_header, is_total, plain_name
@@ -54,6 +55,8 @@ class Table:
     @classmethod
     def of_frame(cls, frame: Any, source: str = "The data frame") -> Self:
         """From a pandas or a Polars frame."""
+        if isinstance(frame, pd.DataFrame) and frame.index.name is not None and frame.index.name not in frame:
+            frame = frame.reset_index()
         pairs = frame.items() if isinstance(frame, pd.DataFrame) else frame.to_dict().items()
         columns = [as_cells(column) for _, column in pairs]
         names = _distinct([str(name) for name in frame.columns])
@@ -62,12 +65,14 @@ class Table:
     @classmethod
     def of_rows(cls, rows: Iterable[Row], source: str, wanted: Collection[str], names: Sequence[str] = ()) -> Self:
         """From a sheet's numbered rows. `wanted` helps to find the header; `names` stand in for one that is lacking."""
-        rows = (row for row in rows if row[1])
+        rows = iter(rows)
         sample = list(islice(rows, _SAMPLE_ROWS))
         if not (used := [row for row in sample if filled(row[1])]):
             raise ValueError(f"{source} is empty.")
         start, has_header = find_header([cells for _, cells in used], wanted)
         first, header = used[start]
+        if start:
+            notes.info(f"{source}: the {start} line(s) above line {first} are taken for a title.")
         if names and len(names) != len(header):
             raise fault(source, first, f"there are {len(header)} columns, but --columns names {len(names)}")
         if names and has_header and list(map(plain_name, names)) != list(map(plain_name, header)):
@@ -113,11 +118,20 @@ def as_cell(value: Any) -> str:
 
 
 def _checked(rows: Iterable[Row], header: list[str], has_header: bool, source: str) -> tuple[list[int], list[tuple]]:
-    """The rows that hold something. In a table of one column, an empty cell in quotes is a row too."""
-    lines, cells, width, most = [], [], len(header), LIMITS["documents"]
+    """The rows that hold something. In a table of one column, a blank row between two others is an empty document."""
+    lines: list[int] = []
+    cells: list[tuple] = []
+    width, most = len(header), LIMITS["documents"]
+    blanks: list[Row] = []
     for line, row in rows:
-        if not any(map(str.strip, row)) and not (width == 1 and row == [""]):
+        if not any(map(str.strip, row)):
+            if width == 1 and (row == [""] or cells):
+                blanks.append((line, row))
             continue
+        if blanks:
+            lines += [number for number, _ in blanks]
+            cells += [("",)] * len(blanks)
+            blanks = []
         if len(row) != width:
             if filled(row[width:]) or filled(header[len(row) :]):
                 cause = "the file may be cut off" if len(row) < width else "a cell may lack its quotation marks"
@@ -129,7 +143,8 @@ def _checked(rows: Iterable[Row], header: list[str], has_header: bool, source: s
         cells.append(tuple(row))
         if len(lines) > most:
             check_size(len(lines), "documents", source)
-    return lines, cells
+    quoted = [line for line, row in blanks if row == [""]]  # At the end, only an empty cell in quotes counts.
+    return lines + quoted, cells + [("",)] * len(quoted)
 
 
 def _distinct(names: list[str]) -> list[str]:

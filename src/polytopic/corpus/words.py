@@ -1,5 +1,6 @@
 """Texts to counts of their words, in any script that puts spaces between them."""
 
+import html
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,7 +12,10 @@ from polytopic._progress import stage
 from polytopic._threads import Workers
 
 _WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:_[\p{L}\p{M}\p{N}]+)*"
-_MARKUP = r"(?:https?://|\bwww\.)\S+|</?(?:br|p|b|i|u|a|div|span|em|strong|li|ul)/?>|&#?\w+;|\x1b\[[\d;]*m"
+_MARKUP = (
+    r"""\b(?:href|src|class|style|target|rel)=["'][^>]*|(?:https?://|\bwww\.)\S+|\x1b\[[\d;]*m"""
+    r"|</?(?:br|p|b|i|u|a|div|span|em|strong|li|ul|img)(?:/?>|$)"
+)
 _INVISIBLE = "[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff]"  # Soft hyphens, joiners and the like split no word.
 _LETTERS_AT_ONCE = 20_000_000
 
@@ -67,10 +71,12 @@ def _count_batch(texts: pl.Series, pattern: str | None, known: pl.Categorical) -
 
 def find_words(texts: pl.Series) -> pl.Series:
     """Each text's list of words."""
+    coded = texts.str.contains(r"&#?\w+;").arg_true()
+    texts = texts.clone().scatter(coded, pl.Series(map(html.unescape, texts.gather(coded)), dtype=pl.String))
     rare = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
     plain = texts.gather(rare).str.replace_all(_INVISIBLE, "").str.replace_all("™", " ").str.normalize("NFKC")
     plain = plain.str.replace_all("İ", "i")  # Its lower case has a second dot.
-    return texts.clone().scatter(rare, plain).str.to_lowercase().str.replace_all(_MARKUP, " ").str.extract_all(_WORD)
+    return texts.scatter(rare, plain).str.to_lowercase().str.replace_all(_MARKUP, " ").str.extract_all(_WORD)
 
 
 def _incidence(lists: pl.Series, columns: np.ndarray) -> sparse.csr_array:
