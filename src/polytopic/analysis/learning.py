@@ -136,7 +136,7 @@ def row_shares(
             prior = getattr(model, "doc_topic_prior_", np.full(len(topics), concentration))
             for start in range(0, len(rows), _ROWS_AT_ONCE):
                 part = rows[start : start + _ROWS_AT_ONCE]
-                seen = counts[part][:, known]
+                seen = counts[part] if len(known) == counts.shape[1] else counts[part][:, known]
                 shares[part, : len(topics)] = infer_shares(as_rows(seen, token), topics[:, known], prior, workers)
                 lengths[part] = seen.sum(axis=1)
                 advance(len(part))

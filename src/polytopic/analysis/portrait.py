@@ -15,7 +15,7 @@ from polytopic.likelihood.em import SMOOTHING
 from polytopic.likelihood.tokens import as_rows
 from polytopic.matching.shards import widened
 from polytopic.matching.vocabulary import padded
-from polytopic.metrics.coherence import npmi, top_words
+from polytopic.metrics.coherence import npmi
 from polytopic.topics.topic_model import TopicModel
 
 _SPANS, _SPAN_WORDS, _SPAN_SAMPLE = 12, 8, 20_000
@@ -47,6 +47,9 @@ class Portrait:
         runs = runs_of_periods(lesson.periods, max(1, len(lesson.periods) // (_SPANS + 1)))
 
         def counts_in(rows: np.ndarray) -> np.ndarray:
+            if isinstance(model, TopicModel):  # It has one span, whose counts it knows.
+                tokens = counts.data.sum(dtype=np.float64) / token * model.mean_proportions_
+                return (tokens[:, np.newaxis] * model.components_).astype(np.float32)
             step, found = -(-len(rows) // _SPAN_SAMPLE), np.zeros_like(word_counts)
             sample = as_rows(counts[rows[::step]], token)
             for era, topics in eras(model, lesson.periods[rows[::step]]):
@@ -58,11 +61,9 @@ class Portrait:
             members = [np.flatnonzero(runs == first) for first in np.unique(runs)]
             for rows, found in zip(members, workers.map(counts_in, members), strict=True):
                 word_counts += found
-                periods, words = lesson.periods[rows], top_words(found, _SPAN_WORDS)
+                periods, words = lesson.periods[rows], _largest(found, _SPAN_WORDS)
                 words[np.take_along_axis(found, words, axis=1) < 1] = -1
                 spans.append({"first": periods.min(), "last": periods.max(), "words": words, "tokens": found.sum(1)})
-        if isinstance(model, TopicModel):  # Its own topics are more exact than a sample's counts.
-            word_counts = (model.components_ * word_counts.sum(axis=1, keepdims=True)).astype(np.float32)
         word_sums = padded(self.word_sums, n_words) + (1 / counts.sum(axis=1, dtype=np.float64)) @ counts
         n_rows = self.n_rows + counts.shape[0]
         reference = self._sampled(counts, _REFERENCE_ROWS / n_rows)
@@ -95,7 +96,8 @@ class Portrait:
 
     def frequent(self, count: int) -> list[np.ndarray]:
         """Each topic's most probable words, as columns. Words that no document has are left out."""
-        return [words[self.word_sums[words] > 0] for words in top_words(self.word_counts, count)]
+        used = np.flatnonzero(self.word_sums)
+        return list(used[_largest(self.word_counts[:, used], count)])
 
     def distinctive(self, count: int) -> list[np.ndarray]:
         """Among those, the ones that other topics use least (Sievert and Shirley's relevance)."""
@@ -107,8 +109,7 @@ class Portrait:
 
     def coherence(self) -> np.ndarray:
         """Each topic's NPMI, in the sample."""
-        present = self._reference(self.word_counts.shape[1]).tocsc()
-        tops = self.frequent(10)
+        present, tops = self._reference(self.word_counts.shape[1]).tocsc(), self.frequent(10)
         return np.array([npmi(np.ones((1, len(top))), present[:, top]) if len(top) > 1 else 0.0 for top in tops])
 
     def _reference(self, n_words: int) -> sparse.csr_array:
@@ -124,6 +125,13 @@ class Portrait:
         ]
         sample = sparse.vstack(parts, format="csr")
         return sample.indices.astype(np.int32), sample.indptr.astype(np.int32)
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's largest values, in order, without sorting the rest."""
+    columns = np.sort(np.argpartition(-values, min(count, values.shape[1]) - 1, axis=1)[:, :count], axis=1)
+    order = np.argsort(-np.take_along_axis(values, columns, axis=1), axis=1, kind="stable")
+    return np.take_along_axis(columns, order, axis=1)
 
 
 def _best(ranked: list[dict[str, Any]], counted: Counted, words: list[str]) -> list[dict[str, Any]]:

@@ -1,6 +1,8 @@
 """The command line. It imports nothing slow until a command runs, so that `--help` is quick."""
 
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -16,7 +18,10 @@ _INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code. A user's mistake is one line on stderr."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:  # The process is ours, and short. Collecting would only search its modules, again and again.
+        arguments = sys.argv[1:]
+        gc.disable()
+        atexit.register(gc.freeze)
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that scratch files are cleared away.
     try:
         code = app(list(arguments) or ["--help"], prog_name="polytopic", standalone_mode=False) or 0

@@ -14,18 +14,18 @@ from polytopic.corpus.header import filled, find_header, named_row, usual_width
 Row = tuple[int, list[str]]
 
 _SEPARATORS = "\t;,|"  # Of two that fit a file as well, the rarer in prose comes first.
-_SAMPLE_LETTERS, _SAMPLE_ROWS = 2_000_000, 200
+_SAMPLE_BYTES, _SAMPLE_ROWS = 2_000_000, 200
 _AGREEING = 0.5
 _CUT_OFF = "unexpected end of data"
 
 
-def delimited_rows(text: str, name: object, wanted: Collection[str], usual: str = ",") -> Iterator[Row]:
+def delimited_rows(text: bytes, name: object, wanted: Collection[str], usual: str = ",") -> Iterator[Row]:
     """Each row with its first line's number. `wanted` are column names that the user gave."""
     csv.field_size_limit(2**31 - 1)
-    if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint.
-        text, separator = text[declared.end() :], declared[1]
+    if declared := re.match(rb'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint.
+        text, separator = text[declared.end() :], declared[1].decode("latin-1")
     else:
-        separator = max(_SEPARATORS, key=lambda mark: (*_fit(text[:_SAMPLE_LETTERS], mark, wanted), mark == usual))
+        separator = max(_SEPARATORS, key=lambda mark: (*_fit(text[:_SAMPLE_BYTES], mark, wanted), mark == usual))
     reader, line = _reader(text, separator, strict=True, quoted=separator != "\t" or _keeps_quoting(text)), 1
     try:
         for row in reader:
@@ -35,27 +35,27 @@ def delimited_rows(text: str, name: object, wanted: Collection[str], usual: str 
         cut = _CUT_OFF in str(error)
         cause = "a quoted cell never closes: the file may be cut off" if cut else "a quotation mark is out of place"
         raise fault(name, line, cause) from error
-    if not text.endswith(("\n", "\r", '"')):
+    if not text.endswith((b"\n", b"\r", b'"')):
         notes.info(f"{name}, line {reader.line_num} has no line end. Check that the file is not cut off.")
 
 
-def _reader(text: str, separator: str, strict: bool, quoted: bool = True) -> Any:
+def _reader(text: bytes, separator: str, strict: bool, quoted: bool = True) -> Any:
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)
 
 
-def _keeps_quoting(text: str) -> bool:
+def _keeps_quoting(text: bytes) -> bool:
     """Spreadsheets quote tab-separated cells as in CSV. Other programs do not, and a quotation mark is just text:
     then the quoting breaks, or a cell swallows whole rows."""
     try:
-        rows = _reader(text, "\t", strict=True) if '"' in text else ()
+        rows = _reader(text, "\t", strict=True) if b'"' in text else ()
         swallows = any("\t" in cell and "\n" in cell for row in rows for cell in row)
     except csv.Error as error:
-        return _CUT_OFF in str(error) and not text.endswith(("\n", "\r"))
+        return _CUT_OFF in str(error) and not text.endswith((b"\n", b"\r"))
     return not swallows or len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1
 
 
-def _fit(sample: str, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:
+def _fit(sample: bytes, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:
     """Whether the names turn up; whether there are columns; and the share of rows as wide as the header."""
     rows: list[list[str]] = []
     with suppress(csv.Error):

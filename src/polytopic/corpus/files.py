@@ -47,15 +47,20 @@ def read_bytes(path: Path) -> bytes:
     return unpacked.getvalue()
 
 
-def decode(content: bytes, name: object, encoding: str | None = None) -> str:
-    """The text, without a byte-order mark. The encoding is guessed unless given."""
+def as_utf8(content: bytes, name: object, encoding: str | None = None) -> bytes:
+    """The text in UTF-8, without a byte-order mark. Its encoding is guessed unless given.
+
+    Large files stay bytes: one emoji makes a string take four bytes for every letter.
+    """
     used = encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
     if used is None:
         raise ValueError(f"{name} is not a text file. If it is one, name its encoding with --encoding.")
-    if not encoding and not used.lower().startswith(("utf", "ascii")):
+    if not encoding and used in ("ascii", "utf-8"):
+        return content
+    if not encoding and not used.lower().startswith("utf"):
         notes.info(f"Text is read as {used}. If its accents look wrong, give --encoding.")
     try:
-        return content.decode(used).removeprefix("\ufeff")
+        return content.decode(used).removeprefix("\ufeff").encode()
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{name} is not in the encoding {used} (line {line}: {error.reason}).") from error
@@ -63,20 +68,24 @@ def decode(content: bytes, name: object, encoding: str | None = None) -> str:
         raise ValueError(f"No encoding is named {encoding!r}. Examples: utf-8, utf-16, cp1252, cp1251.") from error
 
 
+def read_utf8(path: Path, encoding: str | None = None) -> bytes:
+    return as_utf8(read_bytes(path), path, encoding)
+
+
 def read_text(path: Path, encoding: str | None = None) -> str:
-    return decode(read_bytes(path), path, encoding)
+    return read_utf8(path, encoding).decode(errors="replace")
 
 
-def lines_of(text: str) -> Iterator[str]:
+def lines_of(text: bytes) -> Iterator[str]:
     """The lines, each ending in a plain newline. Unlike `splitlines`, it does not split at form feeds and the like."""
-    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")  # StringIO would take four bytes a letter.
+    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="replace")  # A text may end in mid-letter.
 
 
-def numbered_lines(text: str) -> Iterator[Line]:
+def numbered_lines(text: bytes) -> Iterator[Line]:
     """The lines that are not blank."""
     return ((number, line) for number, line in enumerate(lines_of(text), 1) if not line.isspace())
 
 
 def read_word_list(path: Path, encoding: str | None = None) -> list[str]:
     """One word a line. A word's id is its line, so blank lines count."""
-    return [line.strip() for line in lines_of(read_text(path, encoding).rstrip())]
+    return [line.strip() for line in lines_of(read_utf8(path, encoding).rstrip())]

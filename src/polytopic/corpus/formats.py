@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from polytopic._limits import check_size
 from polytopic.corpus.delimited import delimited_rows
-from polytopic.corpus.files import fault, lines_of, numbered_lines, read_bytes, read_text, suffix
+from polytopic.corpus.files import fault, lines_of, numbered_lines, read_bytes, read_utf8, suffix
 from polytopic.corpus.folder import read_folder
 from polytopic.corpus.header import plain_name
 from polytopic.corpus.table import Table, as_cell, as_cells
@@ -59,7 +59,7 @@ def format_of(path: Path, given: str | None, encoding: str | None, has_columns: 
             return kind
     if not path.is_file():
         raise ValueError(f"{path} can be read only once, so name its format with --format.")
-    opening = read_text(path, encoding)[:100_000].lstrip()
+    opening = read_utf8(path, encoding)[:100_000].decode(errors="replace").lstrip()
     plain = "csv" if has_columns else "lines"
     return next((kind for kind, pattern in _OPENINGS.items() if re.match(pattern, opening)), plain)
 
@@ -76,18 +76,18 @@ def read_table(
     """`wanted` are the column names that the user gave; `columns` name those of a file without a header."""
     match kind:
         case "csv" | "tsv":
-            rows = delimited_rows(read_text(path, encoding), path, wanted, "," if kind == "csv" else "\t")
+            rows = delimited_rows(read_utf8(path, encoding), path, wanted, "," if kind == "csv" else "\t")
             table = Table.of_rows(rows, str(path), wanted, columns)
         case "xlsx":
             table = _read_workbook(path, wanted, sheet, columns)
         case "jsonl":
-            table = _read_json(read_text(path, encoding), path)
+            table = _read_json(read_utf8(path, encoding), path)
         case "parquet":
             table = _read_parquet(path)
         case "folder":
             table = read_folder(path, encoding)
         case "lines":
-            texts = [line.strip() for line in lines_of(read_text(path, encoding).rstrip())]
+            texts = [line.strip() for line in lines_of(read_utf8(path, encoding).rstrip())]
             table = Table(str(path), {"text": texts}, range(1, len(texts) + 1))
         case _:
             raise ValueError(f"{path} holds word counts, but a table is needed.")
@@ -126,7 +126,7 @@ def _read_workbook(path: Path, wanted: Collection[str], sheet: str | None, colum
     return replace(tables[best[0]], unit="row")
 
 
-def _read_json(text: str, path: Path) -> Table:
+def _read_json(text: bytes, path: Path) -> Table:
     """JSON Lines, or one array. Numbers stay as typed, and a bare string is a text."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 
@@ -139,8 +139,8 @@ def _read_json(text: str, path: Path) -> Table:
             raise fault(path, line, "the JSON is nested too deeply") from error
 
     records: Iterable[tuple[int, Any]] = ((line, parsed(part.rstrip(), line)) for line, part in numbered_lines(text))
-    if is_array := bool(re.match(r"\s*(\[|\{\s*[\r\n])", text)) or "\n" not in text.strip():
-        records = enumerate(_records_in(parsed(text, 1)) if text.strip() else (), 1)
+    if is_array := bool(re.match(rb"\s*(\[|\{\s*[\r\n])|\s*\S[^\r\n]*\s*$", text)):
+        records = enumerate(_records_in(parsed(text.decode(errors="replace"), 1)), 1)
     columns: dict[str, list[str]] = {}
     lines: list[int] = []
     for line, record in records:

@@ -7,7 +7,7 @@ from polytopic.corpus.entries import is_id, summed
 from polytopic.corpus.files import fault, numbered_lines
 
 
-def parse_ldac(text: str, name: object, n_words: int) -> sparse.csr_array:
+def parse_ldac(text: bytes, name: object, n_words: int) -> sparse.csr_array:
     """The counts. An empty document is the line `0`."""
     documents = [_parse_line(name, number, line, n_words) for number, line in numbered_lines(text)]
     if not documents:

@@ -14,7 +14,7 @@ from scipy.io import mminfo, mmread
 from polytopic._counts import as_counts
 from polytopic._limits import check_size
 from polytopic.corpus.entries import read_entries, summed
-from polytopic.corpus.files import fault, numbered_lines, read_bytes, read_text
+from polytopic.corpus.files import fault, numbered_lines, read_bytes, read_utf8
 from polytopic.corpus.ldac import parse_ldac
 from polytopic.corpus.uci import parse_uci
 
@@ -24,7 +24,7 @@ def read_counts(path: Path, kind: str, n_words: int) -> sparse.csr_array:
     if kind == "npz":
         return checked_counts(_read_npz(path), path, n_words)
     parse = {"uci": parse_uci, "ldac": parse_ldac, "mtx": _parse_matrix_market}[kind]
-    return parse(read_text(path), path, n_words)
+    return parse(read_utf8(path), path, n_words)
 
 
 def checked_counts(matrix: Any, name: object, n_words: int) -> sparse.csr_array:
@@ -45,7 +45,7 @@ def _check_shape(shape: tuple[int, ...], name: object, n_words: int) -> None:
         raise ValueError(f"{name} has {shape[1]} columns, but the vocabulary has {n_words} words.{advice}")
 
 
-def _parse_matrix_market(text: str, name: object, n_words: int) -> sparse.csr_array:
+def _parse_matrix_market(text: bytes, name: object, n_words: int) -> sparse.csr_array:
     """SciPy reads the rarer layouts. For the usual one it would not name the line of a fault, and it reads
     `1.5e+03` as 1 where the header says `integer`."""
     lines = (line for line in numbered_lines(text) if not line[1].startswith("%"))
@@ -60,9 +60,9 @@ def _parse_matrix_market(text: str, name: object, n_words: int) -> sparse.csr_ar
         return summed(read_entries(name, lines, [*shape, n_entries], last), (shape[0], n_words))
     check_size(8 * n_entries, "bytes", name)
     try:
-        matrix = mmread(io.StringIO(re.sub(r"\binteger\b", "real", text, count=1)))
+        matrix = mmread(io.BytesIO(re.sub(rb"\binteger\b", b"real", text, count=1)))
     except ValueError as error:
-        raise fault(name, text.count("\n"), f"the file is cut off or damaged ({error})") from error
+        raise fault(name, text.count(b"\n"), f"the file is cut off or damaged ({error})") from error
     return checked_counts(matrix, name, n_words)
 
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from polytopic._limits import check_size
 from polytopic.corpus.entries import MAX_INDEX, read_entries, summed
-from polytopic.corpus.files import fault, numbered_lines, read_text, read_word_list
+from polytopic.corpus.files import fault, numbered_lines, read_utf8, read_word_list
 
 
 def read_uci(
@@ -22,10 +22,10 @@ def read_uci(
     `encoding` is guessed unless given; a few accented words are too little to tell the old ones apart.
     """
     vocabulary = np.array(read_word_list(Path(vocab), encoding), dtype=str)
-    return parse_uci(read_text(Path(docword)), docword, len(vocabulary), limited=False), vocabulary
+    return parse_uci(read_utf8(Path(docword)), docword, len(vocabulary), limited=False), vocabulary
 
 
-def parse_uci(text: str, name: object, n_words: int, limited: bool = True) -> sparse.csr_array:
+def parse_uci(text: bytes, name: object, n_words: int, limited: bool = True) -> sparse.csr_array:
     lines = numbered_lines(text)
     header = list(islice(lines, 3))
     if len(header) < 3:

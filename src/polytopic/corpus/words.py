@@ -17,7 +17,7 @@ _MARKUP = (
     r"|</?(?:br|p|b|i|u|a|div|span|em|strong|li|ul|img)(?:/?>|$)"
 )
 _INVISIBLE = "[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff]"  # Soft hyphens, joiners and the like split no word.
-_LETTERS_AT_ONCE = 20_000_000
+_LETTERS_AT_ONCE = 12_000_000
 
 
 def count_words(

@@ -14,4 +14,4 @@ from polytopic.experiments.datasets.preparation import prepare
 def articles(archive: Path, **rules: Any) -> Corpus:
     files = dict(read_members(archive, "ap/*"))
     vocabulary = np.array(files["vocab.txt"].decode().split())
-    return prepare(parse_ldac(files["ap.dat"].decode(), archive, len(vocabulary)), vocabulary, **rules)
+    return prepare(parse_ldac(files["ap.dat"], archive, len(vocabulary)), vocabulary, **rules)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from country_converter.country_converter import COUNTRY_DATA_FILE
 
-from polytopic.corpus.files import decode
+from polytopic.corpus.files import as_utf8
 from polytopic.experiments.archives import read_members
 from polytopic.experiments.corpora import Corpus
 from polytopic.experiments.datasets.speeches import name_and_affiliation, prepare_speeches
@@ -40,5 +40,5 @@ def _speeches(archive: Path) -> pd.DataFrame:
     speeches = []
     for name, content in sorted(read_members(archive, _SPEECHES)):
         country, *_, year = Path(name).stem.split("_")
-        speeches.append((decode(content, name, "utf-8"), int(year), names[country]))
+        speeches.append((as_utf8(content, name, "utf-8").decode(), int(year), names[country]))
     return pd.DataFrame(speeches, columns=["text", "year", "group"])
