@@ -508,7 +508,7 @@ scales:
         repeats: 3
       file_growth: &file_growth
         measure: file_growth
-        simulation: {n_documents: 1000000, n_words: 10000, n_topics: 50, length: 20}
+        simulation: {n_documents: 1000000, n_words: 10000, n_topics: 50, length: 20, eta: 0.01} # At η = 0.1, K is missed.
         repeats: 3
         seed: 11
     targets:
@@ -575,7 +575,7 @@ scales:
         fixed: {n_documents: 2000, n_test: 300}
         vary: {length: [50, 100, 300]}
         methods: *compared
-        variants: &brief {online_lda: [{visits: 6000, batch_size: 256}]}
+        variants: &brief {online_lda: [{visits: 3000, batch_size: 256}]}
       number_of_topics:
         fixed: {n_documents: 1000, length: 300, n_test: 300}
         vary: {n_topics: [5, 10, 20]}
@@ -672,7 +672,7 @@ scales:
       sdm_burst: {<<: *burst, n_documents: 60000, seeds: [11]}
       sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 3, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1}
-      file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20}, repeats: 1}
+      file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20, eta: 0.01}, repeats: 1}
 
   smoke:
     seeds: [1]

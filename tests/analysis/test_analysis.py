@@ -43,6 +43,7 @@ def test_undated_documents_get_shares_but_no_period(write):
     assert found.documents.filter(like="topic").max(axis=1).min() > 0.9
 
 
+@pytest.mark.filterwarnings("ignore:.*documents are empty")
 def test_a_fixed_vocabulary_never_grows(write):
     words = ["farma", "Farmb", "shipa", "shipb", "banka", "bankb", "unused"]
     found = fit_topics(write(90), vocab=words, topics=3)

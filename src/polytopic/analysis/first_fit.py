@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from polytopic._limits import check_size
+from polytopic._progress import notes
 from polytopic.analysis import learning
 from polytopic.analysis.batch import Batch, periods_of
 from polytopic.analysis.ledger import Ledger, marks_of
@@ -22,6 +23,7 @@ from polytopic.likelihood.pruning import merging
 from polytopic.likelihood.tokens import token_size
 
 _MAX_WORDS = 10_000
+_SHORT = 10
 
 
 def fit_topics(
@@ -81,7 +83,7 @@ def fit_topics(
         model, rules, Ledger.empty(), Portrait(), *scale, documents.source, learning.reached_by(lesson.periods)
     )
     analysis._enter(batch, marks_of(documents), lesson, threads)
-    _warn_of_few_topics(model.components_, topics)
+    _warn_of_few_topics(model.components_, topics, lesson.counts.nnz / len(lesson.periods))
     return analysis
 
 
@@ -109,7 +111,7 @@ def _check_enough(documents: Documents, n_rows: int, topics: int | None) -> None
     check_size(documents.size * (topics or 1), "shares", f"{documents.source}, with {topics} topics,")
 
 
-def _warn_of_few_topics(topics: np.ndarray, asked: int | None) -> None:
+def _warn_of_few_topics(topics: np.ndarray, asked: int | None, distinct_words: float) -> None:
     if asked == 1:
         warnings.warn("With one topic, every document has the same shares.", stacklevel=3)
     elif len(topics) == 1:
@@ -118,6 +120,8 @@ def _warn_of_few_topics(topics: np.ndarray, asked: int | None) -> None:
             "--topics asks for a number of them, and --passages cuts long texts into more documents.",
             stacklevel=3,
         )
+    elif not asked and distinct_words < _SHORT:
+        notes.info("The documents are short, so only their plainest topics stand out. --topics asks for more.")
     elif asked and (distinct := len(merging(topics))) < len(topics):
         warnings.warn(
             f"Only {distinct} of the {len(topics)} topics are distinct. Ask for fewer --topics.", stacklevel=3
