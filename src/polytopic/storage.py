@@ -1,4 +1,4 @@
-"""Model files: a zip of `.npy` arrays and a JSON header, with no pickle. docs/library.md gives the layout."""
+"""Model files: a zip of `.npy` arrays and a JSON header, with no pickle. docs/formats.md gives the layout."""
 
 import io
 import json

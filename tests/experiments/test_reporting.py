@@ -5,9 +5,10 @@ import pytest
 
 from polytopic.experiments.claims.verdict import Claim
 from polytopic.experiments.figures.page import Page
+from polytopic.experiments.phrases import timing_note
 from polytopic.experiments.runs import listed_cpu, read_run, write_run
 from polytopic.experiments.streaming.story import follow
-from polytopic.experiments.tidy import Runs, timing_note
+from polytopic.experiments.tidy import Runs
 
 
 @pytest.mark.parametrize(

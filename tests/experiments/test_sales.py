@@ -29,11 +29,11 @@ def test_files_saved_by_a_spreadsheet_read_like_clean_ones(read, encoding):
     ("sales", "message"),
     [
         (SALES + "2013-01-03,9,5", "2013-01-03, 9, 5 lacks a store of stores.csv"),
-        (SALES + "2013-01-03,1", "lacks a count"),
+        (SALES + "2013-01-03,1", "line 4: the row has 2 cells"),
         (SALES + "03/01/2013,1,5", "year first"),
         (SALES + "2013-01-03,1,2.110", "lacks a count in plain digits"),
-        (SALES.splitlines()[0], "empty"),
-        (STORES, "needs the columns"),
+        (SALES.splitlines()[0], "has no rows"),
+        (STORES, "has no column 'date'"),
         ("", "empty"),
     ],
 )

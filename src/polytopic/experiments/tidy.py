@@ -18,7 +18,6 @@ SWEEPS = {
 }
 
 _TIMES = ["seconds", "loading_seconds", "warm_up_seconds"]
-_SYMBOLS = {"alpha": "α", "eta": "η", "n_words": "V", "n_topics": "K", "n_documents": "M", "length": "N"}
 
 
 class Runs:
@@ -72,50 +71,3 @@ def machine(record: Record) -> str:
         f"{hardware['cpu']} (family {hardware['family']}, model {hardware['model']}, "
         f"{hardware['tomotopy_isa']}), {hardware['threads']} of {hardware['cores']} cores"
     )
-
-
-def timing_note(scores: pd.DataFrame) -> str:
-    """A sentence on where and how the times were taken."""
-    note = f"Times are of the fit alone, without loading or compilation, on {scores.machine.mode()[0]}."
-    if scores.seconds.isna().any():
-        note += " Times taken on other machines are left out: rerun with --forceall to compare them all."
-    return note
-
-
-def in_symbols(settings: dict[str, Any]) -> str:
-    """A simulation's settings in the talk's notation."""
-    return ", ".join(f"{symbol} = {settings[key]:,g}" for key, symbol in _SYMBOLS.items() if key in settings)
-
-
-def fixed_settings(scores: pd.DataFrame) -> str:
-    """The simulation settings that are the same in every row."""
-    return in_symbols({key: scores[key].iloc[0] for key in _SYMBOLS if scores[key].nunique() == 1})
-
-
-def rounded(value: float) -> str:
-    """Three significant figures, or a whole number with separators."""
-    return "" if pd.isna(value) else f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-
-
-def duration(seconds: float) -> str:
-    """Seconds in the unit that a person would use."""
-    if pd.isna(seconds):
-        return "not comparable"
-    size, unit = (3600, "hours") if seconds >= 7200 else (60, "min") if seconds >= 600 else (1, "s")
-    return f"{rounded(seconds / size)} {unit}"
-
-
-def in_unit(column: str, value: float) -> str:
-    """A value of a table's column: a duration if the column holds seconds."""
-    return duration(value) if column == "seconds" else rounded(value)
-
-
-def over_seeds(count: int) -> str:
-    """What a line and its band show."""
-    return f"Median and range over {count} seed(s)."
-
-
-def news_data(scores: pd.DataFrame, label: str) -> str:
-    """The news corpus under its own name, with its size."""
-    first = scores.iloc[0]
-    return f"{label}, {first.n_documents:,} training documents, {first.n_words:,} words"

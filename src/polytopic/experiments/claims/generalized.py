@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from polytopic.experiments.claims.verdict import Claim
 from polytopic.experiments.generalized.summary import errors
-from polytopic.experiments.tidy import Runs, rounded
+from polytopic.experiments.phrases import rounded
+from polytopic.experiments.tidy import Runs
 
 
 def claims(runs: Runs) -> Iterator[Claim]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.tidy import Runs, in_symbols
+from polytopic.experiments.phrases import in_symbols
+from polytopic.experiments.tidy import Runs
 
 
 def claims(runs: Runs) -> Iterator[Claim]:

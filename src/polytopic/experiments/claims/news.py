@@ -6,7 +6,7 @@ import pandas as pd
 
 from polytopic.experiments import published
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.tidy import in_unit, news_data
+from polytopic.experiments.phrases import in_unit, news_data
 
 _NAMES = {"csc_recover_kl": "cscRecoverKL", "hdp": "HDP", "gibbs": "LDA Gibbs", "cosac": "CoSAC"}
 

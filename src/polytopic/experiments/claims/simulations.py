@@ -6,7 +6,8 @@ from operator import itemgetter
 import pandas as pd
 
 from polytopic.experiments.claims.verdict import Claim
-from polytopic.experiments.tidy import SWEEPS, Runs, duration, fixed_settings, rounded
+from polytopic.experiments.phrases import duration, fixed_settings, rounded
+from polytopic.experiments.tidy import SWEEPS, Runs
 
 _PLOTTED = "a plot; no number"
 

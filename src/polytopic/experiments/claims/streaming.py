@@ -6,9 +6,10 @@ import pandas as pd
 
 from polytopic.experiments import published
 from polytopic.experiments.claims.verdict import Claim
+from polytopic.experiments.phrases import duration, in_unit
 from polytopic.experiments.streaming.story import TOP_WORDS
 from polytopic.experiments.streaming.summary import describe, finer_settings, means, scores
-from polytopic.experiments.tidy import Runs, duration, in_unit
+from polytopic.experiments.tidy import Runs
 
 _SETTINGS = {True: "published settings", False: "our defaults"}
 

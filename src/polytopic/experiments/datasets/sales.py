@@ -1,11 +1,11 @@
 """Daily transactions by store: Kaggle's "Corporación Favorita Grocery Sales Forecasting", or a simulated stand-in."""
 
-import io
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
+
+from polytopic.corpus.formats import read_table
 
 
 def favorita(transactions: Path, stores: Path) -> pd.DataFrame:
@@ -46,19 +46,6 @@ def simulated(n_stores: int, n_years: int, seed: int) -> pd.DataFrame:
 
 
 def _read(path: Path, columns: list[str]) -> pd.DataFrame:
-    if len((text := str(charset_normalizer.from_path(path).best() or "").strip()).splitlines()) < 2:
-        raise ValueError(f"{path.name} is empty but for a header at most, or is not text.")
-    try:
-        table = pd.read_csv(
-            io.StringIO(text, newline=None), sep=None, engine="python", dtype=str, keep_default_na=False
-        )
-    except pd.errors.ParserError as error:
-        raise ValueError(f"{path.name} is not a table: {error}") from error
-    table = (
-        table.rename(columns=lambda name: name.strip().lower())
-        .fillna("")
-        .map(lambda cell: cell.strip().removesuffix(".0"))
-    )
-    if not set(columns) <= set(table):
-        raise ValueError(f"{path.name} needs the columns {columns} in its first line, but has {list(table)}.")
-    return table.loc[(table != "").any(axis=1), columns].reset_index(drop=True)
+    table = read_table(path, "csv", columns)
+    cells = {name: table.columns[table.require(name)] for name in columns}
+    return pd.DataFrame(cells).map(lambda cell: cell.strip().removesuffix(".0"))

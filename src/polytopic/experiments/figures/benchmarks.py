@@ -7,7 +7,8 @@ import pandas as pd
 from polytopic.experiments.figures import duels
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.figures.targets import verdict
-from polytopic.experiments.tidy import Runs, in_symbols, machine, rounded
+from polytopic.experiments.phrases import in_symbols, rounded
+from polytopic.experiments.tidy import Runs, machine
 
 _FIGURES = {
     "seconds": "seconds",

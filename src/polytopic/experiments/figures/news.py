@@ -6,7 +6,8 @@ import pandas as pd
 from polytopic.experiments import published
 from polytopic.experiments.figures import news_topics
 from polytopic.experiments.figures.page import Page
-from polytopic.experiments.tidy import Runs, duration, news_data, timing_note
+from polytopic.experiments.phrases import duration, news_data, timing_note
+from polytopic.experiments.tidy import Runs
 
 _DECIMALS = {"found": 0, "perplexity": 0, "coherence": 0, "npmi": 3, "diversity": 2}
 _HEADINGS = {

@@ -16,7 +16,8 @@ from polytopic.experiments.figures.plane import (
     shade_cone,
     triangles,
 )
-from polytopic.experiments.tidy import Record, in_symbols
+from polytopic.experiments.phrases import in_symbols
+from polytopic.experiments.tidy import Record
 
 _CLUSTERS = ("#56b4e9", "#009e73", "#cc79a7")
 _DATA = "Simulated: 3 topics over 3 words,"

@@ -6,7 +6,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from polytopic.experiments.figures.marks import legend_below, log_axis, panels, spread
 from polytopic.experiments.figures.page import BLUE, GREY, INK, RED, Page
-from polytopic.experiments.tidy import Record, in_symbols, over_seeds
+from polytopic.experiments.phrases import in_symbols, over_seeds
+from polytopic.experiments.tidy import Record
 
 _BOUNDS = {
     "covering": r"$\omega_1$",

@@ -8,7 +8,8 @@ from matplotlib.ticker import MaxNLocator
 
 from polytopic.experiments.figures.marks import legend_below, log_axis, panels, spread
 from polytopic.experiments.figures.page import INK, Page
-from polytopic.experiments.tidy import SWEEPS, Runs, fixed_settings, over_seeds, timing_note
+from polytopic.experiments.phrases import fixed_settings, over_seeds, timing_note
+from polytopic.experiments.tidy import SWEEPS, Runs
 
 _SETTINGS = ["study", "method", "told_k", "sweeps", "seed", "alpha", "eta", "n_words", "n_topics", "n_documents"]
 _RESULTS = ["found", "distance", "perplexity", "loss", "seconds", "loading_seconds", "warm_up_seconds", "run"]

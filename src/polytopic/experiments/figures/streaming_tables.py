@@ -3,8 +3,9 @@
 import pandas as pd
 
 from polytopic.experiments.figures.page import Page
+from polytopic.experiments.phrases import duration, rounded, timing_note
 from polytopic.experiments.streaming.summary import PROJECTED_CORES, means, projected_seconds
-from polytopic.experiments.tidy import Runs, duration, machine, rounded, timing_note
+from polytopic.experiments.tidy import Runs, machine
 
 _CLUSTER = "benchmark-sddm_cluster"
 _ONE_CORE = {"dtm", "frequencies"}

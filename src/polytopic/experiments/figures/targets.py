@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from polytopic.experiments.tidy import rounded
+from polytopic.experiments.phrases import rounded
 
 _BOUNDS = {"at_most": ("≤", float.__le__), "at_least": ("≥", float.__ge__), "under": ("<", float.__lt__)}
 
