@@ -34,7 +34,11 @@ def save(model: BaseEstimator, path: str | os.PathLike[str]) -> None:
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Read a model that `model.save(path)` wrote. A damaged or newer file raises `ValueError`."""
+    """Read a model that `model.save(path)` wrote. A damaged or newer file raises `ValueError`.
+
+    Given a folder that the command line wrote, it reads the estimator in it.
+    """
+    path = os.path.join(path, "model.zip") if os.path.isdir(path) else path
     with open(path, "rb") as file:
         try:
             archive = zipfile.ZipFile(file)

@@ -7,7 +7,7 @@ from polytopic.analysis import fit_topics, open_analysis
 from polytopic.analysis.effects import effect_grid
 from polytopic.analysis.pooling import pooled_groups, runs_of_periods
 from polytopic.analysis.trends import births
-from polytopic.likelihood.attribution import expected_counts
+from polytopic.likelihood.attribution import Attribution
 from polytopic.likelihood.tokens import as_rows
 
 
@@ -63,9 +63,16 @@ def test_a_birth_is_a_rise_from_next_to_nothing():
 
 def test_expected_counts_share_out_every_token_as_the_posterior_does(small):
     counts, prior = small.counts[:50], np.full(5, 1e6)  # So strong a prior that every document's shares are even.
-    found = expected_counts(as_rows(counts), np.arange(50), small.topics + 1e-12, prior)
+    found = Attribution(small.topics + 1e-12, prior).counts(as_rows(counts))
     expected = counts.sum(axis=0) * (small.topics + 1e-12) / (small.topics + 1e-12).sum(axis=0)
     assert found == pytest.approx(expected, rel=1e-3, abs=1e-3)
+
+
+def test_the_documents_shares_are_the_estimators_own(small):
+    found = fit_topics(small.counts, vocab=[f"w{n}" for n in range(400)])
+    assert found.documents.filter(like="topic").to_numpy() == pytest.approx(
+        found.model.transform(small.counts), abs=0.02
+    )
 
 
 def test_an_effect_grid_has_the_centred_mean_of_each_cell():

@@ -36,7 +36,7 @@ def test_fit_writes_the_model_the_report_and_both_tables(run, table, write):
 def test_time_and_group_choose_the_estimator_and_any_can_be_updated(run, table, write, options, kind, topics):
     first = write(120, year=[2019, 2021] * 60, team=["a"] * 117 + ["b"] * 3)
     run(f"fit a.csv --out out {options} {topics}", a=first)
-    assert type(load("out/model.zip")) is kind
+    assert type(load("out")) is kind
     before, documents = subjects_of(table("out/topics.csv")), table("out/documents.csv")
     assert sorted(before) == ["bank", "farm", "ship"]
 

@@ -9,6 +9,7 @@ import pytest
 
 from polytopic import load
 from polytopic.analysis import fit_topics, open_analysis, topics
+from polytopic.corpus import large
 
 
 def contents():
@@ -38,6 +39,17 @@ def test_a_batch_is_counted_once_however_it_is_saved(run, table, write, options)
     assert contents() == before
     assert "120 of 180" in run("update out all.csv", all=(everything := pd.concat([first, second, third]))).err
     assert table("out/documents.csv").id.tolist() == everything.id.tolist()
+
+
+@pytest.mark.parametrize("options", ["", "--passages 20"])
+def test_a_large_file_of_long_texts_gives_what_a_small_one_does(run, write, monkeypatch, options):
+    first, both = write(60, year=2020), pd.concat([write(60, year=2020), write(60, seed=1, year=2021)])
+    for out, least in (("small", 10**9), ("large", 0)):
+        monkeypatch.setattr(large, "LARGE_BYTES", least)
+        run(f"fit a.csv --time year --out {out} {options}", a=first.assign(text=first.text * 2))
+        run(f"update {out} b.csv", b=both.assign(text=both.text * 2))
+    for name in ("documents.csv", "report.html"):
+        assert Path("small", name).read_bytes() == Path("large", name).read_bytes()
 
 
 def test_a_text_that_recurs_in_a_new_batch_is_a_new_document(run, table, write):

@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 from polytopic import _limits
+from polytopic.corpus import large
 from polytopic.corpus.documents import Reading, as_table, read_documents
 from polytopic.corpus.numbers import read_numbers
 from polytopic.corpus.table import Table
@@ -29,6 +30,12 @@ def as_csv(rows, **dialect):
 
 
 CLEAN = as_csv([NAMES, *ROWS])
+
+
+@pytest.fixture(autouse=True, params=["row by row", "as a large file"])
+def _each_way(request, monkeypatch):
+    if request.param == "as a large file":
+        monkeypatch.setattr(large, "LARGE_BYTES", 0)
 
 
 def read(tmp_path, content, name="notes.csv", **reading):
@@ -92,6 +99,40 @@ def test_any_cells_come_back_from_any_dialect(tmp_path, seed):
     assert list(map(list, zip(cells["id"], cells["text"], strict=True))) == rows
 
 
+@pytest.mark.filterwarnings("ignore:.*totals")
+@pytest.mark.parametrize("seed", range(150))
+def test_a_large_file_with_a_flaw_past_its_opening_reads_or_fails_as_a_small_one(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    flaws = [
+        "",
+        ",,",
+        "id,n,text",
+        "9,1",
+        "9,1,a,b",
+        '9,1,5" disk',
+        '9,1,"open',
+        '9,1,"a"b',
+        "9,,x",
+        '9, 1, "a,b"',
+        "9,1,",
+    ]
+    lines = ["id,n,text", *(f'{n},{n},"text, ""{n}""\nmore"' for n in range(30))]
+    for flaw in rng.choice([*flaws, "Total,5,"], rng.integers(3)):
+        lines.insert(rng.choice([20, 25, len(lines)]), flaw)
+    monkeypatch.setattr(large, "SAMPLE_LINES", 20)
+
+    def outcome(least):
+        monkeypatch.setattr(large, "LARGE_BYTES", least)
+        try:
+            table = large.read_delimited(("\n".join(lines) + "\n").encode(), "a.csv", [], ",", [])
+        except ValueError as error:
+            return str(error)
+        assert len(lines) > 31 or table.unit == ("line" if least else "row")
+        return {name: list(cells) for name, cells in table.columns.items()}
+
+    assert outcome(0) == outcome(10**9)
+
+
 def test_one_column_keeps_its_commas_and_its_empty_document(tmp_path):
     assert read(tmp_path, 'text\none, two\n""\nthree, four\n')["text"] == ["one, two", "", "three, four"]
 
@@ -135,8 +176,8 @@ def test_a_wrong_column_name_lists_the_columns(tmp_path):
 def test_a_table_without_a_header_loses_no_row(tmp_path):
     (path := tmp_path / "shells.data").write_text("M,0.4,15\nF,0.5,7\n")
     with pytest.warns(UserWarning, match="no header"):
-        assert as_table(path, Reading(), ["3"]).columns["3"] == ("15", "7")
-    assert as_table(path, Reading(columns=["sex", "size", "rings"]), ["rings"]).columns["rings"] == ("15", "7")
+        assert tuple(as_table(path, Reading(), ["3"]).columns["3"]) == ("15", "7")
+    assert tuple(as_table(path, Reading(columns=["sex", "size", "rings"]), ["rings"]).columns["rings"]) == ("15", "7")
 
 
 LONG = ["the first of these rather long texts", "the second of these rather long texts", "and then a third one too"]

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ from polytopic.analysis.pooling import pooled_groups, runs_of_periods
 from polytopic.analysis.rules import Rules
 from polytopic.corpus.dates import UNDATED, Calendar
 from polytopic.geometry.projection import project
-from polytopic.likelihood.em import infer_shares, known_words, refine
+from polytopic.likelihood.attribution import Attribution
+from polytopic.likelihood.em import known_words, refine
 from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
 from polytopic.matching.dm import DM
 from polytopic.matching.history import topics_after
@@ -32,7 +34,7 @@ MIN_SHARD = 500  # Documents or passages. The topics of fewer are too coarse to 
 MIN_TO_LEARN = 20
 
 _SMALL_BATCH, _SURPRISE = 100, 4
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 1000
 _PRIOR_SAMPLE = 2000
 
 
@@ -130,16 +132,19 @@ def row_shares(
     check_size(counts.shape[0] * model.n_components_, "shares", f"A batch with {model.n_components_} topics")
     shares = np.zeros((counts.shape[0], model.n_components_), dtype=np.float32)
     lengths = np.zeros(counts.shape[0])
+
+    def fill(attribution: Attribution, known: np.ndarray, rows: np.ndarray) -> None:
+        seen = counts[rows] if len(known) == counts.shape[1] else counts[rows][:, known]
+        found = attribution.shares(as_rows(seen, token))
+        shares[rows, : found.shape[1]], lengths[rows] = found, seen.sum(axis=1)
+        advance(len(rows))
+
     with stage("Finding each document's topics", counts.shape[0]) as advance, Workers(threads) as workers:
         for rows, topics in eras(model, periods):
             known = np.flatnonzero(known_words(topics))
             prior = getattr(model, "doc_topic_prior_", np.full(len(topics), concentration))
-            for start in range(0, len(rows), _ROWS_AT_ONCE):
-                part = rows[start : start + _ROWS_AT_ONCE]
-                seen = counts[part] if len(known) == counts.shape[1] else counts[part][:, known]
-                shares[part, : len(topics)] = infer_shares(as_rows(seen, token), topics[:, known], prior, workers)
-                lengths[part] = seen.sum(axis=1)
-                advance(len(part))
+            parts = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+            workers.map(partial(fill, Attribution(topics[:, known], prior), known), parts)
     return shares, lengths
 
 

@@ -8,12 +8,13 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+import polars as pl
 from scipy import sparse
 
 from polytopic.corpus.documents import Documents
 from polytopic.matching.vocabulary import padded
 
-_LARGE_BATCH = 20
+_LARGE_BATCH, _AT_ONCE = 20, 2000
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,19 @@ class Ledger:
 def marks_of(documents: Documents) -> np.ndarray:
     """A hash of each document that depends neither on how its file was saved nor on the order of a vocabulary."""
     if (counts := documents.counts) is None:
-        return _hashes(text.strip().replace("\r\n", "\n") for text in documents.cells["text"])
+        texts = documents.cells["text"]
+        parts = (pl.Series(texts[at : at + _AT_ONCE], dtype=pl.String) for at in range(0, len(texts), _AT_ONCE))
+        plain = (part.str.strip_chars().str.replace_all("\r\n", "\n", literal=True) for part in parts)
+        return _hashes(content for part in plain for content in part.cast(pl.Binary).to_list())
     values = counts.data.astype(np.float64).view(np.int64)
-    terms = _hashes(np.asarray(documents.words))[counts.indices] * (values ^ (values >> 47))  # These wrap around.
+    terms = _hashes(word.encode() for word in np.asarray(documents.words))[counts.indices] * (
+        values ^ (values >> 47)
+    )  # These wrap around.
     return np.diff(np.append(0, terms.cumsum())[counts.indptr])
 
 
-def _hashes(texts: Iterable[str]) -> np.ndarray:
-    return np.frombuffer(b"".join(hashlib.sha256(text.encode()).digest()[:8] for text in texts), dtype="<i8")
+def _hashes(contents: Iterable[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(hashlib.sha256(content).digest()[:8] for content in contents), dtype="<i8")
 
 
 def _paired(keys: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:

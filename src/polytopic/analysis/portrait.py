@@ -10,7 +10,7 @@ from polytopic._threads import Workers
 from polytopic.analysis.learning import Lesson, eras
 from polytopic.analysis.pooling import runs_of_periods
 from polytopic.analysis.rules import Counted
-from polytopic.likelihood.attribution import expected_counts
+from polytopic.likelihood.attribution import Attribution
 from polytopic.likelihood.em import SMOOTHING
 from polytopic.likelihood.tokens import as_rows
 from polytopic.matching.shards import widened
@@ -51,10 +51,9 @@ class Portrait:
                 tokens = counts.data.sum(dtype=np.float64) / token * model.mean_proportions_
                 return (tokens[:, np.newaxis] * model.components_).astype(np.float32)
             step, found = -(-len(rows) // _SPAN_SAMPLE), np.zeros_like(word_counts)
-            sample = as_rows(counts[rows[::step]], token)
-            for era, topics in eras(model, lesson.periods[rows[::step]]):
-                prior = np.full(len(topics), concentration)
-                found[: len(topics)] += step * expected_counts(sample, era, np.maximum(topics, 1e-12), prior)
+            for era, topics in eras(model, lesson.periods[sample := rows[::step]]):
+                attribution = Attribution(np.maximum(topics, 1e-12), np.full(len(topics), concentration))
+                found[: len(topics)] += step * attribution.counts(as_rows(counts[sample[era]], token))
             return found
 
         with Workers(threads) as workers:
@@ -152,5 +151,5 @@ def _excerpt(counted: Counted, row: int, words: list[str]) -> str:
         entries = slice(*counted.counts.indptr[row : row + 2])
         columns, values = counted.counts.indices[entries], counted.counts.data[entries]
         return ", ".join(f"{words[columns[i]]} ×{values[i]:g}" for i in np.argsort(-values, kind="stable")[:20])
-    text = " ".join(counted.texts[row][: 4 * _EXCERPT].split())
+    text = " ".join(counted.texts[int(row)][: 4 * _EXCERPT].split())
     return text if len(text) <= _EXCERPT else text[:_EXCERPT].rpartition(" ")[0] + " …"

@@ -15,17 +15,15 @@ Row = tuple[int, list[str]]
 
 _SEPARATORS = "\t;,|"  # Of two that fit a file as well, the rarer in prose comes first.
 _SAMPLE_BYTES, _SAMPLE_ROWS = 2_000_000, 200
+_HINT = re.compile(rb'"?sep=(.)"?(?=[\r\n])')  # Excel's own.
 _AGREEING = 0.5
 _CUT_OFF = "unexpected end of data"
 
 
 def delimited_rows(text: bytes, name: object, wanted: Collection[str], usual: str = ",") -> Iterator[Row]:
     """Each row with its first line's number. `wanted` are column names that the user gave."""
-    csv.field_size_limit(2**31 - 1)
-    if declared := re.match(rb'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint.
-        text, separator = text[declared.end() :], declared[1].decode("latin-1")
-    else:
-        separator = max(_SEPARATORS, key=lambda mark: (*_fit(text[:_SAMPLE_BYTES], mark, wanted), mark == usual))
+    separator = separator_of(text, wanted, usual)
+    text = text[declared.end() :] if (declared := _HINT.match(text)) else text
     reader, line = _reader(text, separator, strict=True, quoted=separator != "\t" or _keeps_quoting(text)), 1
     try:
         for row in reader:
@@ -39,7 +37,14 @@ def delimited_rows(text: bytes, name: object, wanted: Collection[str], usual: st
         notes.info(f"{name}, line {reader.line_num} has no line end. Check that the file is not cut off.")
 
 
+def separator_of(text: bytes, wanted: Collection[str], usual: str) -> str:
+    if declared := _HINT.match(text):
+        return declared[1].decode("latin-1")
+    return max(_SEPARATORS, key=lambda mark: (*_fit(text[:_SAMPLE_BYTES], mark, wanted), mark == usual))
+
+
 def _reader(text: bytes, separator: str, strict: bool, quoted: bool = True) -> Any:
+    csv.field_size_limit(2**31 - 1)
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)
 

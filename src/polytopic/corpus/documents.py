@@ -60,7 +60,9 @@ class Documents:
     words: np.ndarray | None = None
 
     def take(self, rows: np.ndarray) -> Self:
-        cells: dict[str, Sequence[str]] = {role: [values[row] for row in rows] for role, values in self.cells.items()}
+        cells: dict[str, Sequence[str]] = {
+            role: [values[row] for row in rows.tolist()] for role, values in self.cells.items()
+        }
         counts = None if self.counts is None else self.counts[rows]
         return replace(self, size=len(rows), where=lambda row: self.where(rows[row]), cells=cells, counts=counts)
 
@@ -110,7 +112,8 @@ def read_documents(source: Any, reading: Reading, usual: dict[str, str], usual_w
                 raise ValueError(f"{name} has {size} documents, but there are {len(cells[role])} {role}s.")
         elif found := _column_for(role, given, usual.get(role), tables[-1:] if role == "text" else tables, name):
             table, names[role] = found
-            cells[role], where = table.columns[names[role]], table.where if role == "time" else where
+            column = table.columns[names[role]]
+            cells[role], where = column if role == "text" else list(column), table.where if role == "time" else where
     if "id" in cells and (repeats := pd.Index(cells["id"]).duplicated()).any():
         example = cells["id"][int(repeats.argmax())]
         warnings.warn(f"{repeats.sum()} ids repeat an earlier one, such as {example[:40]!r}.", stacklevel=2)

@@ -14,10 +14,10 @@ import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook
 
 from polytopic._limits import check_size
-from polytopic.corpus.delimited import delimited_rows
 from polytopic.corpus.files import fault, lines_of, numbered_lines, read_bytes, read_utf8, suffix
 from polytopic.corpus.folder import read_folder
 from polytopic.corpus.header import plain_name
+from polytopic.corpus.large import read_delimited
 from polytopic.corpus.table import Table, as_cell, as_cells
 
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "lines", "folder")
@@ -76,8 +76,8 @@ def read_table(
     """`wanted` are the column names that the user gave; `columns` name those of a file without a header."""
     match kind:
         case "csv" | "tsv":
-            rows = delimited_rows(read_utf8(path, encoding), path, wanted, "," if kind == "csv" else "\t")
-            table = Table.of_rows(rows, str(path), wanted, columns)
+            usual = "," if kind == "csv" else "\t"
+            table = read_delimited(read_utf8(path, encoding), str(path), list(wanted), usual, columns)
         case "xlsx":
             table = _read_workbook(path, wanted, sheet, columns)
         case "jsonl":

@@ -28,7 +28,8 @@ def count_words(
     A word is a run of letters, their marks and digits, in Unicode's compatible form. Web addresses and stray
     markup are left out. Or a word is whatever matches `pattern`, which cannot span a space, in the text as it stands.
     """
-    ends = np.cumsum([0, *map(len, texts)])
+    series = pl.Series(texts, dtype=pl.String)
+    ends = np.append(0, series.str.len_bytes().to_numpy().cumsum(dtype=np.int64))
     edges = np.unique([0, *np.searchsorted(ends, range(0, ends[-1], _LETTERS_AT_ONCE)), len(texts)])
     known = pl.Categorical(pl.Categories.random())
 
@@ -36,7 +37,7 @@ def count_words(
 
         def count(batch: int) -> tuple[sparse.csr_array, pl.Series]:
             start, stop = edges[batch : batch + 2]
-            counted = _count_batch(pl.Series(texts[start:stop], dtype=pl.String), pattern, known)
+            counted = _count_batch(series[start:stop], pattern, known)
             advance(ends[stop] - ends[start])
             return counted
 

@@ -4,13 +4,30 @@ import numpy as np
 
 from polytopic.likelihood import _kernels
 
-_STEPS = 6
+# On news, shares are then within 4% of their limit, which is far less than their own uncertainty.
+_SHARE_STEPS, _COUNT_STEPS = 12, 6
 
 
-def expected_counts(rows: _kernels.Rows, documents: np.ndarray, topics: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """The count of each word in each topic (K × V), summed over `documents`."""
-    n_topics, n_words = topics.shape
-    by_word, tally = (_kernels.table(n_words, n_topics) for _ in range(2))
-    by_word[:, :n_topics] = topics.T
-    _kernels.visit(rows, documents, by_word, tally[:0], _STEPS, _kernels.scratch_for(prior), tally)
-    return np.ascontiguousarray(tally[:, :n_topics].T)
+class Attribution:
+    """Any number of threads may use one."""
+
+    def __init__(self, topics: np.ndarray, prior: np.ndarray) -> None:
+        self._prior, self._by_word = prior, _kernels.table(topics.shape[1], len(topics))
+        self._by_word[:, : len(topics)] = topics.T
+
+    def shares(self, rows: _kernels.Rows) -> np.ndarray:
+        """Each row's expected shares, which depend on that row alone."""
+        held = _kernels.table(len(rows[0]) - 1, len(self._prior))
+        self._visit(rows, held, _SHARE_STEPS, self._by_word[:0])
+        weights = held[:, : len(self._prior)] + self._prior
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def counts(self, rows: _kernels.Rows) -> np.ndarray:
+        """The expected count of each word in each topic (K × V), summed over the rows."""
+        tally = _kernels.table(len(self._by_word), len(self._prior))
+        self._visit(rows, tally[:0], _COUNT_STEPS, tally)
+        return tally[:, : len(self._prior)].T
+
+    def _visit(self, rows: _kernels.Rows, held: np.ndarray, steps: int, tally: np.ndarray) -> None:
+        chosen, scratch = np.arange(len(rows[0]) - 1), _kernels.scratch_for(self._prior)
+        _kernels.visit(rows, chosen, self._by_word, held, steps, scratch, tally)
