@@ -572,25 +572,24 @@ scales:
       consistency: {<<: *consistency, sizes: [100, 1000, 10000, 100000], seeds: [1, 2]}
     simulations:
       document_length:
-        fixed: {n_documents: 2000, n_test: 300}
+        fixed: {n_documents: 1500, n_test: 300}
         vary: {length: [50, 100, 300]}
         methods: *compared
-        variants: &brief {online_lda: [{visits: 3000, batch_size: 256}]}
+        variants: &brief {online_lda: [{visits: 2000, batch_size: 128}]}
       number_of_topics:
         fixed: {n_documents: 1000, length: 300, n_test: 300}
         vary: {n_topics: [5, 10, 20]}
-        methods: *compared
-        variants: *brief
+        methods: [topic_model, cosac, csc_recover_kl, gdm, recover_kl, gibbs]
       corpus_size:
         fixed: {length: 300, n_test: 300}
-        vary: {n_documents: [100, 500, 2000]}
-        methods: *timed
+        vary: {n_documents: [100, 500, 1500]}
+        methods: [topic_model, cosac, csc_recover_kl, gdm, gibbs, online_lda, hdp]
         variants: *brief
       time_and_error:
         fixed: {length: 300, n_test: 300}
         vary: {n_documents: [1000]}
-        methods: *timed
-        variants: {<<: *brief, gibbs: [{sweeps: 10}, {sweeps: 50}, {sweeps: 200}]}
+        methods: [topic_model, cosac, csc_recover_kl, gibbs]
+        variants: {gibbs: [{sweeps: 10}, {sweeps: 50}, {sweeps: 200}]}
     news: &quick_news
       corpus: sotu
       methods: *news
@@ -633,7 +632,7 @@ scales:
         alphas: [0.1, 1, 5]
         seeds: {generalized_gdm: [1, 2], generalized_gdm_free: [1, 2], gdm: [1, 2], gibbs: [1]}
     interactions: &quick_interactions
-      genetics: {<<: *genetics, download: null, n_sets: 2}
+      genetics: {<<: *genetics, download: null, n_sets: 1}
       planted: {<<: *planted, kinds: [binary], table: {n_rows: 1500, n_variables: 10, orders: [2, 3, 4]}, seeds: [1, 2]}
       retail: {<<: *retail, favorita: false, mifm: {rank: 5}}
     multilevel:
@@ -670,7 +669,7 @@ scales:
       sdm_years: {<<: *years_race, corpus: sotu}
       sdm_dtm: {<<: *years_race, corpus: sotu_subset, methods: {sdm: {}, dtm: *brief_dtm}, rival: dtm}
       sdm_burst: {<<: *burst, n_documents: 60000, seeds: [11]}
-      sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 3, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
+      sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 2, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1}
       file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20, eta: 0.01}, repeats: 1}
 
