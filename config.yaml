@@ -583,7 +583,7 @@ scales:
       corpus_size:
         fixed: {length: 300, n_test: 300}
         vary: {n_documents: [100, 500, 1500]}
-        methods: [topic_model, cosac, csc_recover_kl, gdm, gibbs, online_lda, hdp]
+        methods: [topic_model, cosac, csc_recover_kl, gdm, recover_kl, gibbs, online_lda, hdp]
         variants: *brief
       time_and_error:
         fixed: {length: 300, n_test: 300}

@@ -3,12 +3,14 @@
 import pandas as pd
 
 from polytopic.experiments.claims import generalized, geometry, interactions, news, overview, simulations, streaming
+from polytopic.experiments.claims.needs import require_methods
 from polytopic.experiments.claims.verdict import RULE, Claim
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.tidy import Runs
 
 
 def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: dict[str, str]) -> None:
+    require_methods(runs.records, corpus["key"])
     parts = {
         "Research summary": list(overview.claims(runs)),
         "Geometry": list(geometry.claims(runs)),
