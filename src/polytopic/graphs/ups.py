@@ -10,11 +10,11 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state, column_or_1d
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from polytopic._numbers import finite_rows
+from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic.graphs.descent import Penalties, descend
 from polytopic.graphs.network import Network, log_probabilities, random_network

@@ -13,9 +13,9 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state, column_or_1d
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic.interactions.chain import Chain, Draw
 from polytopic.interactions.prior import log_set_probabilities

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils._param_validation import Interval
 
+from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic.geometry.cloud import CentredCloud
 from polytopic.geometry.clustering import spherical_k_means

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
 
+from polytopic._parameters import Interval, StrOptions
 from polytopic._threads import Workers
 from polytopic.geometry.cloud import CentredCloud, unit
 from polytopic.geometry.clustering import k_means

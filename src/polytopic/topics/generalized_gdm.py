@@ -8,11 +8,11 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils import Tags, check_array, check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
 from polytopic._counts import as_counts, is_whole
+from polytopic._parameters import Interval, StrOptions
 from polytopic._threads import Workers
 from polytopic._warnings import FRACTIONS, warn
 from polytopic.geometry.dirichlet import ALPHA_RANGE, extension, matching_alpha

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils._param_validation import Interval
 
+from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic.geometry.anchors import conic_anchors, greedy_anchors, kl_mixtures
 from polytopic.geometry.cooccurrence import Cooccurrence

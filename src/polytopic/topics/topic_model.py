@@ -6,10 +6,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from polytopic._counts import as_counts, is_whole
+from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic._warnings import FRACTIONS, warn
 from polytopic.geometry.balancing import BalancedCounts

@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from polytopic._numbers import finite_rows
+from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic.matching.labels import as_column, group_codes
 from polytopic.storage import save
