@@ -286,3 +286,10 @@ def test_an_ambiguous_number_is_settled_by_the_table_or_an_option():
 def test_a_stray_word_among_numbers_is_named():
     with pytest.raises(ValueError, match="line 22: 'ten' in the column 'a' is not a number"):
         numbers(a=["1"] * 20 + ["ten"])
+
+
+def test_kept_columns_and_the_index_follow_their_documents():
+    frame = pd.DataFrame({"text": LONG, "Title": ["007", None, "c"]}, index=[7, 3, 5])
+    documents = read_documents(frame, Reading(keep=["title"]), {}).take(np.array([1, 0]))
+    assert (documents.kept, documents.index.tolist()) == ({"Title": ["", "007"]}, [3, 7])
+    assert read_documents(LONG, Reading(), {}).index is None

@@ -13,6 +13,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from polytopic._limits import check_size
+from polytopic._periods import period_index
 from polytopic._progress import stage
 from polytopic._threads import Workers
 from polytopic.analysis.pooling import pooled_groups, runs_of_periods
@@ -24,7 +25,6 @@ from polytopic.likelihood.em import known_words, refine
 from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
 from polytopic.matching.dm import DM
 from polytopic.matching.history import topics_after
-from polytopic.matching.labels import period_index
 from polytopic.matching.sddm import SDDM
 from polytopic.matching.sdm import SDM
 from polytopic.matching.vocabulary import padded

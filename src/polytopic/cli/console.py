@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from polytopic._options import as_flags
 from polytopic._progress import Advance, notes, watched_by
 
 _LONG_SECONDS = 5  # Where there is no terminal for bars, a stage this long gets a line.
@@ -67,7 +68,12 @@ def running(threads: int | None) -> Iterator[None]:
     notes.addHandler(handler)
     notes.setLevel(logging.INFO)
     try:
-        with warnings.catch_warnings(), watched_by(stage), event.install_listener("numba:compile", Compiling()):
+        with (
+            warnings.catch_warnings(),
+            as_flags(),
+            watched_by(stage),
+            event.install_listener("numba:compile", Compiling()),
+        ):
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = keep_warning
             if not bars.disable:

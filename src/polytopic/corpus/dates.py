@@ -12,8 +12,8 @@ import pandas as pd
 import polars as pl
 from dateutil import parser
 
+from polytopic._periods import FREQUENCIES, period_index
 from polytopic._progress import notes
-from polytopic.matching.labels import FREQUENCIES, period_index
 
 PERIODS = ("decade", *FREQUENCIES)
 DATE_ORDERS = ("dmy", "mdy", "ymd")

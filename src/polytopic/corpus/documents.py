@@ -28,7 +28,10 @@ _SAMPLE = 1000
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read one input. Each of the `ROLES` is a column's name, or the values themselves."""
+    """How to read one input. Each of the `ROLES` is a column's name, or the values themselves.
+
+    `keep` names further columns, which are carried along as text.
+    """
 
     text: Any = None
     id: Any = None
@@ -40,6 +43,7 @@ class Reading:
     encoding: str | None = None
     sheet: str | None = None
     columns: Sequence[str] = ()
+    keep: Sequence[str] = ()
 
     @property
     def names(self) -> dict[str, str]:
@@ -49,7 +53,7 @@ class Reading:
 @dataclass(frozen=True)
 class Documents:
     """`cells` has the values of each role that is filled, and `names` their columns. Without texts there are `counts`
-    of `words`."""
+    of `words`. `kept` has the columns to carry along, and `index` is that of the pandas object that was given."""
 
     source: str
     size: int
@@ -58,13 +62,22 @@ class Documents:
     names: dict[str, str] = field(default_factory=dict)
     counts: sparse.csr_array | None = None
     words: np.ndarray | None = None
+    kept: dict[str, list[str]] = field(default_factory=dict)
+    index: pd.Index | None = None
 
     def take(self, rows: np.ndarray) -> Self:
-        cells: dict[str, Sequence[str]] = {
-            role: [values[row] for row in rows.tolist()] for role, values in self.cells.items()
-        }
-        counts = None if self.counts is None else self.counts[rows]
-        return replace(self, size=len(rows), where=lambda row: self.where(rows[row]), cells=cells, counts=counts)
+        def taken(columns: Mapping[str, Sequence[str]]) -> dict[str, Any]:
+            return {name: [cells[row] for row in rows.tolist()] for name, cells in columns.items()}
+
+        return replace(
+            self,
+            size=len(rows),
+            where=lambda row: self.where(rows[row]),
+            cells=taken(self.cells),
+            counts=None if self.counts is None else self.counts[rows],
+            kept=taken(self.kept),
+            index=None if self.index is None else self.index[rows],
+        )
 
 
 def word_list(source: Any, encoding: str | None = None) -> list[str]:
@@ -90,7 +103,8 @@ def as_table(source: Any, reading: Reading, wanted: Sequence[str]) -> Table:
 def read_documents(source: Any, reading: Reading, usual: dict[str, str], usual_words: Sequence[str] = ()) -> Documents:
     """`usual` are a model's column names, which count where the input has them and `reading` names no other.
     `usual_words` are its words, for counts that come without any."""
-    wanted = list((usual | reading.names).values())
+    keep = [reading.keep] if isinstance(reading.keep, str) else reading.keep
+    wanted = [*(usual | reading.names).values(), *keep]
     with stage("Reading"):
         counts, words = _counts_of(source, reading, usual_words)
         tables = [] if counts is not None else [as_table(source, reading, wanted if reading.metadata is None else [])]
@@ -117,7 +131,10 @@ def read_documents(source: Any, reading: Reading, usual: dict[str, str], usual_w
     if "id" in cells and (repeats := pd.Index(cells["id"]).duplicated()).any():
         example = cells["id"][int(repeats.argmax())]
         warnings.warn(f"{repeats.sum()} ids repeat an earlier one, such as {example[:40]!r}.", stacklevel=2)
-    return Documents(name, size, where, cells, names, counts, words)
+    found_kept = filter(None, (_column_for("keep", column, None, tables, name) for column in keep))
+    kept = {column: list(table.columns[column]) for table, column in found_kept}
+    index = source.index if isinstance(source, pd.DataFrame | pd.Series) else None
+    return Documents(name, size, where, cells, names, counts, words, kept, index)
 
 
 def _is_path(source: Any) -> bool:

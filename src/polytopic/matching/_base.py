@@ -19,11 +19,12 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
+from polytopic._periods import FREQUENCIES, period_index
 from polytopic._threads import Workers
 from polytopic.geometry.projection import project
 from polytopic.matching.assignment import Matching
 from polytopic.matching.history import Record, advanced, as_last_matched, average_shares, topics_after
-from polytopic.matching.labels import FREQUENCIES, as_column, period_index, period_numbers
+from polytopic.matching.labels import as_column, period_numbers
 from polytopic.matching.local import LocalFit, concerns, fit_shards
 from polytopic.matching.prior import Prior, log_gamma0_for
 from polytopic.matching.refinement import refine_period

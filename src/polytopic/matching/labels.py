@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-FREQUENCIES = {"year": "Y", "quarter": "Q", "month": "M", "week": "W", "day": "D", "hour": "h", "minute": "min"}
+from polytopic._periods import FREQUENCIES
 
 
 def as_column(values: Any, name: str, size: int, unit: str = "documents") -> pd.Series:
@@ -57,13 +57,6 @@ def period_numbers(times: pd.Series, period: str | None) -> tuple[np.ndarray, st
     period = period or "year"
     ordinals = calendar.year if period == "year" else calendar.to_period(FREQUENCIES[period]).astype(np.int64)
     return ordinals.to_numpy(np.int64)[codes], period
-
-
-def period_index(numbers: Any, period: str | None) -> pd.Index:
-    """The periods that `period_numbers` gave these numbers."""
-    if period in (None, "year"):
-        return pd.Index(numbers)
-    return pd.PeriodIndex.from_ordinals(np.asarray(numbers), freq=FREQUENCIES[str(period)])
 
 
 def _read_date(value: Any) -> Any:
