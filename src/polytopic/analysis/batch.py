@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from polytopic.analysis.learning import Lesson
-from polytopic.analysis.rules import Counted, Rules
+from polytopic.analysis.rules import Rules
+from polytopic.analysis.vectorise import Counted
 from polytopic.corpus.dates import UNDATED, Calendar, read_periods
 from polytopic.corpus.documents import Documents
 

@@ -13,16 +13,14 @@ from polytopic.analysis import learning
 from polytopic.analysis.batch import Batch, periods_of
 from polytopic.analysis.ledger import Ledger, marks_of
 from polytopic.analysis.portrait import Portrait
-from polytopic.analysis.rules import Rules, own_stop_words
+from polytopic.analysis.rules import Rules
 from polytopic.analysis.topics import TopicAnalysis
+from polytopic.analysis.vectorise import MAX_WORDS, TextRules
 from polytopic.corpus.dates import PERIODS
-from polytopic.corpus.documents import Documents, Reading, read_documents, word_list
-from polytopic.corpus.languages import language_codes
-from polytopic.corpus.vocabulary import Vocabulary
+from polytopic.corpus.documents import Documents, Reading, read_documents
 from polytopic.likelihood.pruning import merging
 from polytopic.likelihood.tokens import token_size
 
-_MAX_WORDS = 10_000
 _SHORT = 10
 
 
@@ -37,7 +35,7 @@ def fit_topics(
     language: str | None = None,
     stop_words: Any = None,
     passages: int | None = None,
-    max_words: int = _MAX_WORDS,
+    max_words: int = MAX_WORDS,
     min_documents: int | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -50,17 +48,19 @@ def fit_topics(
     """
     how = Reading(**reading)
     _check_options(how, period, topics=topics, passages=passages, max_words=max_words, min_documents=min_documents)
-    languages = None if language is None else language_codes(language)
-    excluded = own_stop_words(word_list(() if stop_words is None else stop_words))
     documents = read_documents(source, how, {})
-    if documents.counts is not None and (passages or min_documents or max_words != _MAX_WORDS):
-        raise ValueError(f"{documents.source} holds counts: --passages, --max-words and --min-documents are for texts.")
-    closed = how.vocab is not None and documents.counts is None
+    text_rules = TextRules.from_options(
+        documents,
+        vocab=how.vocab,
+        language=language,
+        stop_words=stop_words,
+        passages=passages,
+        max_words=max_words,
+        min_documents=min_documents,
+    )
     rules = Rules(
         names=documents.names,
-        vocabulary=Vocabulary(word_list(how.vocab) if closed else [], excluded, max_words, min_documents, closed),
-        languages=languages,
-        passages=passages,
+        text=text_rules,
         period=period,
         date_order=date_order,
         skip_bad_dates=skip_bad_dates,
@@ -73,7 +73,8 @@ def fit_topics(
     if rules.timed:
         periods, calendar = periods_of(documents, rules)
         rules = replace(rules, period=calendar.period, date_order=calendar.order)
-    rules, counted = rules.count(documents, True, threads)
+    text_rules, counted = text_rules.count(documents, True, threads)
+    rules = replace(rules, text=text_rules)
     lesson = (batch := Batch(documents, periods, counted)).lesson()
     _check_enough(documents, len(lesson.periods), topics)
 

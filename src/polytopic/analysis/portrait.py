@@ -9,7 +9,7 @@ from scipy import sparse
 from polytopic._threads import Workers
 from polytopic.analysis.learning import Lesson, eras
 from polytopic.analysis.pooling import runs_of_periods
-from polytopic.analysis.rules import Counted
+from polytopic.analysis.vectorise import Counted
 from polytopic.likelihood.attribution import Attribution
 from polytopic.likelihood.em import SMOOTHING
 from polytopic.likelihood.tokens import as_rows

@@ -21,9 +21,9 @@ from polytopic.analysis.portrait import Portrait
 from polytopic.analysis.rules import Rules
 from polytopic.analysis.topics_page import page_content
 from polytopic.analysis.trends import timeline
+from polytopic.analysis.vectorise import TextRules
 from polytopic.corpus.dates import UNDATED, Calendar
 from polytopic.corpus.documents import Documents, Reading, read_documents
-from polytopic.corpus.vocabulary import Vocabulary
 from polytopic.matching.dm import DM
 from polytopic.matching.resume import stream_from_groups, stream_from_topics
 from polytopic.report.page import write_page
@@ -48,7 +48,7 @@ class TopicAnalysis:
 
     @property
     def words(self) -> list[str]:
-        return list(self._rules.vocabulary.words)
+        return list(self._rules.text.words)
 
     @property
     def topics(self) -> pd.DataFrame:
@@ -118,13 +118,14 @@ class TopicAnalysis:
         else:
             _check_later(documents, periods := periods[~known], last, calendar)
 
-        rules, counted = self._rules.count(documents, True, threads)
+        text_rules, counted = self._rules.text.count(documents, True, threads)
+        rules = replace(self._rules, text=text_rules)
         lesson = (batch := Batch(documents, periods, counted)).lesson(after=last)
         if len(lesson.periods) >= learning.MIN_TO_LEARN:
             model = learning.advanced(self._as_stream(threads), lesson, rules)
             draft = replace(self, model=model, _rules=rules, _reached=learning.reached_by(lesson.periods))
         else:
-            draft, old_words = replace(self), counted.counts[:, : len(self._rules.vocabulary.words)]
+            draft, old_words = replace(self), counted.counts[:, : len(self._rules.text.words)]
             lesson = (batch := Batch(documents, periods, replace(counted, counts=old_words))).lesson()
             if (periods > last).any():
                 warnings.warn(
@@ -147,7 +148,7 @@ class TopicAnalysis:
     ) -> pd.DataFrame:
         """New documents' shares, laid out as `documents`: of their own period's topics, or else of the latest."""
         documents, periods = self._read(source, Reading(**reading), date_order, skip_bad_dates)
-        _, counted = self._rules.count(documents, False, threads)
+        _, counted = self._rules.text.count(documents, False, threads)
         batch = Batch(documents, np.full(documents.size, UNDATED) if periods is None else periods, counted)
         shares, has_words = batch.by_document(*self._row_shares(batch, threads))
         fill_empty(shares, has_words, self._ledger.average)
@@ -167,7 +168,7 @@ class TopicAnalysis:
         }
         state = {
             "kind": "topics",
-            "rules": vars(self._rules) | {"vocabulary": vars(self._rules.vocabulary)},
+            "rules": vars(self._rules) | {"text": self._rules.text.to_saved()},
             "ledger": vars(self._ledger),
             "portrait": vars(self._portrait),
             "rest": [self._concentration, self._token, Path(self._source).name, self._reached],
@@ -176,14 +177,16 @@ class TopicAnalysis:
 
     @classmethod
     def restored(cls, model: Any, state: dict[str, Any]) -> Self:
-        rules = Rules(**state["rules"] | {"vocabulary": Vocabulary(**state["rules"]["vocabulary"])})
+        saved = state["rules"]
+        text = TextRules.from_saved(saved["text"]) if "text" in saved else TextRules.from_format_1(saved)
+        rules = Rules(**{name: saved.get(name) for name in Rules.__dataclass_fields__} | {"text": text})
         return cls(model, rules, Ledger(**state["ledger"]), Portrait(**state["portrait"]), *state["rest"])
 
     def __repr__(self) -> str:
         return f"<TopicAnalysis: {self.model.n_components_} topics in {len(self._ledger):,} documents>"
 
     def _spelt(self, columns: Sequence[np.ndarray]) -> list[str]:
-        words = self._rules.vocabulary.words
+        words = self._rules.text.words
         return [" ".join("_".join(words[column].split()) for column in row) for row in columns]
 
     def _write_report(self, path: Path) -> None:

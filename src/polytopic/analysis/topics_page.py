@@ -19,7 +19,7 @@ _MIN_SPAN_SHARE = 0.1  # Of a topic's average. Below it, a span's top words are 
 
 
 def page_content(source: str, rules: Rules, ledger: Ledger, portrait: Portrait) -> dict[str, Any]:
-    words, average, calendar = rules.vocabulary.words, ledger.average, Calendar(rules.period)
+    words, average, calendar = rules.text.words, ledger.average, Calendar(rules.period)
     chances = portrait.word_counts / np.maximum(portrait.word_counts.sum(axis=1, keepdims=True), 1e-9)
     frequent, distinctive = portrait.frequent(_WORDS), portrait.distinctive(_WORDS)
     coherence, circles = portrait.coherence(), topic_map(chances, average)
@@ -50,7 +50,7 @@ def page_content(source: str, rules: Rules, ledger: Ledger, portrait: Portrait) 
         "title": Path(source).name or source,
         "n_documents": len(ledger),
         "n_words": len(words),
-        "passages": rules.passages,
+        "passages": rules.text.passages,
         "data": {
             "topics": topics,
             "index": _index(portrait.word_counts, words),
