@@ -1,7 +1,7 @@
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from polytopic._threads import Workers, take_part
+from polytopic._threads import Workers
 
 
 def test_fits_that_overlap_hold_blas_until_the_last_one_ends():
@@ -17,7 +17,7 @@ def test_fits_that_overlap_hold_blas_until_the_last_one_ends():
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2, 5])
-@pytest.mark.parametrize("n_parts", [1, 2, 4])
-def test_taking_part_keeps_the_parts_order(n_jobs, n_parts):
+@pytest.mark.parametrize("n_parts", [0, 1, 2, 4])
+def test_results_keep_the_items_order(n_jobs, n_parts):
     with Workers(n_jobs) as workers:
-        assert take_part(workers, str, n_parts) == list("0123"[:n_parts])
+        assert workers.map(str, range(n_parts)) == list("0123"[:n_parts])

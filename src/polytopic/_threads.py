@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import pairwise
 from numbers import Integral
 from threading import Lock
 from typing import Any, Self, TypeVar
@@ -20,6 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MIN_ROWS_PER_THREAD = 256
+_MIN_CELLS = 250_000  # Of a table. One pass over fewer is done before a thread can wake.
 
 
 class _OneBlasThread:
@@ -75,8 +77,17 @@ class Workers:
         self._held.close()
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-        """Apply `function` to each item; the results keep the items' order."""
-        return list((self._pool.map if self._pool else map)(function, items))
+        """Apply `function` to each item; the results keep the items' order.
+
+        Where each item has a thread, the caller takes the first itself: on short work, waking it again would show.
+        """
+        work = list(items)
+        if self._pool is None or len(work) < 2:
+            return list(map(function, work))
+        if len(work) > self.count:
+            return list(self._pool.map(function, work))
+        others = [self._pool.submit(function, item) for item in work[1:]]
+        return [function(work[0]), *(other.result() for other in others)]
 
     def submit(self, function: Callable[..., R], *arguments: Any) -> Future[R]:
         """Start a call on the pool, which needs a `with` block and more than one thread."""
@@ -87,21 +98,11 @@ class Workers:
         """How many threads `split` gives that many rows."""
         return max(1, min(self.count, n_rows // _MIN_ROWS_PER_THREAD)) if self._pool else 1
 
-    def split(self, kernel: Callable[..., None], n_rows: int, *arguments: Any) -> None:
-        """Call `kernel(start, stop, *arguments)` on ranges that together cover `n_rows` rows."""
-        if (parts := self.parts(n_rows)) == 1:
-            kernel(0, n_rows, *arguments)
-            return
+    def split(self, kernel: Callable[..., None], n_rows: int, *arguments: Any, cells: int = _MIN_CELLS) -> None:
+        """Call `kernel(start, stop, *arguments)` on ranges that together cover `n_rows` rows.
+
+        A kernel that only passes once over a table gives the table's `cells`, and a small one stays on this thread.
+        """
+        parts = self.parts(n_rows) if cells >= _MIN_CELLS else 1
         edges = [n_rows * part // parts for part in range(parts + 1)]
-        others = [self.submit(kernel, *edges[part : part + 2], *arguments) for part in range(1, parts)]
-        kernel(0, edges[1], *arguments)
-        for other in others:
-            other.result()
-
-
-def take_part(workers: Workers, function: Callable[[int], R], n_parts: int) -> list[R]:
-    """`workers.map` over `range(n_parts)`, but the caller works too: for parts so short that waking it would show."""
-    if workers.parts(_MIN_ROWS_PER_THREAD * n_parts) < n_parts:  # Too few threads for a part each.
-        return workers.map(function, range(n_parts))
-    others = [workers.submit(function, part) for part in range(1, n_parts)]
-    return [function(0), *(other.result() for other in others)]
+        self.map(lambda span: kernel(*span, *arguments), pairwise(edges))

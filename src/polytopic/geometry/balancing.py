@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 from numba import njit
 
-from polytopic._threads import Workers, take_part
+from polytopic._threads import Workers
 from polytopic.geometry import _kernels
 
 _MIN_DOCUMENTS, _MAX_WORDS = 3, 8000  # Rarer words add more noise than signal.
@@ -23,7 +23,7 @@ class BalancedCounts:
     def __init__(self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers) -> None:
         self._workers = workers
         halves = np.array_split(documents, 2)
-        spread, totals = np.add(*take_part(workers, lambda half: _word_sums(rows, halves[half], n_words), 2)).T
+        spread, totals = np.add(*workers.map(lambda half: _word_sums(rows, half, n_words), halves)).T
         least = min(_MIN_DOCUMENTS, 1 + len(documents) // _DOCUMENTS_FOR_A_STEP, spread.max())
         widespread = np.argsort(-spread, kind="stable")[:_MAX_WORDS]
         self.frequencies, self.words = totals / totals.sum(), np.sort(widespread[spread[widespread] >= least])
@@ -54,7 +54,7 @@ class BalancedCounts:
             _add_gram_product(edges[part], edges[part + 1], self._rows, panels, out)
             return out
 
-        total = reduce(np.add, take_part(self._workers, product, n_parts))
+        total = reduce(np.add, self._workers.map(product, range(n_parts)))
         return total.transpose(0, 2, 1).reshape(-1, self.shape[1])[: len(vectors)] * self.scales
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polytopic._threads import Workers, take_part
+from polytopic._threads import Workers
 from polytopic.likelihood import _kernels
 from polytopic.likelihood.pruning import merging
 
@@ -21,7 +21,6 @@ _HELD_ENTRIES, _HELD_DOCUMENTS = 12_000_000, 200_000
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
 _AMPLE_TOKENS = 100  # For each topic and word. With more, noise no longer hides what an early stop leaves undone.
 _SHARES_AT_ONCE = 512
-_CELLS_FOR_A_THREAD = 250_000  # Fewer are blended before a thread can wake.
 _SLOW_DRIFT, _SETTLED_DRIFT, _PATIENT_PASSES, _PATIENT_STEPS = 0.18, 0.004, 30, 8  # Drifts are of log Σα.
 _NEARING = 0.72  # A cosine. Merging such topics midway mostly saves merging them, and more passes, at the end.
 
@@ -167,14 +166,14 @@ class _Climb:
             part, scratch, tally = slice(*parts[number]), _kernels.scratch_for(self._prior), self._tallies[number]
             return _kernels.visit(self._rows, documents[part], self._topics, held[part], steps, scratch, tally)
 
-        return np.sum(take_part(self._workers, visit, len(parts)), axis=0)[:, : self._n_topics]
+        return np.sum(self._workers.map(visit, range(len(parts))), axis=0)[:, : self._n_topics]
 
     def _blend(self, keep: float, add: float) -> None:
         scale = np.zeros(self._counts.shape[1], dtype=np.float32)
         scale[: self._n_topics] = 1 / (self._sizes + self._base_sizes)
         tables = self._tallies, self._counts, self._base, self._topics
-        workers = self._workers if self._tallies.size > _CELLS_FOR_A_THREAD else Workers()
-        workers.split(_kernels.blend, len(self._counts), *tables, np.float32(keep), np.float32(add), scale)
+        factors = np.float32(keep), np.float32(add), scale
+        self._workers.split(_kernels.blend, len(self._counts), *tables, *factors, cells=self._tallies.size)
 
 
 def _prior_by_moments(sizes: np.ndarray, tokens: float, squares: float, pairs: float) -> np.ndarray:
