@@ -50,6 +50,11 @@ def is_whole(counts: sparse.csr_array) -> bool:
     return all(np.array_equal(part, np.rint(part)) for part in parts)
 
 
+def only_words(counts: sparse.csr_array, kept: np.ndarray) -> sparse.csr_array:
+    """The columns that the mask `kept` marks; `counts` itself if it marks them all."""
+    return counts if kept.all() else counts[:, np.flatnonzero(kept)]
+
+
 def as_topics(topics: Any, n_words: int | None = None) -> np.ndarray:
     """`topics` as a finite K × V array."""
     topics = check_array(topics, dtype=np.float64, order="C", input_name="topics")

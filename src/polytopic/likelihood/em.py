@@ -14,13 +14,12 @@ MAX_PASSES, TOLERANCE = 9, 0.04
 
 _FIRST_PRIOR, _PRIOR_RANGE = 0.1, np.array([0.01, 2.0])  # Of the mean α.
 _OWN_PART = 0.7  # A token's typical Σγ²: its part in Σn² that says nothing of its document.
-_FIRST_STEPS, _STEPS, _SHARE_STEPS = 4, 2, 25
+_FIRST_STEPS, _STEPS = 4, 2
 _LENGTHS, _UNHELD_STEPS = (100, 500), (8, 12)  # From the prior, a longer document needs more steps.
 _BLOCKS, _CLOSING_BLOCKS, _MIN_BLOCK, _MIN_RATE = 8, (4, 2, 1), 100, 0.5
 _HELD_ENTRIES, _HELD_DOCUMENTS = 12_000_000, 200_000
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
 _AMPLE_TOKENS = 100  # For each topic and word. With more, noise no longer hides what an early stop leaves undone.
-_SHARES_AT_ONCE = 512
 _SLOW_DRIFT, _SETTLED_DRIFT, _PATIENT_PASSES, _PATIENT_STEPS = 0.18, 0.004, 30, 8  # Drifts are of log Σα.
 _NEARING = 0.72  # A cosine. Merging such topics midway mostly saves merging them, and more passes, at the end.
 
@@ -96,23 +95,6 @@ def refine(
         for n_blocks in _CLOSING_BLOCKS[max(0, len(_CLOSING_BLOCKS) + 1 - max_passes) :]:
             climb.sweep(sample, n_blocks, held, steps)
     return climb.estimate()
-
-
-def infer_shares(rows: _kernels.Rows, topics: np.ndarray, prior: np.ndarray, workers: Workers) -> np.ndarray:
-    """Each row's expected shares (M × K), which depend on that row alone."""
-    (n_topics, n_words), n_rows = topics.shape, len(rows[0]) - 1
-    by_word, shares = _kernels.table(n_words, n_topics), np.empty((n_rows, n_topics))
-    by_word[:, :n_topics] = topics.T
-
-    def infer(first: int) -> None:
-        chosen = np.arange(first, min(first + _SHARES_AT_ONCE, n_rows))
-        held = _kernels.table(len(chosen), n_topics)
-        _kernels.visit(rows, chosen, by_word, held, _SHARE_STEPS, _kernels.scratch_for(prior), by_word[:0])
-        weights = held[:, :n_topics] + prior
-        shares[chosen] = weights / weights.sum(axis=1, keepdims=True)
-
-    workers.map(infer, range(0, n_rows, _SHARES_AT_ONCE))
-    return shares
 
 
 class _Climb:

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from polytopic._counts import as_counts, is_whole
+from polytopic._counts import as_counts, is_whole, only_words
 from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic._warnings import FRACTIONS, warn
@@ -16,8 +16,9 @@ from polytopic.geometry.balancing import BalancedCounts
 from polytopic.geometry.spectrum import Spectrum
 from polytopic.geometry.vertices import find_vertices
 from polytopic.likelihood._kernels import Rows
-from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, infer_shares, known_words, refine, smoothed
+from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, known_words, refine, smoothed
 from polytopic.likelihood.pruning import merging
+from polytopic.likelihood.shares import infer_shares
 from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size, without_copies
 from polytopic.topics._base import TopicPolytope, empty_documents
 
@@ -84,9 +85,9 @@ class TopicModel(TopicPolytope):
         if not is_whole(counts):
             warn(FRACTIONS)
         rng = np.random.default_rng(check_random_state(self.random_state).randint(1 << 31))
-        n_words, words = counts.shape[1], np.arange(counts.shape[1])
-        if n_words > _WIDE:
-            counts = counts[:, words := np.flatnonzero(np.bincount(counts.indices))]
+        n_words = counts.shape[1]
+        words = np.bincount(counts.indices, minlength=n_words) > 0 if n_words > _WIDE else np.ones(n_words, dtype=bool)
+        counts = only_words(counts, words)
         rows = as_rows(counts, token := token_size(counts))
         documents = shuffled_documents(rows, rng)
         with Workers(self.n_jobs) as workers:
@@ -115,12 +116,9 @@ class TopicModel(TopicPolytope):
         check_is_fitted(self, "components_")
         counts = as_counts(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        topics = self.components_
-        if not (known := known_words(topics)).all():
-            counts, topics = counts[:, np.flatnonzero(known)], topics[:, known]
         with Workers(self.n_jobs) as workers:
-            shares = infer_shares(as_rows(counts, self.token_size_), topics, self.doc_topic_prior_, workers)
-        shares[empty_documents(counts)] = self.mean_proportions_
+            shares = infer_shares(counts, self.components_, self.doc_topic_prior_, workers, self.token_size_)
+        shares[empty_documents(only_words(counts, known_words(self.components_)))] = self.mean_proportions_
         return shares
 
     def _start(
