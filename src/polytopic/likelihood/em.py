@@ -62,47 +62,66 @@ def refine(
     Small blocks move the topics fast, until under `tolerance` of the tokens change topic in a pass; ever larger ones
     then take their noise out. Each document's counts by topic are held between passes. In a large corpus that is
     done for a sample only, and two slower passes over all documents follow. With `merge`, redundant topics go
-    before the larger blocks.
-
-    Where topics overlap much, EM creeps, and the sign of it is a prior that keeps falling. If `patient`, longer
-    passes then go on until the prior settles.
+    before the larger blocks. If `patient`, slow progress is given more passes.
     """
     sample = documents[: max(1, min(_HELD_DOCUMENTS, len(documents) * _HELD_ENTRIES // len(rows[1])))]
-    climb, held = _Climb(rows, topics, workers, memory), _kernels.table(len(sample), len(topics))
-    climb.sweep(sample, _BLOCKS, held, _FIRST_STEPS)
-    steps, first = _STEPS, climb.log_strength
-    tolerance *= min(1, _AMPLE_TOKENS * topics.size / climb.tokens)
-    for _ in range(max_passes - 1 - len(_CLOSING_BLOCKS)):
-        if climb.sweep(sample, _BLOCKS, held, _STEPS) < tolerance:
-            steps = 1  # The documents have settled.
-            break
-    if patient and len(sample) == len(documents) and abs(climb.log_strength - first) > _SLOW_DRIFT:
-        for _ in range(_PATIENT_PASSES):
-            before, steps = climb.log_strength, _PATIENT_STEPS
-            climb.sweep(sample, _BLOCKS, held, steps)
-            if abs(climb.log_strength - before) < _SETTLED_DRIFT:
-                break
-    if merge and len(sums := merging(counts := climb.estimate().counts, _NEARING)) < len(topics):
-        climb, apart = _Climb(rows, smoothed(sums @ counts), workers, None), held[:, : len(topics)]
-        held = _kernels.table(len(sample), len(sums))
-        held[:, : len(sums)] = apart @ sums.T
-        climb.sweep(sample, _BLOCKS, held, _STEPS)
+    fit, held = _OnlineEM(rows, topics, workers, memory), _kernels.table(len(sample), len(topics))
+    fit.sweep(sample, _BLOCKS, held, _FIRST_STEPS)
+    first = fit.log_strength
+    steps = _settle(fit, sample, held, max_passes - 1 - len(_CLOSING_BLOCKS), tolerance)
+    if patient and len(sample) == len(documents) and abs(fit.log_strength - first) > _SLOW_DRIFT:
+        steps = _wait_for_prior(fit, sample, held)
+    if merge and len(sums := merging(counts := fit.estimate().counts, _NEARING)) < len(topics):
+        fit, held = _OnlineEM(rows, smoothed(sums @ counts), workers, None), _merged(held, sums)
+        fit.sweep(sample, _BLOCKS, held, _STEPS)
     if len(sample) < len(documents):
-        steps = round(np.interp(climb.tokens / len(documents), _LENGTHS, _UNHELD_STEPS))
-        for n_blocks in (_BLOCKS, 1):
-            climb.sweep(documents, n_blocks, held[:0], steps)
+        _close_on_all(fit, documents, held[:0])
     else:
         for n_blocks in _CLOSING_BLOCKS[max(0, len(_CLOSING_BLOCKS) + 1 - max_passes) :]:
-            climb.sweep(sample, n_blocks, held, steps)
-    return climb.estimate()
+            fit.sweep(sample, n_blocks, held, steps)
+    return fit.estimate()
 
 
-class _Climb:
+def _settle(fit: "_OnlineEM", sample: np.ndarray, held: np.ndarray, passes: int, tolerance: float) -> int:
+    """Passes in small blocks, until few tokens change topic. Returns the steps that a document still needs."""
+    tolerance *= min(1, _AMPLE_TOKENS * fit.n_parameters / fit.tokens)
+    settled = any(fit.sweep(sample, _BLOCKS, held, _STEPS) < tolerance for _ in range(passes))
+    return 1 if settled else _STEPS
+
+
+def _wait_for_prior(fit: "_OnlineEM", sample: np.ndarray, held: np.ndarray) -> int:
+    """Longer passes, until the prior settles. Returns the steps that a document still needs.
+
+    Where topics overlap much, EM creeps, and the sign of it is a prior that keeps falling.
+    """
+    for _ in range(_PATIENT_PASSES):
+        before = fit.log_strength
+        fit.sweep(sample, _BLOCKS, held, _PATIENT_STEPS)
+        if abs(fit.log_strength - before) < _SETTLED_DRIFT:
+            break
+    return _PATIENT_STEPS
+
+
+def _merged(held: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    """The documents' counts by topic, added up as `merging` says."""
+    merged = _kernels.table(len(held), len(sums))
+    merged[:, : len(sums)] = held[:, : sums.shape[1]] @ sums.T
+    return merged
+
+
+def _close_on_all(fit: "_OnlineEM", documents: np.ndarray, nothing_held: np.ndarray) -> None:
+    """Two passes over all the documents of a large corpus, each document starting from the prior."""
+    steps = round(np.interp(fit.tokens / len(documents), _LENGTHS, _UNHELD_STEPS))
+    for n_blocks in (_BLOCKS, 1):
+        fit.sweep(documents, n_blocks, nothing_held, steps)
+
+
+class _OnlineEM:
     """The topics' running counts, scaled to the whole corpus, and the prior."""
 
     def __init__(self, rows: _kernels.Rows, topics: np.ndarray, workers: Workers, memory: np.ndarray | None) -> None:
         self._rows, self._workers = rows, workers
-        self._n_topics, n_words = topics.shape
+        (self._n_topics, n_words), self.n_parameters = topics.shape, topics.size
         seen = np.zeros(n_words, dtype=bool) if memory is None else np.array(memory.any(axis=0))
         self.tokens = _kernels.survey(rows, seen)
         self._counts, self._topics = (_kernels.table(n_words, self._n_topics) for _ in range(2))
