@@ -14,7 +14,13 @@ _ROWS_AT_ONCE = 512
 
 
 def infer_shares(
-    counts: sparse.csr_array, topics: np.ndarray, prior: np.ndarray, workers: Workers, token: float = 1.0
+    counts: sparse.csr_array,
+    topics: np.ndarray,
+    prior: np.ndarray,
+    workers: Workers,
+    token: float = 1.0,
+    *,
+    steps: int = _STEPS,
 ) -> np.ndarray:
     """Each row's expected shares (M × K), which depend on that row alone.
 
@@ -28,7 +34,7 @@ def infer_shares(
     def infer(first: int) -> None:
         chosen = np.arange(first, min(first + _ROWS_AT_ONCE, n_rows))
         held = _kernels.table(len(chosen), n_topics)
-        _kernels.visit(rows, chosen, by_word, held, _STEPS, _kernels.scratch_for(prior), by_word[:0])
+        _kernels.visit(rows, chosen, by_word, held, steps, _kernels.scratch_for(prior), by_word[:0])
         weights = held[:, :n_topics] + prior
         shares[chosen] = weights / weights.sum(axis=1, keepdims=True)
 

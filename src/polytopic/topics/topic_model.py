@@ -51,7 +51,10 @@ class TopicModel(TopicPolytope):
     doc_topic_prior_ : the Dirichlet prior α that was learnt for a document's shares.
     mean_proportions_ : the mean of that prior: each topic's share of the training tokens.
     token_size_ : what `X` holds for one token: 1, unless it held weights.
+    emphasis_ : from 0 for long documents to 1 for short ones: how far telling words outweigh others in the shares.
     """
+
+    emphasis_: float = 0.0  # Models saved by version 0.1 have none of their own.
 
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "n_components": [Interval(Integral, 1, None, closed="left"), None],
@@ -77,6 +80,28 @@ class TopicModel(TopicPolytope):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
+    @classmethod
+    def from_topics(
+        cls, topics: np.ndarray, prior: np.ndarray, token_size: float = 1.0, emphasis: float = 0.0, **parameters: Any
+    ) -> Self:
+        """A fitted model with these topics, such as another model's after an edit.
+
+        Parameters
+        ----------
+        topics : ndarray of shape (n_topics, n_words)
+            Becomes `components_`. Its rows sum to 1.
+        prior : ndarray of shape (n_topics,)
+            Becomes `doc_topic_prior_`.
+        token_size, emphasis : float
+            Become `token_size_` and `emphasis_`.
+        **parameters
+            Those of the constructor.
+        """
+        model = cls(**parameters)
+        model.n_features_in_ = topics.shape[1]
+        model._keep(topics, prior, token_size, emphasis)
+        return model
+
     def fit(self, X: Any, y: None = None) -> Self:
         """Find the topics of `X`: word counts, documents × words, sparse or dense. Empty rows are skipped."""
         self._validate_params()
@@ -97,8 +122,7 @@ class TopicModel(TopicPolytope):
         expected[:, words] = estimate.counts[order]
         topics, prior = smoothed(expected), estimate.prior[order]
         validate_data(self, X, skip_check_array=True)
-        self.components_, self.n_components_ = topics, len(topics)
-        self.doc_topic_prior_, self.mean_proportions_, self.token_size_ = prior, prior / prior.sum(), token
+        self._keep(topics, prior, token, 0.0)
         if len(topics) == 1:
             warn(self._explain_one_topic(len(documents)))
         elif self.n_components and (distinct := len(merging(estimate.counts))) < len(topics):
@@ -120,6 +144,11 @@ class TopicModel(TopicPolytope):
             shares = infer_shares(counts, self.components_, self.doc_topic_prior_, workers, self.token_size_)
         shares[empty_documents(only_words(counts, known_words(self.components_)))] = self.mean_proportions_
         return shares
+
+    def _keep(self, topics: np.ndarray, prior: np.ndarray, token_size: float, emphasis: float) -> None:
+        self.components_, self.n_components_ = topics, len(topics)
+        self.doc_topic_prior_, self.mean_proportions_ = prior, prior / prior.sum()
+        self.token_size_, self.emphasis_ = token_size, emphasis
 
     def _start(
         self, counts: sparse.csr_array, rows: Rows, documents: np.ndarray, workers: Workers, rng: np.random.Generator
