@@ -1,9 +1,10 @@
 """Turn documents into word counts, by text rules that are fixed at a model's first fit and saved with it.
 
-The rest of the analysis uses only `TextRules.from_options`, `count`, `words`, `passages`, the three methods that save
-and read the rules, and `Counted`.
+The steps are in `polytopic.text`. Here the options of `fit_topics` become rules, and the user hears what they did.
 """
 
+import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -11,16 +12,22 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from polytopic._progress import notes
+from polytopic._options import option
+from polytopic._progress import notes, stage
+from polytopic._threads import Workers
 from polytopic.corpus.documents import Documents, word_list
-from polytopic.corpus.languages import guess_languages, language_codes, stop_words, usable_words, words_in
-from polytopic.corpus.vocabulary import Vocabulary
-from polytopic.corpus.words import count_words, cut_into_passages
-
-MAX_WORDS = 10_000
+from polytopic.corpus.words import cut_into_passages
+from polytopic.text import languages as lists
+from polytopic.text.lemmas import lemma_languages
+from polytopic.text.pipeline import Pipeline, Tally
+from polytopic.text.split import Splitter
+from polytopic.text.tokens import Tokens
+from polytopic.text.vocabulary import MAX_WORDS, Vocabulary
 
 _LONG_TEXT, _PASSAGE = 2000, 300  # In words.
-_SAMPLE = 500
+_SAMPLE = 100
+_NAMED = 10  # Words in one message.
+_COMMENT = re.compile(r"(?<!\b\w)#.*")  # But for the sign in `c#`.
 
 
 @dataclass(frozen=True)
@@ -28,107 +35,200 @@ class Counted:
     """Word counts with a row for each passage, or for each whole document.
 
     `owners` gives the document that each row belongs to, in rising order. `texts` gives each row's text as a reader
-    should see it, and is None if the input held counts.
+    should see it, and is None if the input held counts. `is_copy` marks the rows that nearly repeat an earlier one of
+    their batch, and which a fit must leave out.
     """
 
     counts: sparse.csr_array
     owners: np.ndarray
     texts: Sequence[str] | None
+    is_copy: np.ndarray
 
 
 @dataclass(frozen=True)
 class TextRules:
-    """How texts become counts. `languages` and `passages` may be None until the first documents have `settled` them."""
+    """How documents become counts: cut into `passages` of so many words, unless that is 0, and then the `pipeline`.
 
-    vocabulary: Vocabulary
-    languages: list[str] | None
-    passages: int | None
-    settled: bool = False
+    The rules are `new` until they have counted their first documents.
+    """
+
+    pipeline: Pipeline
+    passages: int
+    new: bool = False
 
     @classmethod
     def from_options(
         cls,
         documents: Documents,
         *,
-        vocab: Any,
-        language: str | None,
-        stop_words: Any,
-        passages: int | None,
-        max_words: int,
-        min_documents: int | None,
+        vocab: Any = None,
+        language: str | None = None,
+        stop_words: Any = None,
+        passages: int | None = None,
+        max_words: int = MAX_WORDS,
+        min_documents: int | None = None,
+        phrases: bool = True,
+        lemmas: bool | None = None,
+        keep_words: Any = None,
     ) -> Self:
-        """The rules that the keywords of `fit_topics` ask for, before they have counted the first `documents`."""
-        if documents.counts is not None and (passages or min_documents or max_words != MAX_WORDS):
-            raise ValueError(
-                f"{documents.source} holds counts: --passages, --max-words and --min-documents are for texts."
-            )
-        excluded = _own_stop_words(word_list(() if stop_words is None else stop_words))
+        """The rules that the keywords of `fit_topics` ask for. A sample of the `documents` decides what is left open.
+
+        Counts, lists of tokens and the words of a `vocab` are the user's own choice, so they get a language's stop
+        words and lemmas only on request.
+        """
+        if documents.counts is not None and (passages or min_documents or max_words != MAX_WORDS or lemmas):
+            *others, last = map(option, ["passages", "max_words", "min_documents", "lemmas"])
+            raise ValueError(f"{documents.source} holds counts: {', '.join(others)} and {last} are for texts.")
         closed = vocab is not None and documents.counts is None
-        vocabulary = Vocabulary(word_list(vocab) if closed else [], excluded, max_words, min_documents, closed)
-        return cls(vocabulary, None if language is None else language_codes(language), passages)
+        chosen = closed or documents.counts is not None or _tokens(documents) is not None
+        pipeline = Pipeline(
+            Vocabulary(word_list(vocab) if closed else [], [], max_words, min_documents, closed),
+            kept=_entries(keep_words, spaces=False),
+            finds_phrases=phrases and not chosen,
+        )
+        texts = pipeline.clean(documents.cells.get("text", []))
+        spoken = [] if language is None else lists.language_codes(language)
+        if len(texts) and not spoken and (language is None or lemmas):
+            spoken = lists.guess_languages(texts)
+        listed = spoken if (not chosen if language is None else lists.language_codes(language)) else []
+        if language is None and listed not in ([], ["en"]):
+            notes.info(f"The stop words are those of {','.join(listed)}; {option('language')} changes that.")
+        pipeline = replace(
+            pipeline,
+            languages=spoken,
+            lemmas=lemma_languages(spoken, False if chosen and lemmas is None else lemmas),
+            stop_words=sorted(frozenset().union(*map(lists.stop_words, listed))),
+        )
+        excluded = _entries(stop_words, spaces=True)
+        excluded += [word for entry in excluded for word in _one_word(entry, spoken)]
+        keys = sorted(set(pipeline.keys(excluded)) - set(pipeline.keys(pipeline.kept)))
+        pipeline = replace(pipeline, vocabulary=replace(pipeline.vocabulary, excluded=keys))
+        return cls(pipeline, _passage_length(texts) if passages is None else passages, new=True)
 
     @property
     def words(self) -> list[str]:
         """The word of each column. New words only ever go last."""
-        return self.vocabulary.words
+        return self.pipeline.vocabulary.words
 
     def count(self, documents: Documents, grow: bool, threads: int | None) -> tuple[Self, Counted]:
-        """The rules, with what was open decided and, if the vocabulary may `grow`, its new words; and the counts."""
-        texts, owners, vocabulary = documents.cells.get("text"), np.arange(documents.size), self.vocabulary
-        languages, passages = self.languages, self.passages
-        if texts is None:
-            counts, words = documents.counts, np.asarray(documents.words)
-        else:
-            if passages := _passage_length(texts) if passages is None else passages:
-                texts, owners = cut_into_passages(texts, passages)
-            counts, words = count_words(texts, n_jobs=threads)
-            usable = usable_words(words, totals := counts.sum(axis=0))
-            if languages is None and not vocabulary.closed:
-                languages = guess_languages(words, totals)
-                if languages != ["en"]:
-                    notes.info(f"The stop words are those of {','.join(languages)}; --language changes that.")
-        if not self.settled:  # After that the list stays as stored, whatever a later release of its source says.
-            listed = {word for language in languages or [] for word in stop_words(language)}
-            vocabulary = replace(vocabulary, excluded=sorted({*vocabulary.excluded, *listed}))
+        """The rules, with the documents' new words if the vocabulary may `grow`; and the counts."""
+        pipeline, owners = self.pipeline, np.arange(documents.size)
+        if documents.counts is not None:
+            words = np.asarray(documents.words).tolist()
+            pipeline = replace(pipeline, vocabulary=pipeline.vocabulary.extended(words)) if grow else pipeline
+            counted = Counted(pipeline.align(documents.counts, words), owners, None, np.zeros(len(owners), dtype=bool))
+            return replace(self, pipeline=pipeline, new=False), counted
+
+        given = _tokens(documents) if pipeline.revision > 1 else None
+        with stage("Counting words"), Workers(threads) as workers:
+            texts = pipeline.clean(documents.cells["text"]) if given is None else documents.cells["text"]
+            if self.passages and given is None:
+                texts, owners = cut_into_passages(texts, self.passages)
+            elif self.passages and given is not None:
+                given, owners = _cut_lists(given, self.passages)
+                texts = list(map(" ".join, given))
+            tokens = pipeline.split(texts, workers) if given is None else Tokens.of_lists(given)
+            pipeline, tally = pipeline.count(tokens, workers, learn=grow, given=given is not None)
         if grow:
-            vocabulary = vocabulary.extended(words) if texts is None else vocabulary.grown(counts, words, usable)
-        rules = replace(self, vocabulary=vocabulary, languages=languages or [], passages=passages or 0, settled=True)
-        return rules, Counted(vocabulary.align(counts, words), owners, texts)
+            self._tell(pipeline, tally)
+        return replace(self, pipeline=pipeline, new=False), Counted(tally.counts, owners, texts, tally.is_copy)
+
+    def describe(self) -> str:
+        """The rules in words that can go into a paper's methods."""
+        cut = f" Texts were cut into passages of {self.passages} words." * bool(self.passages)
+        return self.pipeline.describe() + cut
 
     def to_saved(self) -> dict[str, Any]:
         """The rules as format 2 stores them. The keys belong to the format, and stay when a field is renamed."""
+        pipeline, vocabulary = self.pipeline, self.pipeline.vocabulary
         return {
-            "words": np.array(self.vocabulary.words, dtype=object),
-            "excluded": np.array(self.vocabulary.excluded, dtype=object),
-            "max_words": self.vocabulary.max_words,
-            "min_documents": self.vocabulary.min_documents,
-            "closed": self.vocabulary.closed,
-            "languages": self.languages,
+            "revision": pipeline.revision,
             "passages": self.passages,
+            "languages": pipeline.languages,
+            "lemmas": pipeline.lemmas,
+            "stop_words": pipeline.stop_words,
+            "kept": pipeline.kept,
+            "finds_phrases": pipeline.finds_phrases,
+            "phrases": [[phrase, *words] for phrase, words in pipeline.phrases.items()],
+            "words": vocabulary.words,
+            "forms": list(vocabulary.forms),
+            "form_columns": np.array(list(vocabulary.forms.values()), dtype=np.int32),
+            "excluded": vocabulary.excluded,
+            "max_words": vocabulary.max_words,
+            "min_documents": vocabulary.min_documents,
+            "closed": vocabulary.closed,
         }
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        vocabulary = Vocabulary(
-            list(saved["words"]), list(saved["excluded"]), saved["max_words"], saved["min_documents"], saved["closed"]
+        forms = dict(zip(saved["forms"], saved["form_columns"].tolist(), strict=True))
+        pipeline = Pipeline(
+            vocabulary=replace(_vocabulary(saved), forms=forms),
+            languages=saved["languages"],
+            lemmas=saved["lemmas"],
+            stop_words=saved["stop_words"],
+            kept=saved["kept"],
+            phrases={phrase: words for phrase, *words in saved["phrases"]},
+            finds_phrases=saved["finds_phrases"],
+            revision=saved["revision"],
         )
-        return cls(vocabulary, saved["languages"], saved["passages"], settled=True)
+        return cls(pipeline, saved["passages"])
 
     @classmethod
     def from_format_1(cls, rules: dict[str, Any]) -> Self:
         """From the entry `rules` of a model in format 1, which goes on counting as it did when it was fitted."""
-        return cls.from_saved(rules["vocabulary"] | {"languages": rules["languages"], "passages": rules["passages"]})
+        pipeline = Pipeline(_vocabulary(rules["vocabulary"]), rules["languages"], finds_phrases=False, revision=1)
+        return cls(pipeline, rules["passages"])
+
+    def _tell(self, learned: Pipeline, tally: Tally) -> None:
+        """What became of the user's words in the first batch, and how many rows of any batch are near-copies."""
+        if copies := int(tally.is_copy.sum()):
+            notes.info(
+                f"{copies} of {len(tally.is_copy)} {'passages' if self.passages else 'documents'} are near-copies of "
+                "earlier ones. They count once in the fit, and keep their own shares."
+            )
+        if self.new and any(tally.left_out):
+            kinds = zip(("as too widespread", "as stop words"), tally.left_out, strict=True)
+            named = "; ".join(f"{', '.join(words[:_NAMED])} ({why})" for why, words in kinds if words)
+            notes.info(f"The most frequent words that were left out: {named}. {option('keep_words')} keeps a word.")
+        if self.new and (absent := learned.absent(tally.counts)):
+            named = ", ".join(map(repr, absent[:_NAMED])) + ", …" * (len(absent) > _NAMED)
+            warnings.warn(f"{len(absent)} of your words never occur in the documents: {named}.", stacklevel=4)
 
 
-def _own_stop_words(entries: Sequence[str]) -> list[str]:
-    """From a user's list: words separated by lines, commas or spaces, and comments after `#`."""
-    return sorted(words_in(entry.partition("#")[0] for entry in entries))
+def _tokens(documents: Documents) -> list[list[str]] | None:
+    return getattr(documents, "tokens", None)
+
+
+def _vocabulary(saved: dict[str, Any]) -> Vocabulary:
+    words, excluded = list(saved["words"]), list(saved["excluded"])
+    return Vocabulary(words, excluded, saved["max_words"], saved["min_documents"], saved["closed"])
+
+
+def _entries(source: Any, spaces: bool) -> list[str]:
+    """From a user's list or file: entries separated by lines, commas or perhaps `spaces`, and comments after `#`."""
+    lines = (_COMMENT.sub("", line) for line in word_list(() if source is None else source))
+    entries = (entry.strip() for line in lines for entry in re.split(r"[,;\s]" if spaces else "[,;]", line))
+    return list(dict.fromkeys(filter(None, entries)))
+
+
+def _one_word(entry: str, languages: list[str]) -> list[str]:
+    """The word that a stop word such as `"Alzheimer's"` is counted as."""
+    words = [word for word in Splitter(languages).words(entry) if word]
+    return words if len(words) == 1 else []
+
+
+def _cut_lists(lists: list[list[str]], length: int) -> tuple[list[list[str]], np.ndarray]:
+    spans = [(owner, start) for owner, tokens in enumerate(lists) for start in range(0, len(tokens), length)]
+    owners = np.array([owner for owner, _ in spans], dtype=np.intp)
+    return [lists[owner][start : start + length] for owner, start in spans], owners
 
 
 def _passage_length(texts: Sequence[str]) -> int:
     """Long texts each hold most of the topics, and so show little of which words go together."""
     sample = texts[:: max(1, len(texts) // _SAMPLE)]
-    if np.median([len(text[: 20 * _LONG_TEXT].split()) for text in sample]) <= _LONG_TEXT:
+    if not len(sample) or np.median([len(text[: 20 * _LONG_TEXT].split()) for text in sample]) <= _LONG_TEXT:
         return 0
-    notes.info(f"The texts are long, so they are cut into passages of {_PASSAGE} words; --passages 0 keeps them whole.")
+    whole = option("passages", 0)
+    notes.info(f"The texts are long, so they are cut into passages of {_PASSAGE} words; {whole} keeps them whole.")
     return _PASSAGE

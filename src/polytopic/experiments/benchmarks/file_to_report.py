@@ -12,9 +12,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from polytopic.analysis.opening import open_analysis
-from polytopic.corpus.languages import stop_words, usable_words
-from polytopic.corpus.vocabulary import Vocabulary
-from polytopic.corpus.words import count_words, cut_into_passages
+from polytopic.analysis.vectorise import TextRules
+from polytopic.corpus.documents import Reading, read_documents
+from polytopic.corpus.words import cut_into_passages
 from polytopic.experiments.benchmarks.commands import run_command, run_fit
 from polytopic.experiments.benchmarks.timing import repeated
 from polytopic.experiments.datasets.allsides import article_texts
@@ -35,7 +35,7 @@ def measure(
         small, own = run_fit(few, threads, repeats), run_fit(whole, threads, repeats)
         n_words = len(getattr(open_analysis(whole.with_suffix("")), "words", ()))
     _, help_seconds = repeated(lambda: (None, run_command("--help")))
-    _, counting = repeated(lambda: _timed(_own_counts, texts, n_words, threads))
+    _, counting = repeated(lambda: _timed(_own_counts, texts, threads))
     vectorizer = CountVectorizer(stop_words="english", max_features=n_words, max_df=0.5, dtype=np.int32)
     counts, vectorizing = repeated(lambda: _timed(vectorizer.fit_transform, texts))
     ((name, sampler),) = methods.items()
@@ -58,10 +58,10 @@ def measure(
     return {"rows": [ours, theirs], "figures": {"topic_model": ours, name: theirs}, "data": data}
 
 
-def _own_counts(texts: list[str], n_words: int, threads: int) -> sparse.csr_array:
-    counts, words = count_words(texts, n_jobs=threads)
-    vocabulary = Vocabulary([], sorted(stop_words("en")), n_words)
-    return vocabulary.grown(counts, words, usable_words(words, counts.sum(axis=0))).align(counts, words)
+def _own_counts(texts: list[str], threads: int) -> sparse.csr_array:
+    """With every default on: cleaning, the guess at the language, near-copies, phrases and the vocabulary."""
+    documents = read_documents(texts, Reading(), {})
+    return TextRules.from_options(documents).count(documents, True, threads)[1].counts
 
 
 def _timed(function: Any, *arguments: Any) -> tuple[Any, dict[str, float]]:

@@ -1,0 +1,74 @@
+"""A text as its reader sees it: without markup, and with the words that a line break divided put together again."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+# A lone tag such as the one in "List<String>" or "how to centre a <div>" is what the text is about, and not markup.
+_HTML = re.compile(
+    r"""<(?:/[a-z][\w:-]*\s*>|(?:br|hr|p|li|html|body)\s*/?>|!--|!doctype\s"""
+    r"""|[a-z][\w:-]*\s+(?:[\w:-]+\s+)?[\w:-]+(?:=[^\s<>]|\s*=\s*["'])[^<>]*>)""",
+    re.IGNORECASE,
+)
+_UNSEEN = (
+    "head, title, script, style, noscript, template, iframe, svg, [hidden], "
+    '[style*="display:none" i], [style*="display: none" i]'
+)
+_IN_LINE = "a abbr b big code del em font i ins mark s small span strong sub tt u wbr"
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
+_CODES = re.compile(
+    r"\x1b\[[\d;]*[A-Za-z]|\[/(?:b|i|u|url|img|quote|color|size|font|code|list)\]"
+    r"|\[(?:b|i|u|url|img|quote|list|(?:url|quote|color|size|font)=[^\]\n]*)\]",
+    re.IGNORECASE,
+)
+_LINE_END = r"[ \t]*(?:\r\n?|[\n\f])\s*"
+# The hyphen comes first in the pattern, since a search for one fixed character is many times faster.
+_DIVIDED = re.compile(rf"-(?<=[^\W\d_]-){_LINE_END}(?!(?:and|or|und|oder|bzw|och|og|eller)\s)(\w)")
+_SOFTLY_DIVIDED = re.compile(rf"\xad(?:{_LINE_END})?")
+
+
+class CleanTexts(Sequence[str]):
+    """Texts that are cleaned as they are read, so that a corpus is not held twice."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._texts = texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, place: Any) -> Any:
+        return list(map(clean_text, self._texts[place])) if isinstance(place, slice) else clean_text(self._texts[place])
+
+
+def clean_text(text: str) -> str:
+    """The text without HTML, forum codes, colour codes and hyphens at the ends of lines."""
+    if "<" in text and _HTML.search(text):
+        text = visible_text(text)
+    elif "&" in text:  # Feeds and exports escape their text, sometimes twice, and sometimes with its markup.
+        text = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), text)
+        text = visible_text(text) if "<" in text and _HTML.search(text) else text
+    if "\x1b" in text or ("[" in text and "[/" in text):
+        text = _CODES.sub(lambda code: "" if code[0][0] == "\x1b" else " ", text)
+    if "\xad" in text:
+        text = _SOFTLY_DIVIDED.sub("", text)
+    return _DIVIDED.sub(_joined, text.replace("\u2010", "-")) if "\n" in text or "\r" in text else text
+
+
+def visible_text(page: str) -> str:
+    """What a browser would show of a page or a piece of one, with a line for each paragraph or cell."""
+    # Outside a table the parser ignores the tags of cells, and would run their words together.
+    tree = LexborHTMLParser(re.sub(r"(?i)<(?=/?t[dhr]\b)", " <", page))
+    for node in reversed(tree.css(_UNSEEN)):
+        node.decompose()
+    tree.unwrap_tags(_IN_LINE.split())
+    tree.merge_text_nodes()
+    return "\n".join(filter(None, map(str.strip, tree.text(separator="\n").splitlines())))
+
+
+def _joined(divided: re.Match[str]) -> str:
+    """`Wi-Fi` and `COVID-19` have hyphens of their own, which `navi-gation` and `NAVI-GATION` have not."""
+    before, after = divided.string[divided.start() - 1], divided[1]
+    return f"-{after}" if after.isdigit() or before.isupper() != after.isupper() else after

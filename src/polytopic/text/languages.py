@@ -1,0 +1,75 @@
+"""Stop words, and the guess at which languages some texts are in."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+import gcld3
+import stopwordsiso
+
+from polytopic._options import option
+from polytopic.text.lemmas import folded
+from polytopic.text.split import Splitter
+
+_SAMPLE, _OPENING = 300, 600  # So many texts are looked at, and so many letters of each.
+_SENTENCE = re.compile(r"[^.!?。\n]+")
+_SURE, _LEAST = 2 / 3, 0.03  # Shares of the sample.
+_MIN_STOP_WORDS, _MIN_STOP_SHARE = 3, 0.1
+_CODES = {"iw": "he", "fil": "tl", "bs": "hr", "nb": "no", "nn": "no"}
+
+
+def language_codes(languages: str) -> list[str]:
+    """`de` and `en` for `DE,en-GB`, and no code for `none`."""
+    names = (name.strip().lower().replace("_", "-").partition("-")[0] for name in languages.split(","))
+    codes = [_CODES.get(name, name) for name in names if name != "none"]
+    if unknown := [code for code in codes if not stopwordsiso.has_lang(code)]:
+        known = ", ".join(sorted(stopwordsiso.langs()))
+        raise ValueError(
+            f"There are no stop words for {unknown[0]!r}. Give {option('language')} as none, or as {known}."
+        )
+    return codes
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """A language's function words, folded: the list of Stopwords ISO, as `stop_words.toml` corrects it."""
+    changes = tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8")).get(language, {})
+    listed = [] if changes.get("replace") else stopwordsiso.stopwords(language)
+    mended = str.maketrans(*changes.get("mend", ["", ""]))
+    # An entry of several words would take ordinary words with it.
+    entries = [entry.strip().translate(mended) for entry in listed if " " not in entry.strip()]
+    words = {*map(folded, [*entries, *changes.get("add", "").split()])}
+    return frozenset(words - {*map(folded, changes.get("remove", "").split())})
+
+
+def guess_languages(texts: Sequence[str]) -> list[str]:
+    """The languages of the texts, commonest first, by the votes of CLD3 on a sample's sentences; or else English.
+
+    CLD3 confuses related languages, and names any for a list of terms. So a language without most of the votes must
+    also bring stop words of its own, which is all that it is wanted for.
+    """
+    identifier, sentences = gcld3.NNetLanguageIdentifier(0, _OPENING), defaultdict(list)
+    for text in texts[:: 1 + len(texts) // _SAMPLE]:
+        for sentence in _SENTENCE.findall(re.sub(r"\S*[/@]\w[!-~]*", " ", text[:_OPENING])):
+            vote = identifier.FindLanguage(sentence.encode(errors="replace").decode())
+            sentences[_CODES.get(vote.language, vote.language) if vote.is_reliable else ""].append(sentence)
+    samples = {language: " ".join(own) for language, own in sentences.items()}
+    size = sum(map(len, samples.values()))
+
+    found: list[str] = []
+    for language, sample in sorted(samples.items(), key=lambda item: -len(item[1])):
+        if len(sample) < _LEAST * size or not stopwordsiso.has_lang(language):
+            continue
+        if len(sample) >= _SURE * size or _brings_stop_words(sample, language, found):
+            found.append(language)
+    return found or ["en"]
+
+
+def _brings_stop_words(sample: str, language: str, others: list[str]) -> bool:
+    own = stop_words(language).difference(*map(stop_words, others))
+    words = [folded(word) for word in Splitter([language]).words_of(sample) if word]
+    held = [word for word in words if word in own]
+    return len(set(held)) >= _MIN_STOP_WORDS and len(held) >= _MIN_STOP_SHARE * len(words)

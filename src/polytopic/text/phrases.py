@@ -1,0 +1,109 @@
+"""Find the words that go together, such as "north korea", and count each such phrase as one word.
+
+The score is normalised pointwise mutual information (NPMI; Bouma 2009). It is 0 for words that meet only by chance,
+and 1 for words that never occur apart.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import regex
+
+from polytopic._threads import Workers
+from polytopic.text import _kernels
+from polytopic.text.split import UNSPACED
+from polytopic.text.tokens import Tokens
+
+MIN_NPMI = 0.5
+
+_SAMPLE = 4_000_000  # Tokens.
+_MIN_DOCUMENTS = 3
+_MAX_REVERSED = 0.25  # Words that merely share a subject come in either order.
+_MIN_WINS = 0.5  # Of a pair's occurrences, those in which no stronger pair takes one of its words.
+_MIN_CONTINUED = 0.8  # Of a pair's occurrences, those with the same third word, for the three to be a phrase.
+_NO_SPACE = regex.compile(rf"(?<=[{UNSPACED}])_(?=[{UNSPACED}])")
+
+
+def find_phrases(tokens: Tokens, key_of: np.ndarray, used: np.ndarray, least: int, most: int) -> dict[str, list[str]]:
+    """The `most` frequent phrases of two or three content words, each with its words in their commonest spelling.
+
+    They are found in a sample of the `used` rows, and occur in at `least` so many of those. `key_of` is negative for
+    punctuation and for words that may not be in a phrase.
+    """
+    ids, rows = tokens.sample(used, _SAMPLE)
+    keys, least = key_of[ids].astype(np.int64), max(least, _MIN_DOCUMENTS)
+    places, pairs, scores = _associated(keys, rows, least)
+    won = _strongest(places, scores)
+    won &= (np.bincount(pairs, won) >= _MIN_WINS * np.bincount(pairs))[pairs] if len(pairs) else False
+    starts, sizes = _with_third_words(keys, places, places[won], pairs[won])
+
+    spans = pd.DataFrame({"row": rows[starts]})
+    for offset in range(3):
+        at = np.minimum(starts + offset, len(ids) - 1)
+        spans[f"key{offset}"], spans[f"word{offset}"] = np.where(offset < sizes, [keys[at], ids[at]], -1)
+    phrase, spelling = ["key0", "key1", "key2"], ["word0", "word1", "word2"]
+    spans["spread"] = spans.groupby(phrase)["row"].transform("nunique")
+    found = spans[spans.spread >= least].value_counts([*phrase, *spelling, "spread"], sort=False).reset_index()
+    found = found.sort_values(["spread", "count"], ascending=False).drop_duplicates(phrase).head(most)
+    spelt = ([tokens.words[word] for word in words if word >= 0] for words in found[spelling].to_numpy().tolist())
+    return {_NO_SPACE.sub("", "_".join(words)): words for words in spelt}
+
+
+def _associated(keys: np.ndarray, rows: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The places at which an associated pair starts, a number for the pair, and its score."""
+    left, right, width = keys[:-1], keys[1:], keys.max(initial=0) + 1
+    places = np.flatnonzero((left >= 0) & (right >= 0) & (rows[:-1] == rows[1:]))
+    pairs, codes = pd.factorize(left[places] * width + right[places])
+    (first, second), together, alone = divmod(codes, width), np.bincount(pairs), np.bincount(keys[keys >= 0])
+    size = len(keys) + 1.0
+    npmi = np.log(together * size / alone[first] / alone[second]) / np.log(size / together)
+    strong = (npmi >= MIN_NPMI) & (together >= least)
+    backwards = pd.Series(together, codes).reindex(second[strong] * width + first[strong], fill_value=0).to_numpy()
+    strong[strong] = backwards <= _MAX_REVERSED * together[strong]
+    chosen = strong[pairs]
+    return places[chosen], pairs[chosen], npmi[pairs[chosen]]
+
+
+def _strongest(places: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Of pairs that overlap, as in "president barack obama", the stronger wins; of equals, the first."""
+    touches, won = np.diff(places) == 1, np.zeros(len(places), dtype=bool)
+    for _ in range(3):  # A pair that lost to a loser has another chance.
+        free = ~won
+        free[1:] &= ~(touches & won[:-1])
+        free[:-1] &= ~(touches & won[1:])
+        rivals = touches & free[:-1] & free[1:]
+        free[1:] &= ~(rivals & (scores[:-1] >= scores[1:]))
+        free[:-1] &= ~(rivals & (scores[:-1] < scores[1:]))
+        won |= free
+    return won
+
+
+def _with_third_words(
+    keys: np.ndarray, associated: np.ndarray, places: np.ndarray, pairs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and sizes of the phrases. A pair that is a fragment, as "world health" is, gains its third word."""
+    starts, sizes = places.copy(), np.full(len(places), 2)
+    for link, third, rival in ((1, 2, 2), (-1, -1, -2)):  # Each is an offset from the pair's place.
+        able = np.flatnonzero((sizes == 2) & np.isin(places + link, associated) & ~np.isin(places + rival, places))
+        triples, _ = pd.factorize(pairs[able] * (keys.max(initial=0) + 1) + keys[places[able] + third])
+        longer = able[np.bincount(triples)[triples] >= _MIN_CONTINUED * np.bincount(pairs)[pairs[able]]]
+        starts[longer] += min(link, 0)
+        sizes[longer] = 3
+    return starts, sizes
+
+
+def join_phrases(tokens: Tokens, key_of: np.ndarray, phrases: Mapping[str, Sequence[int]], workers: Workers) -> Tokens:
+    """The tokens with each of the `phrases`, which are given by their words' keys, as one new word."""
+    if not phrases:
+        return tokens
+    ids = {tuple(keys): len(tokens.words) + number for number, keys in enumerate(phrases.values())}
+    # Sorting the paths by length, and then by their keys, puts each node's edges side by side and in its order.
+    paths = sorted(
+        {keys[:size] for keys in ids for size in range(2, len(keys) + 1)}, key=lambda path: (len(path), path)
+    )
+    nodes = {path: len(key_of) + edge for edge, path in enumerate(paths)}
+    parents = [nodes.get(path[:-1], path[0]) for path in paths]
+    firsts = np.searchsorted(parents, np.arange(len(key_of) + len(paths) + 1))
+    tree = firsts, np.array([path[-1] for path in paths]), np.array([ids.get(path, -1) for path in paths])
+    return Tokens([*tokens.words, *phrases], tokens.each(_kernels.join_phrases, workers, key_of, *tree))

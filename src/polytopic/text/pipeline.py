@@ -1,0 +1,242 @@
+"""The text rules of one model: clean, split into words, lemmas, phrases, vocabulary."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+import regex
+from scipy import sparse
+
+from polytopic._threads import Workers
+from polytopic.text import format_1
+from polytopic.text.clean import CleanTexts
+from polytopic.text.copies import near_copies
+from polytopic.text.lemmas import folded, keys_of
+from polytopic.text.phrases import MIN_NPMI, find_phrases, join_phrases
+from polytopic.text.split import Splitter
+from polytopic.text.tokens import Tokens
+from polytopic.text.vocabulary import Vocabulary, incidence, parts_of
+
+_PHRASE_SHARE = 0.2  # Of the vocabulary, at most.
+_MIN_ORIGINALS = 20
+# Two letters make a word, or one in scripts whose letters are syllables. Short runs of hiragana are endings.
+_WORD = regex.compile(r"(?!\p{Hiragana}{1,2}$)(?=.*\p{L})(?:..|[\p{Han}\p{Hangul}])")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """A batch's written `words`, their `keys` (equal for forms of one word), and which are `content` words."""
+
+    words: list[str]
+    keys: list[str]
+    content: np.ndarray
+
+    def numbers(self) -> tuple[np.ndarray, pd.Index]:
+        """A number for each word's key, and the key of each number."""
+        numbers, keys = pd.factorize(np.array(self.keys, dtype=object))
+        return numbers.astype(np.int32), pd.Index(keys, dtype=object)
+
+
+class LeftOut(NamedTuple):
+    """Words that do not count, commonest first."""
+
+    widespread: list[str]
+    stop_words: list[str]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What counting a batch gave. If the rules learned from it: which rows are near-copies of earlier ones, and which
+    words were left out."""
+
+    counts: sparse.csr_array
+    is_copy: np.ndarray
+    left_out: LeftOut
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """How texts become counts. It is saved with a model, and learns only by gaining words and phrases.
+
+    `lemmas` are the languages whose lemmas are used. `stop_words` are folded. `kept` are the user's own words, which
+    count as they are. `phrases` has the words of each phrase that was found, and `finds_phrases` says whether to look
+    for more. Rules of `revision` 1 are those of `format_1`, which have no cleaning, lemmas, phrases or near-copies.
+    """
+
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    languages: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    stop_words: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    phrases: dict[str, list[str]] = field(default_factory=dict)
+    finds_phrases: bool = True
+    revision: int = 2
+
+    def clean(self, texts: Sequence[str]) -> Sequence[str]:
+        """The texts as they are counted, and as they should be shown."""
+        return CleanTexts(texts) if self.revision > 1 else texts
+
+    def split(self, texts: Sequence[str], workers: Workers) -> Tokens:
+        """The words of texts that have been cleaned."""
+        if self.revision == 1:
+            return Tokens.of_texts(texts, format_1.split, workers, format_1.SEPARATORS)
+        return Tokens.of_texts(texts, Splitter(self.languages, self._own), workers)
+
+    def count(self, tokens: Tokens, workers: Workers, learn: bool, given: bool = False) -> tuple[Self, Tally]:
+        """The counts of the model's words; and the rules, which may first `learn` the tokens' words and phrases.
+
+        Tokens that the user has `given` are taken as they are: each is a word, and none is joined or taken apart.
+        """
+        lexicon, rules = self._lexicon(tokens.words, given), self
+        is_copy, left_out = np.zeros(tokens.edges[-1], dtype=bool), LeftOut([], [])
+        if self.revision > 1:
+            numbers, keys = lexicon.numbers()
+            content = np.where(lexicon.content, numbers, np.int32(-1))
+            if learn:
+                is_copy = near_copies(tokens, content, workers)
+                is_copy &= (~is_copy).sum() >= _MIN_ORIGINALS
+            if learn and self.finds_phrases and not given:
+                rules = self._with_phrases(tokens, content, ~is_copy)
+            if not given:
+                tokens = join_phrases(tokens, numbers, rules._phrases_among(keys), workers)
+                joined = tokens.words[len(lexicon.words) :]
+                lexicon = Lexicon(
+                    tokens.words, lexicon.keys + self.keys(joined), np.append(lexicon.content, [True] * len(joined)) > 0
+                )
+        if learn and not self.vocabulary.closed:
+            rules, left_out = rules._with_words(tokens, lexicon, ~is_copy, given, workers)
+
+        columns, counted = rules._columns(lexicon)
+        if learn:
+            rules = replace(rules, vocabulary=rules.vocabulary.with_forms(lexicon.words, columns))
+        # A compound or a phrase that is too rare for a column of its own counts for its parts.
+        wholes, parts = parts_of(lexicon.words, counted & (columns < 0) & (self.revision > 1 and not given))
+        rows = np.append(np.arange(len(columns)), wholes)
+        columns = np.append(columns, rules._columns(rules._lexicon(parts, False))[0])
+        table = incidence(rows, columns, (len(lexicon.words), len(rules.vocabulary.words)))
+        return rules, Tally(tokens.counts(table, workers), is_copy, left_out)
+
+    def align(self, counts: sparse.csr_array, words: Sequence[str]) -> sparse.csr_array:
+        """Counts of other `words`, as counts of the model's."""
+        columns, _ = self._columns(self._lexicon(list(words), True))
+        shape = len(words), len(self.vocabulary.words)
+        return (counts @ incidence(np.arange(len(words)), columns, shape).astype(counts.dtype)).sorted_indices()
+
+    def columns_of(self, query: str) -> list[int]:
+        """The columns that a keyword or a search counts for, in rising order: one for a phrase of the model's."""
+        _, tally = self.count(self.split(self.clean([query]), Workers()), Workers(), learn=False)
+        return tally.counts.indices.tolist()
+
+    def written_forms(self) -> dict[str, int]:
+        """The column of each word and phrase, in every form in which the documents wrote it, for searches elsewhere."""
+        return self.vocabulary.forms | {word: column for column, word in enumerate(self.vocabulary.words)}
+
+    def absent(self, counts: sparse.csr_array) -> list[str]:
+        """The user's own words that some counts of the model's words lack."""
+        if not self._own:
+            return []
+        columns = self.vocabulary.columns(self._own, self.keys(self._own), self.keys(self.vocabulary.words))
+        found = np.isin(columns, counts.indices)
+        return [word for word, there in zip(self._own, found, strict=True) if not there]
+
+    def describe(self) -> str:
+        """The rules as sentences."""
+        vocabulary, languages = self.vocabulary, ", ".join(self.languages)
+        steps = {
+            "markup, addresses and handles were removed": self.revision > 1,
+            "words were put in lower case": True,
+            f"stop words ({languages}) were left out": self.languages and (self.stop_words or self.revision == 1),
+            f"words were reduced to their lemmas ({', '.join(self.lemmas)}) by simplemma": self.lemmas,
+            f"{len(self.phrases):,} phrases with an NPMI of at least {MIN_NPMI} were joined": self.phrases,
+            "near-copies of a text counted once in the fit": self.revision > 1,
+        }
+        done = "; ".join(step for step, applies in steps.items() if applies)
+        chosen = "was given" if vocabulary.closed else "leaves out numbers, and the rarest and most widespread words"
+        return f"{done[0].upper()}{done[1:]}. The vocabulary of {len(vocabulary.words):,} words {chosen}."
+
+    def keys(self, words: Sequence[str]) -> list[str]:
+        """What the forms of one word share. The user's own words are their own lemmas."""
+        if self.revision == 1:
+            return list(map(format_1.folded, words))
+        keys = keys_of(words, self.lemmas, set(self.stop_words))
+        if self.lemmas and (own := set(map(folded, self._own))):
+            return [plain if plain in own else key for plain, key in zip(map(folded, words), keys, strict=True)]
+        return keys
+
+    @property
+    def _own(self) -> list[str]:
+        return [*self.kept, *(self.vocabulary.words if self.vocabulary.closed else ())]
+
+    def _lexicon(self, words: list[str], given: bool) -> Lexicon:
+        keys = self.keys(words)
+        if self.revision == 1:
+            return Lexicon(words, keys, np.ones(len(words), dtype=bool) if given else format_1.usable(words))
+        stop_words, own = set(self.stop_words), set(self.keys(self._own))
+
+        def is_content(word: str, key: str) -> bool:
+            if key in own or key in stop_words:
+                return key in own
+            if given or (word.isascii() and word.isalpha()):
+                return len(word) > (not given)
+            return bool(_WORD.match(word)) and not ("-" in word and stop_words.issuperset(word.split("-")))
+
+        return Lexicon(words, keys, np.fromiter(map(is_content, words, keys), bool, len(words)))
+
+    def _columns(self, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's column or -1, and whether the word may count at all."""
+        excluded = set(self.vocabulary.excluded)
+        counted = lexicon.content & np.array([key not in excluded for key in lexicon.keys], dtype=bool)
+        columns = self.vocabulary.columns(lexicon.words, lexicon.keys, self.keys(self.vocabulary.words))
+        return np.where(counted, columns, -1), counted
+
+    def _with_phrases(self, tokens: Tokens, content: np.ndarray, used: np.ndarray) -> Self:
+        """A later batch's phrase needs a new word, since the columns of known words must keep their meaning."""
+        vocabulary = self.vocabulary
+        found = find_phrases(
+            tokens, content, used, vocabulary.least(used.sum()), int(_PHRASE_SHARE * vocabulary.max_words)
+        )
+        known = set(self.keys([*vocabulary.words, *(word for words in self.phrases.values() for word in words)]))
+        known.update(vocabulary.excluded)
+        new = {phrase: words for phrase, words in found.items() if not known.issuperset(self.keys(words))}
+        return replace(self, phrases=new | self.phrases)
+
+    def _phrases_among(self, keys: pd.Index) -> dict[str, list[int]]:
+        """The found phrases and the user's, as the numbers of their words among `keys`, if all of them are there."""
+        splitter = Splitter(self.languages, self._own)
+        own = {word: splitter.words_of(word.replace("_", " ")) for word in self._own}
+        phrases = self.phrases | {phrase: words for phrase, words in own.items() if len(words) > 1}
+        parts = sorted({word for words in phrases.values() for word in words})
+        number = dict(zip(parts, keys.get_indexer(pd.Index(self.keys(parts), dtype=object)).tolist(), strict=True))
+        numbered = {phrase: [number[word] for word in words] for phrase, words in phrases.items()}
+        return {phrase: numbers for phrase, numbers in numbered.items() if min(numbers) >= 0}
+
+    def _with_words(
+        self, tokens: Tokens, lexicon: Lexicon, used: np.ndarray, given: bool, workers: Workers
+    ) -> tuple[Self, LeftOut]:
+        """With the batch's frequent words in the vocabulary; and its commonest words that are left out."""
+        excluded, kept = set(self.vocabulary.excluded), set(self.keys(self.kept))
+        known = self.vocabulary.words if given else self.keys(self.vocabulary.words)
+        numbers, _ = (replace(lexicon, keys=lexicon.words) if given else lexicon).numbers()
+        totals, spreads = tokens.frequencies(numbers, used, workers)
+        n_documents = int((used & np.concatenate([np.diff(starts) > 0 for _, starts in tokens.blocks])).sum())
+
+        frame = pd.DataFrame({"word": lexicon.words, "key": lexicon.keys}, dtype=object)
+        frame = frame.assign(total=totals, spread=spreads, kept=frame.key.isin(kept))
+        everything, frame = frame, frame[lexicon.content & ~frame.key.isin(excluded)]
+        frame = frame[(frame.spread >= self.vocabulary.least(n_documents)) | frame.kept]
+        frame = frame.assign(
+            key=frame.word if given else frame.key,
+            lemma=bool(self.lemmas) and frame.word.map(folded) == frame.key,
+            spared=given or frame.word.isin(self.phrases),
+        )
+        vocabulary = self.vocabulary.grown(frame, known, n_documents)
+        stopped = everything[everything.key.isin([*self.stop_words, *vocabulary.excluded]) & ~everything.kept]
+        stopped = (
+            stopped[stopped.total > 0].sort_values(["total", "word"], ascending=[False, True]).drop_duplicates("key")
+        )
+        listed = stopped.key.isin([*self.stop_words, *excluded])
+        return replace(self, vocabulary=vocabulary), LeftOut(
+            stopped.word[~listed].tolist(), stopped.word[listed].tolist()
+        )

@@ -1,0 +1,123 @@
+"""The words of a piece of text, which is whatever stands between two spaces."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import regex
+
+BREAK = ""  # Stands among the words for punctuation or an address, which no phrase may span.
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_RUN = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]*+"
+_HOST = r"(?:[a-z\d-]{1,63}\.){1,6}"
+_TOKEN = rf"""
+    (?P<address>
+        (?: [a-z]{{2,8}}:// | www\. | mailto: | (?!\w*\.(?:js|net)/[a-z.]+[\#+]*$) {_HOST} [a-z]{{2,}} (?::\d+)? / )
+        [^\s{UNSPACED}。、]*
+      | (?: [[\w.+-]--[{UNSPACED}]]{{1,64}} (?=@[\w-]+\.\w) )? @ \w+ (?: [.@-] [a-z\d]+ )*
+      | {_HOST} (?:com|org|gov|edu|info|co\.[a-z]{{2}}) (?:\.[a-z]{{2}})? \b
+      | (?<!\w) /?[ur]/\w{{3,}}
+    )
+  | (?P<initials> (?:\p{{L}}\.)+ [\p{{L}}--[{UNSPACED}]] (?!\w) \.? )
+  | (?P<word>
+        (?<!\w) \.net\b
+      | [a-z]{{1,3}} & [a-z]{{1,2}} \b
+      | {_RUN} (?: (?: _+ | ['·׳״] | -(?!\p{{L}}\.\p{{L}}) | (?<=\w\w)\.(?=\p{{L}}\w) | (?<=\d)\.(?=\d) ) {_RUN} )*
+        (?: \+\+ \d* (?!\w) | (?<=\b[a-z]) \# (?!\p{{L}}) )?
+    )
+  | (?P<unspaced> [[{UNSPACED}]&&[\p{{L}}\p{{M}}]]+ )
+  | \S
+"""
+_RESPELT = str.maketrans(
+    dict.fromkeys("’‘ʼ´`", "'")
+    | dict.fromkeys("\u2010\u2011", "-")
+    | dict.fromkeys([0xAD, *range(0x200C, 0x2010), 0x2060, *range(0xFE00, 0xFE10), 0xFEFF])  # These split no word.
+    | dict.fromkeys("™℠…", " , ")
+    | {"İ": "i"}  # Its lower case has a second dot.
+)
+_RUN_ON = regex.compile(r"(?<=\w\w)\.(?!Net\b|Js\b)(?=\p{Lu}\p{Ll})")  # A full stop that lacks its space.
+_ELIDED = regex.compile(r"^(?:[cdjlmnst]|\w*qu|(?:d[ae]|ne|su|co|a|que)ll|un|quest|tutt|anch|senz|com|dov|cos)'(?=\w)")
+_CLITIC = regex.compile(r"(?:'(?:s|re|ve|ll|d|m))+$")
+_KANA, _HAN = regex.compile(r"[\p{Hiragana}\p{Katakana}]"), regex.compile(r"\p{Han}+")
+_OPENING, _CLOSING = "\"'“‘([", "\"'”’)].,;:!?"
+
+
+class Splitter:
+    """Splits by the rules of the `languages`. The user's `own` words are found as they are, whatever the rules say."""
+
+    def __init__(self, languages: Sequence[str] = (), own: Iterable[str] = ()) -> None:
+        self._turkish, self._japanese = "tr" in languages[:1], "ja" in languages
+        self._own: regex.Pattern[str] | None = None
+        pieces = {self._lower(piece) for word in own for piece in word.split()}
+        if odd := [piece for piece in pieces if self.words(piece) != [piece]]:
+            ends = rf"[\w--[{UNSPACED}]]"
+            self._own = regex.compile(rf"(?V1)((?<!{ends})\L<odd>(?!{ends}))", odd=odd)
+
+    def __call__(self, pieces: Iterable[str]) -> Iterable[list[str]]:
+        return map(self.words, pieces)
+
+    def words_of(self, text: str) -> list[str]:
+        return [word for piece in text.split() for word in self.words(piece)]
+
+    def words(self, piece: str) -> list[str]:
+        """In lower case and in order, with `BREAK` for whatever else stands in the piece."""
+        if self._own and len(parts := self._own.split(self._lower(piece))) > 1:
+            return [word for place, part in enumerate(parts) for word in ([part] if place % 2 else self._split(part))]
+        # Nine pieces in ten are a plain word, perhaps with punctuation around it, and need no pattern.
+        opened = piece.lstrip(_OPENING)
+        word = opened.rstrip(_CLOSING)
+        if len(word) > 2 and word.isascii() and word.isalpha() and not self._turkish:
+            return [BREAK] * (opened != piece) + [word.lower()] + [BREAK] * (word != opened)
+        return self._split(piece)
+
+    def _lower(self, text: str) -> str:
+        if self._turkish:
+            text = unicodedata.normalize("NFC", text).replace("I", "ı")
+        if text.isascii():
+            return text.lower()
+        text = unicodedata.normalize("NFKC", unicodedata.normalize("NFC", text).translate(_RESPELT))
+        # Unicode's compatible form takes one Thai and one Lao vowel apart, which no dictionary or writer does.
+        return text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3").lower()
+
+    def _split(self, piece: str) -> list[str]:
+        if "." in piece and "/" not in piece and "@" not in piece and not piece.lower().startswith("www."):
+            piece = _RUN_ON.sub(". ", piece)
+        words = []
+        for token in _tokens().finditer(self._lower(piece).replace("`", "'")):
+            match token.lastgroup:
+                case "word" if "'" in token[0]:
+                    words += self._without_clitics(token[0])
+                case "word" if token[0] != "rt":  # The mark of a retweet.
+                    words.append(token[0])
+                case "initials":
+                    words.append(token[0].rstrip(".") + ".")
+                case "unspaced":
+                    words += self._segmented(token[0], piece)
+                case _:
+                    words.append(BREAK)
+        return words
+
+    def _without_clitics(self, word: str) -> list[str]:
+        """`l'état` is `état` and `Korea's` is `korea`, but `won't` and `O'Brien` are whole."""
+        if self._turkish:  # The apostrophe sets a name's endings apart.
+            return [word.partition("'")[0], BREAK]
+        start = _CLITIC.sub("", word)
+        stem = _ELIDED.sub("", start)
+        return [BREAK] * (stem != start) + [stem] + [BREAK] * (start != word)
+
+    def _segmented(self, run: str, piece: str) -> list[str]:
+        """ICU has dictionaries for every script without spaces, but cuts Chinese words that jieba leaves whole."""
+        if not self._japanese and _HAN.fullmatch(run) and not _KANA.search(piece):
+            import rjieba
+
+            return rjieba.cut(run)
+        from icu4py.breakers import WordBreaker
+
+        return list(WordBreaker(run, "und"))
+
+
+@cache
+def _tokens() -> regex.Pattern[str]:
+    return regex.compile(_TOKEN, regex.VERBOSE | regex.VERSION1)

@@ -1,0 +1,103 @@
+"""Texts as sequences of word numbers, in blocks of rows that threads work on side by side."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from polytopic._threads import Workers
+from polytopic.text import _kernels
+
+Block = tuple[np.ndarray, np.ndarray]  # The numbers of the words, and the place at which each row starts.
+Split = Callable[[list[str]], Iterable[list[str]]]
+
+WHITESPACE = b" \t\n\r\v\f"
+
+_LETTERS_AT_ONCE = 4_000_000
+_SAMPLE = 100
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """`words` are the distinct words as they are written, and the `blocks` refer to them by number."""
+
+    words: list[str]
+    blocks: list[Block]
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str], split: Split, workers: Workers, separators: bytes = WHITESPACE) -> Self:
+        """Cutting at spaces is fast and leaves few distinct pieces, so only those are `split` into words."""
+        separates = np.isin(np.arange(256), list(separators))
+
+        def pieces_of(rows: list[bytes]) -> tuple[np.ndarray, ...]:
+            ends = np.cumsum([len(row) + 1 for row in rows], dtype=np.int64)
+            return _kernels.number_pieces(np.frombuffer(b" ".join([*rows, b""]), np.uint8), ends, separates)
+
+        blocks = workers.map(
+            lambda rows: pieces_of([text.encode(errors="replace") for text in texts[rows]]), _batches(texts)
+        )
+        numbers, firsts, distinct = pieces_of([own.tobytes() for _, _, own in blocks])
+        pieces = cls.of_lists(split(distinct.tobytes().decode().split(" ")[:-1]))
+
+        def words_of(block: int) -> Block:
+            ids, starts, _ = blocks[block]
+            return _kernels.expand(numbers[firsts[block] :][ids], starts, *pieces.blocks[0])
+
+        return cls(pieces.words, workers.map(words_of, range(len(blocks))))
+
+    @classmethod
+    def of_lists(cls, rows: Iterable[Sequence[str]]) -> Self:
+        tokens: list[str] = []
+        starts = [0]
+        for row in rows:
+            tokens += row
+            starts.append(len(tokens))
+        ids, words = pd.factorize(np.array(tokens, dtype=object))
+        return cls(words.tolist(), [(ids.astype(np.int32), np.array(starts, dtype=np.int64))])
+
+    @property
+    def edges(self) -> np.ndarray:
+        """The first row of each block, and then the number of rows."""
+        return np.cumsum([0, *(len(starts) - 1 for _, starts in self.blocks)])
+
+    def each(self, kernel: Callable[..., Any], workers: Workers, *arguments: Any) -> list[Any]:
+        return workers.map(lambda block: kernel(*block, *arguments), self.blocks)
+
+    def frequencies(self, key_of: np.ndarray, used: np.ndarray, workers: Workers) -> tuple[np.ndarray, np.ndarray]:
+        """In the `used` rows: how often each word occurs, and how many rows hold a word with the same key."""
+        total = np.zeros((2, len(self.words)), dtype=np.int64)
+        parts = [(*block, np.flatnonzero(own), key_of) for block, own in self._with(used)]
+        for first in range(0, len(parts), workers.count):
+            total += sum(workers.map(lambda part: _kernels.frequencies(*part), parts[first : first + workers.count]))
+        return total[0], total[1][key_of]
+
+    def sample(self, used: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """About `size` tokens, in whole rows that are evenly spread over the `used` ones; and each token's row."""
+        step = 1 + sum(len(ids) for ids, _ in self.blocks) // size
+        chosen = used & (np.cumsum(used) % step == 1 % step)
+        ids = [ids[np.repeat(own, np.diff(starts))] for (ids, starts), own in self._with(chosen)]
+        lengths = np.concatenate([np.diff(starts) for _, starts in self.blocks])[chosen]
+        return np.concatenate(ids), np.repeat(np.arange(len(lengths)), lengths)
+
+    def counts(self, columns: sparse.csr_array, workers: Workers) -> sparse.csr_array:
+        """The counts of each row, where `columns` has a row for each word that lists the columns it counts for."""
+        table, width = (columns.indices.astype(np.int32), columns.indptr.astype(np.int64)), columns.shape[1]
+
+        def count(ids: np.ndarray, starts: np.ndarray) -> sparse.csr_array:
+            values, indices, starts = _kernels.tally(*_kernels.expand(ids, starts, *table), width)
+            part = sparse.csr_array((values, indices, starts.astype(np.int32)), shape=(len(starts) - 1, width))
+            return part.tocsc().tocsr()  # This sorts the rows, and is faster than sorting each.
+
+        return sparse.vstack(self.each(count, workers), format="csr")
+
+    def _with(self, values: np.ndarray) -> Iterable[tuple[Block, np.ndarray]]:
+        return zip(self.blocks, np.split(values, self.edges[1:-1]), strict=True)
+
+
+def _batches(texts: Sequence[str]) -> list[slice]:
+    sample = texts[:: 1 + len(texts) // _SAMPLE]
+    size = 1 + _LETTERS_AT_ONCE * len(sample) // (1 + len(sample) + sum(map(len, sample)))
+    return [slice(start, start + size) for start in range(0, max(len(texts), 1), size)]

@@ -1,0 +1,90 @@
+"""Choose a model's words, and send any batch's written words to their columns."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+MAX_WORDS = 10_000
+
+_MIN_DOCUMENTS = {1000: 5, 200: 3, 50: 2, 0: 1}  # For a word, in a batch of at least so many.
+_WIDESPREAD, _MOST_WIDESPREAD = 0.5, 0.01  # A share of the documents, and of the words.
+_GROWTH = 0.2
+_LEMMA_BONUS = 4  # A lemma is shown unless another of its forms is over so many times as common, as `united` is.
+_JOINT = re.compile(r"[-_.]")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """`words` are the model's columns, and `forms` gives the column of each other way in which they were written.
+
+    The keys that are `excluded` never count, and a `closed` vocabulary never grows.
+    """
+
+    words: list[str] = field(default_factory=list)
+    excluded: list[str] = field(default_factory=list)
+    max_words: int = MAX_WORDS
+    min_documents: int | None = None
+    closed: bool = False
+    forms: dict[str, int] = field(default_factory=dict)
+
+    def least(self, n_documents: int) -> int:
+        """How many documents of a batch must hold a word."""
+        return self.min_documents or next(need for size, need in _MIN_DOCUMENTS.items() if n_documents >= size)
+
+    def grown(self, candidates: pd.DataFrame, known: Sequence[str], n_documents: int) -> Self:
+        """With the frequent ones among a batch's `candidates` added, unless their keys are `known`.
+
+        A candidate is a written `word`, with its `key`, its `total` count, and its key's `spread` over the documents.
+        It may be the key's `lemma`, `kept` by the user however rare, or `spared` however widespread. Otherwise the
+        first batch's most widespread words are excluded, as the stop words of its trade. There is a cap on those,
+        since in a small vocabulary every word is widespread.
+        """
+        least = self.least(n_documents)
+        frame = candidates[(candidates.spread >= least) | candidates.kept]
+        frame = frame[(frame.total > 0) & ~frame.key.isin([*self.excluded, *known])]
+        frame = frame.assign(weight=frame.total * np.where(frame.lemma, _LEMMA_BONUS, 1))
+        groups = frame.sort_values(["kept", "weight", "word"], ascending=[False, False, True]).groupby("key")
+        frame = groups.first().assign(total=groups.total.sum(), spared=groups.spared.any())
+
+        room = max(self.max_words - len(self.words), int(_GROWTH * self.max_words))
+        widespread = frame.index[:0]
+        if not self.words and least > 1:
+            spread = frame.spread[(frame.spread > _WIDESPREAD * n_documents) & ~frame.spared & ~frame.kept]
+            widespread = spread.nlargest(int(_MOST_WIDESPREAD * min(len(frame), room))).index
+        frame = frame.drop(widespread).sort_values(["kept", "total"], ascending=False)
+        chosen = frame.head(max(room, frame.kept.sum())).sort_index()
+        return replace(self, words=[*self.words, *chosen.word], excluded=[*self.excluded, *widespread])
+
+    def extended(self, words: Sequence[str]) -> Self:
+        """With all the new words of a list that came with counts, which their maker has already chosen."""
+        known = set(self.words)
+        return self if self.closed else replace(self, words=[*self.words, *(w for w in words if w not in known)])
+
+    def columns(self, words: Sequence[str], keys: Sequence[str], known: Sequence[str]) -> np.ndarray:
+        """Each word's column: the one with its spelling, or else with its key; or -1. `known` are the columns' keys."""
+        exact = self.forms | {word: column for column, word in reversed(list(enumerate(self.words)))}
+        loose = {key: column for column, key in reversed(list(enumerate(known)))}
+        return np.array([exact.get(w, loose.get(k, -1)) for w, k in zip(words, keys, strict=True)], dtype=np.int32)
+
+    def with_forms(self, words: Sequence[str], columns: np.ndarray) -> Self:
+        found = {words[place]: int(columns[place]) for place in np.flatnonzero(columns >= 0).tolist()}
+        new = {word: column for word, column in sorted(found.items()) if word and word != self.words[column]}
+        return replace(self, forms=self.forms | new)
+
+
+def parts_of(words: Sequence[str], wanted: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """The parts of those `wanted` words that are compounds, and the number of each part's word."""
+    compounds = [place for place in np.flatnonzero(wanted).tolist() if not words[place].isalnum()]
+    found = [(place, part) for place in compounds for part in _JOINT.split(words[place]) if len(part) > 1]
+    return np.array([place for place, _ in found], dtype=np.int32), [part for _, part in found]
+
+
+def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """A matrix with a 1 for each pair of a row and a column, apart from the columns that are -1."""
+    places = rows[columns >= 0].astype(np.int32), columns[columns >= 0].astype(np.int32)
+    return sparse.csr_array((np.ones(len(places[0]), dtype=np.int32), places), shape)
