@@ -24,7 +24,8 @@ def test_fit_writes_the_model_the_report_and_both_tables(run, table, write):
     assert topics.share.to_numpy() == pytest.approx(1 / 3, abs=0.01)
     assert topics.words[0].split()[0] in result.out
     assert "the" not in " ".join(topics.words).split()
-    assert result.err == ""
+    assert result.err.startswith("Note: The most frequent words that were left out: the (as stop words).")
+    assert "\n" not in result.err
     assert Path("out/report.html").stat().st_size > 0
 
 
