@@ -1,24 +1,38 @@
-PYTHON ?= python3
+# The workflow's baselines have no wheels for later Pythons, so take the first on the path that they support.
+supported = $(shell $(1) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null && echo $(1))
+PYTHON ?= $(firstword $(foreach python,python3 python3.13 python3.12 python3.11,$(call supported,$(python))))
+NEEDS_PYTHON = $(if $(and $(PYTHON),$(call supported,$(PYTHON))),,$(error The workflow needs Python 3.11, 3.12 or 3.13. \
+	Install one, and if it is not on the path, give it as PYTHON=FILE. The library alone also runs on later ones))
 SCALE ?= quick
 
 UV := build/uv/bin/uv
 BIN := .venv/bin
 READY := .venv/.synced
 
-.PHONY: results test test-library test-workflow lint env lock
+.PHONY: results test test-library test-workflow test-lowest lint canaries env lock
 
 results: $(READY)
 	$(BIN)/snakemake --cores all --config scale=$(SCALE)
 
 # The halves run side by side: each spends much of its time compiling on one core.
 test: lint
-	$(MAKE) --jobs 2 --keep-going test-library test-workflow
+	$(MAKE) --jobs 2 --keep-going test-workflow test-library test-lowest
 
 test-library: $(READY)
 	$(BIN)/pytest --quiet --ignore tests/workflow
 
 test-workflow: $(READY)
 	$(BIN)/pytest --quiet tests/workflow
+
+# One fit from a plain install, with the oldest version that pyproject.toml allows of each dependency.
+test-lowest: | $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) build/lowest
+	$(UV) pip install --quiet --python build/lowest --resolution lowest-direct .
+	build/lowest/bin/python tests/lowest_versions.py
+
+# After raising a revision in config.yaml.
+canaries: $(READY)
+	POLYTOPIC_RECORD_CANARIES=1 $(BIN)/pytest --quiet tests/canaries
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -37,9 +51,11 @@ lock: | $(UV)
 		--output-file workflow/constraints.txt
 
 $(READY): pyproject.toml uv.lock | $(UV)
+	$(NEEDS_PYTHON)
 	$(UV) sync --frozen --all-extras --compile-bytecode --python $(PYTHON)
 	touch $@
 
 $(UV):
+	$(NEEDS_PYTHON)
 	$(PYTHON) -m venv build/uv
 	build/uv/bin/pip install --quiet "uv>=0.13,<0.14"

@@ -12,6 +12,7 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/settings.smk"
 include: "workflow/rules/steps.smk"
 include: "workflow/rules/geometry.smk"
 include: "workflow/rules/simulations.smk"
@@ -23,11 +24,6 @@ include: "workflow/rules/multilevel.smk"
 include: "workflow/rules/graph_filters.smk"
 include: "workflow/rules/claims.smk"
 include: "workflow/rules/benchmarks.smk"
-
-
-onstart:
-    for notice in plan.notices:
-        logger.warning(notice)
 
 
 rule all:
@@ -50,4 +46,4 @@ rule figures:
     """The same, and the benchmarks' table where its runs are stored."""
     input:
         rules.all.input,
-        rules.benchmarks.output if are_stored(BENCHMARKS.values()) else [],
+        rules.benchmarks.output if if_stored(*BENCHMARKS) == BENCHMARKS else [],

@@ -3,6 +3,7 @@ scale: quick
 news: null # a key of `corpora`, to replace the scale's own news corpus
 data_mirror: null # a folder of the files under `downloads`; POLYTOPIC_DATA_MIRROR does the same
 favorita: null # a folder of the files under `favorita_files`; by default `favorita` in the mirror
+tuning: false # score on each real corpus's validation part, never its test documents, into results/SCALE-tuning
 
 downloads:
   allsides.tar.xz:
@@ -103,6 +104,7 @@ corpora:
 
 # The rules that turn any of those into training and test counts.
 preparation:
+  revision: 1
   n_words: 5320
   max_documents: 130000
   min_length: 50
@@ -111,33 +113,46 @@ preparation:
   seed: 0
 
 # The talk's fixed settings; a sweep changes one of them.
-simulation: {n_documents: 5000, n_words: 2000, n_topics: 15, length: 500, alpha: 0.1, eta: 0.1, n_test: 1000}
+simulation: {revision: 1, n_documents: 5000, n_words: 2000, n_topics: 15, length: 500, alpha: 0.1, eta: 0.1, n_test: 1000}
 
+# The one evaluator: polytopic.metrics and polytopic.experiments.score.
+scoring: {revision: 1}
+
+# The versions that the baselines' stored runs stand for. Changing one reruns its baselines.
+libraries: {gensim: 4.4.0, myfm: 0.4.0, scikit-learn: 1.9.1, tomotopy: 0.14.0}
+
+# Raise a `revision` when an edit changes results: that reruns the method, and whatever `uses` it.
 # On simulations the Bayesian baselines get the true priors.
 methods:
   topic_model:
     label: TopicModel (ours)
+    revision: 1
     adapter: geometric:topic_model
     colour: "#6a1b9a"
     marker: "*"
   cosac:
     label: CoSAC
+    revision: 1
     adapter: geometric:cosac
     colour: "#d62728"
     marker: o
   csc_recover_kl:
     label: cscRecoverKL
+    revision: 1
+    uses: [recover_kl]
     adapter: geometric:recover_kl
     colour: "#e69f00"
     marker: s
   gdm:
     label: GDM
+    revision: 1
     adapter: geometric:gdm
     told_k: true
     colour: "#cc79a7"
     marker: D
   generalized_gdm:
     label: Generalized GDM, told α
+    revision: 1
     adapter: geometric:generalized_gdm
     told_k: true
     settings: {alpha: 0.1}
@@ -145,18 +160,23 @@ methods:
     marker: o
   generalized_gdm_free:
     label: Generalized GDM, α estimated
+    revision: 1
+    uses: [generalized_gdm]
     adapter: geometric:generalized_gdm
     told_k: true
     colour: "#e69f00"
     marker: s
   recover_kl:
     label: RecoverKL
+    revision: 1
     adapter: geometric:recover_kl
     told_k: true
     colour: "#8c564b"
     marker: P
   gibbs:
     label: LDA Gibbs
+    revision: 1
+    library: tomotopy
     adapter: gibbs:lda
     told_k: true
     settings: {sweeps: 200, alpha: 0.1, eta: 0.1, learn_alpha: false}
@@ -164,6 +184,8 @@ methods:
     marker: ^
   online_lda:
     label: Online variational LDA
+    revision: 1
+    library: scikit-learn
     adapter: factorisations:online_lda
     told_k: true
     settings: {visits: 50000, max_passes: 30, batch_size: 512, doc_topic_prior: 0.1, topic_word_prior: 0.1}
@@ -171,6 +193,8 @@ methods:
     marker: v
   nmf:
     label: NMF
+    revision: 1
+    library: scikit-learn
     adapter: factorisations:nmf
     told_k: true
     settings: {init: nndsvda, max_iter: 500}
@@ -178,67 +202,152 @@ methods:
     marker: X
   hdp:
     label: HDP Gibbs
+    revision: 1
+    library: tomotopy
     adapter: gibbs:hdp
     settings: {sweeps: 100, initial_k: 30, alpha: 1.5, gamma: 1.0, eta: 0.1}
     colour: "#555555"
     marker: h
   sdm:
     label: SDM
+    revision: 1
+    uses: [cosac]
     adapter: matched:matched
     dated: true
     settings: {estimator: SDM}
   sdm_published:
     label: SDM, published settings
+    revision: 1
+    uses: [sdm]
     adapter: matched:matched
     dated: true
     settings: {estimator: SDM, <<: &published {concentrations: published, max_popularity: 10, crowded_at: 250}}
   dm:
     label: DM
+    revision: 1
+    uses: [cosac]
     adapter: matched:matched
     dated: true
     settings: {estimator: DM}
   sddm:
     label: SDDM
+    revision: 1
+    uses: [cosac]
     adapter: matched:matched
     dated: true
     settings: {estimator: SDDM}
   sdm_topic_model:
     label: SDM with TopicModel (ours)
+    revision: 1
+    uses: [sdm, topic_model]
     adapter: matched:refined
     dated: true
     settings: {estimator: SDM}
   sddm_topic_model:
     label: SDDM with TopicModel (ours)
+    revision: 1
+    uses: [sddm, topic_model]
     adapter: matched:refined
     dated: true
     settings: {estimator: SDDM}
   dtm:
     label: DTM (gensim)
+    revision: 1
+    library: gensim
     adapter: dtm:lda_seq
     dated: true
     told_k: true
   frequencies:
     label: Word frequencies
+    revision: 1
     adapter: factorisations:word_frequencies
     colour: "#999999"
     marker: _
   # Classifiers, for the genetics table.
-  mifm: {label: "MiFM, our defaults", adapter: "tabular:mifm"}
+  mifm: {label: "MiFM, our defaults", revision: 1, adapter: "tabular:mifm"}
   mifm_1:
     label: MiFM₁
+    revision: 1
+    uses: [mifm]
     adapter: tabular:mifm
     settings: &talks_mifm {rank: 5, max_interactions: 50, alpha: 1.0, gamma1: 1.0, n_chains: 1, refit: true}
-  mifm_alpha: {label: "MiFM_α", adapter: "tabular:mifm", settings: {<<: *talks_mifm, alpha: 0.0}}
-  fm: {label: FM, adapter: "tabular:fm", settings: {rank: 5, sweeps: 200}}
-  logistic: {label: Logistic, adapter: "tabular:scikit_learn", settings: {estimator: linear_model.LogisticRegression}}
+  mifm_alpha:
+    label: "MiFM_α"
+    revision: 1
+    uses: [mifm]
+    adapter: tabular:mifm
+    settings: {<<: *talks_mifm, alpha: 0.0}
+  fm: {label: FM, revision: 1, library: myfm, adapter: "tabular:fm", settings: {rank: 5, sweeps: 200}}
+  logistic:
+    label: Logistic
+    revision: 1
+    library: scikit-learn
+    adapter: tabular:scikit_learn
+    settings: {estimator: linear_model.LogisticRegression}
   mlp:
     label: MLP
+    revision: 1
+    library: scikit-learn
     adapter: tabular:scikit_learn
     settings: {estimator: neural_network.MLPClassifier, solver: lbfgs, merge: true}
-  svm: {label: SVM, adapter: "tabular:scikit_learn", settings: {estimator: svm.SVC, gamma: auto}}
-  svm_narrow: {label: "SVM, narrow kernel", adapter: "tabular:scikit_learn", settings: {estimator: svm.SVC, gamma: 1.0}}
-  forest: {label: RF, adapter: "tabular:scikit_learn", settings: {estimator: ensemble.RandomForestClassifier}}
-  vote: {label: Per-genotype vote, adapter: "tabular:vote"}
+  svm:
+    label: SVM
+    revision: 1
+    library: scikit-learn
+    adapter: tabular:scikit_learn
+    settings: {estimator: svm.SVC, gamma: auto}
+  svm_narrow:
+    label: "SVM, narrow kernel"
+    revision: 1
+    library: scikit-learn
+    adapter: tabular:scikit_learn
+    settings: {estimator: svm.SVC, gamma: 1.0}
+  forest:
+    label: RF
+    revision: 1
+    library: scikit-learn
+    adapter: tabular:scikit_learn
+    settings: {estimator: ensemble.RandomForestClassifier}
+  vote: {label: Per-genotype vote, revision: 1, adapter: "tabular:vote"}
+  # These two are fitted by their own studies, so they need no adapter.
+  multilevel: {label: Multilevel Wasserstein means, revision: 1}
+  ups: {label: UPS, revision: 1}
+
+# Each module of polytopic.experiments that measures a study, with what it uses besides the `methods` in its settings.
+studies:
+  geometry.pictures: {revision: 1, uses: [cosac, gdm]}
+  geometry.iterations: {revision: 1, uses: [cosac, simulation]}
+  geometry.coverage: {revision: 1, uses: [cosac]}
+  geometry.subspace: {revision: 1, uses: [gdm, simulation]}
+  geometry.consistency: {revision: 1, uses: [cosac, gdm, scoring]}
+  geometry.ablation: {revision: 1, uses: [cosac, simulation]}
+  streaming.polytopes: {revision: 1, uses: [sdm, dm]}
+  streaming.story: {revision: 2, uses: [sdm]}
+  streaming.beta_process: {revision: 1, uses: [simulation]}
+  streaming.identity: {revision: 1, uses: [sdm, dm, sddm, simulation]}
+  generalized.triangles: {revision: 1, uses: [gdm, generalized_gdm, scoring]}
+  generalized.sweep: {revision: 1, uses: [simulation, scoring]}
+  interactions.genetics: {revision: 1}
+  interactions.planted: {revision: 1, uses: [mifm, simulation]}
+  interactions.retail: {revision: 1, uses: [mifm, fm]}
+  multilevel.simulation: {revision: 1, uses: [multilevel, simulation]}
+  multilevel.growth: {revision: 1, uses: [multilevel, simulation]}
+  multilevel.speakers: {revision: 1, uses: [multilevel, topic_model]}
+  graph_filters.planted: {revision: 1, uses: [ups, simulation]}
+  graph_filters.digits: {revision: 1, uses: [ups, logistic, mlp]}
+  benchmarks.sweeps: {revision: 1}
+  benchmarks.race: {revision: 1, uses: [scoring]}
+  benchmarks.duel: {revision: 1, uses: [gibbs, scoring]}
+  benchmarks.stream_race: {revision: 1, uses: [scoring]}
+  benchmarks.stream_duel: {revision: 1, uses: [gibbs, scoring]}
+  benchmarks.large: {revision: 1, uses: [scoring]}
+  benchmarks.growth: {revision: 1}
+  benchmarks.limits: {revision: 1, uses: [topic_model]}
+  benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
+  benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
+  benchmarks.interactions: {revision: 1, uses: [mifm, simulation]}
+  benchmarks.file_to_report: {revision: 1, uses: [topic_model]}
+  benchmarks.file_growth: {revision: 1, uses: [topic_model]}
 
 scales:
   full:
@@ -484,7 +593,7 @@ scales:
         measure: stream_race
         corpus: un_sample
         seeds: [11]
-        methods: {sdm: {}, dtm: {n_topics: 4}}
+        methods: {sdm: {}, sdm_published: {}, dtm: {n_topics: 4}}
         rival: dtm
       sdm_burst: &burst
         measure: burst
@@ -667,7 +776,7 @@ scales:
       cosac_simulated: {<<: *simulated_race, seeds: [11]}
       cosac_news: {<<: *news_race, corpus: sotu}
       sdm_years: {<<: *years_race, corpus: sotu}
-      sdm_dtm: {<<: *years_race, corpus: sotu_subset, methods: {sdm: {}, dtm: *brief_dtm}, rival: dtm}
+      sdm_dtm: {<<: *years_race, corpus: sotu_subset, methods: {sdm: {}, sdm_published: {}, dtm: *brief_dtm}, rival: dtm}
       sdm_burst: {<<: *burst, n_documents: 60000, seeds: [11]}
       sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 2, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1}

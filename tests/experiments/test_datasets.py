@@ -29,6 +29,15 @@ def test_passages_of_one_source_are_held_out_together():
     assert corpus.test.shape[0] == 4
 
 
+def test_tuning_holds_out_whole_sources_of_the_training_documents_and_sees_no_test_document():
+    corpus = own_words(40, sources=np.arange(40) // 4, times=np.arange(40) // 20)
+    tuning = corpus.for_tuning()
+    train, fitted, scored = (set(part.toarray()[:, 0] - 1) for part in (corpus.train, tuning.train, tuning.test))
+    assert fitted | scored == train
+    assert not {number // 4 for number in fitted} & {number // 4 for number in scored}
+    assert tuning.test_times.tolist() == [0] * 4 + [1] * 4
+
+
 def test_the_longest_documents_are_kept():
     corpus = own_words(20, max_documents=10)
     assert sorted(sparse.vstack([corpus.train, corpus.test]).toarray()[:, 0]) == list(range(11, 21))

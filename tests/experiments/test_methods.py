@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 
 from polytopic.experiments.benchmarks.chains import best_chain
 from polytopic.experiments.fit import timed_fit
-from polytopic.experiments.plan import PACKAGE
+from polytopic.experiments.recipes import PACKAGE
 from polytopic.metrics import perplexity
 
 

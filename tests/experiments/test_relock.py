@@ -1,23 +1,26 @@
 import json
+from pathlib import Path
 
-from polytopic.experiments.plan import Plan
-from polytopic.experiments.relock import relock
+import pytest
+
+from polytopic.experiments.datasets import preparation
+from polytopic.experiments.recipes import real_corpus
+from polytopic.experiments.relock import LOCK, relock
 
 
-def test_a_corpus_keeps_its_name_only_while_its_content_is_the_same(config, tmp_path):
-    config["scales"][config["scale"]] = {"news": {"corpus": "sotu_slice"}}
+def test_a_corpus_may_change_only_with_its_revision(config, tmp_path, monkeypatch):
     (path := tmp_path / "lock.json").write_text("{}")
+    relock(config, path, ["sotu_slice"])
+    first = path.read_text()
+    monkeypatch.setattr(preparation, "ENGLISH_STOP_WORDS", {"the"})
+    with pytest.raises(SystemExit, match=r"another sotu_slice.*raise the `revision`"):
+        relock(config, path)
+    assert path.read_text() == first
+    config["corpora"]["sotu_slice"]["revision"] = 2
+    relock(config, path)
+    assert path.read_text() != first
 
-    def name(**rules):
-        config["preparation"] |= rules
-        return Plan(config, json.loads(path.read_text())).real_corpus("sotu_slice")
 
-    first = name()
-    relock(config, path)
-    assert name() == first
-    assert name(max_documents=999_999) != first  # No more documents than before, but not yet known to be so.
-    relock(config, path)
-    assert name() == first
-    changed = name(n_words=100)
-    relock(config, path)
-    assert name() == changed != first
+def test_the_lock_is_of_todays_settings(config):
+    for name, entry in json.loads(LOCK.read_bytes()).items():
+        assert entry["file"] == Path(real_corpus(config, name).path).name, "run polytopic.experiments.relock"

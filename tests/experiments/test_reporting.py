@@ -3,6 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from polytopic.experiments.benchmarks.equal_quality import speed_up_at_equal_quality
 from polytopic.experiments.claims.verdict import Claim
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.phrases import timing_note
@@ -12,7 +13,8 @@ from polytopic.experiments.tidy import Runs
 
 
 @pytest.mark.parametrize(
-    ("checks", "verdict"), [([], "not run"), ([1, 1], "holds"), ([1, 0], "partly"), ([1, 0, 0], "fails")]
+    ("checks", "verdict"),
+    [([], "not run"), ([1, 1], "holds"), ([1, 0, 0], "partly"), ([0, 0], "fails"), (False, "fails")],
 )
 def test_the_rule_for_verdicts(checks, verdict):
     assert Claim("claim", "published", checks=checks).verdict == verdict
@@ -25,15 +27,42 @@ def test_a_run_replaces_its_predecessor_and_no_other(tmp_path):
     assert read_run(tmp_path / "a-seed1.222.json") == {"rows": [{"x": [0, 1]}]}
 
 
-def test_times_from_another_machine_are_not_shown_beside_the_rest(tmp_path):
-    for seed, cpu in enumerate(["ours", "ours", "theirs"]):
+def test_times_side_by_side_come_from_one_job_or_else_from_one_machine(tmp_path):
+    def store(name, cpu, seconds, **steps):
         hardware = {"cpu": cpu, "family": 1, "model": 1, "tomotopy_isa": "avx2", "threads": 2, "cores": 2}
-        row = {"study": "s", "point": 0, "seconds": 1.0, "loading_seconds": 0.0, "warm_up_seconds": 0.0}
-        steps = {"corpus": {"settings": {"points": [{"seed": seed}]}}, "score": {}}
-        write_run(tmp_path / f"{seed}.0.json", {"steps": steps, "hardware": hardware, "rows": [row]})
-    scores = Runs(sorted(tmp_path.iterdir())).scores("s")
-    assert scores.seconds.isna().tolist() == [False, False, True]
-    assert "other machines" in timing_note(scores)
+        row = {"study": "s", "method": "m", "fit": 0, "point": 0, "loading_seconds": 0.0, "warm_up_seconds": 0.0}
+        write_run(
+            tmp_path / f"{name}.0.json", {"steps": steps, "hardware": hardware, "rows": [row | {"seconds": seconds}]}
+        )
+        return Runs(sorted(tmp_path.iterdir()))
+
+    for seed, cpu in enumerate(["ours", "ours", "theirs"]):
+        runs = store(f"s-m-seed{seed}", cpu, 1.0, corpus={"settings": {"points": [{"seed": seed}]}}, score={})
+    assert runs.scores("s").seconds.tolist() == [1, 1, 1]
+    assert runs.timed("s").seconds.isna().tolist() == [False, False, True]
+    assert "`snakemake times_s` times them together. Those from other machines" in timing_note(runs.timed("s"))
+    timed = store("times-s", "a third", 5.0).timed("s")
+    assert timed.seconds.tolist() == [5, 5, 5]
+    assert "on a third (" in timing_note(timed)
+
+
+@pytest.mark.parametrize(
+    ("perplexity", "figure"),
+    [
+        (110, {"equal_quality": 20}),
+        (105, {"equal_quality": 40}),  # Halfway from 40 s to 160 s, on a logarithmic scale.
+        (90, {"equal_quality_at_least": 80}),
+        (200, {"equal_quality_at_most": 5}),
+    ],
+)
+def test_the_speed_up_at_equal_quality(perplexity, figure):
+    chains = {0.1: [(10, 130), (40, 110), (160, 100)], 0.01: [(11, 150), (44, 120)]}
+    rows = [{"seed": 1, "seconds": 2, "perplexity": perplexity}] + [
+        {"seed": 1, "eta": eta, "best": eta == 0.1, "sweeps": seconds, "seconds": seconds, "perplexity": value}
+        for eta, chain in chains.items()
+        for seconds, value in chain
+    ]
+    assert speed_up_at_equal_quality(rows) == pytest.approx(figure)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 import pytest
 
 from polytopic.experiments.datasets.sales import favorita
-from polytopic.experiments.plan import EVERYTHING, MIRROR_VARIABLE, Plan
 
 SALES = "date,store_nbr,transactions\n2013-01-01,1,770\n2013-01-02,2,2111\n"
 STORES = "store_nbr,city,state\n1,Quito,Pichincha\n2,Cuenca,Azuay\n"
@@ -40,25 +39,3 @@ def test_files_saved_by_a_spreadsheet_read_like_clean_ones(read, encoding):
 def test_a_bad_file_is_explained(read, sales, message):
     with pytest.raises(ValueError, match=f"transactions.csv.*{message}"):
         read(sales)
-
-
-def test_favorita_is_used_where_supplied_or_stored(config, read, root, tmp_path, monkeypatch):
-    def retail(forced=frozenset(), **changes):
-        plan = Plan(config | {"scale": "full"} | changes)
-        return plan.interactions(forced)[-1], " ".join(plan.notices)
-
-    monkeypatch.delenv(MIRROR_VARIABLE, raising=False)
-    monkeypatch.chdir(root)
-    stored, notice = retail()
-    assert ("retail-favorita" in stored, notice) == (True, "")
-    assert "retail-simulated" in retail({EVERYTHING})[0]
-
-    monkeypatch.chdir(tmp_path)
-    run, notice = retail()
-    assert "retail-simulated" in run
-    assert "Favorita folder is not supplied" in notice
-    with pytest.raises(ValueError, match="must be a folder that holds"):
-        retail(favorita=str(tmp_path))
-    read()
-    run, notice = retail(favorita=str(tmp_path))
-    assert ("retail-favorita" in run, run == stored, notice) == (True, False, "")

@@ -42,7 +42,7 @@ def wait_for_files(checkout, process, count):
 def test_a_run_killed_at_random_points_resumes_to_the_same_results(smoke, new_checkout, rng):
     """Each kind of step is redone, but no sampler: on several threads, tomotopy's draws may differ."""
     clone, targets = new_checkout(smoke.folder), ("news", "generalized_gdm", *SMOKE)
-    redone = shutil.ignore_patterns("news_*-cosac-*", "news_*-topic_model-*", "alpha-gdm.*")
+    redone = shutil.ignore_patterns("news-cosac-*", "news-topic_model-*", "alpha-gdm.*")
     shutil.copytree(smoke.folder / "results/smoke/runs", clone.folder / "results/smoke/runs", ignore=redone)
 
     def finished():
@@ -79,18 +79,6 @@ def test_a_second_run_does_nothing(smoke):
 def test_forcing_recomputes_every_run(smoke, flags):
     runs = {path for path in smoke.files(RUNS) if "benchmark" not in path}
     assert runs <= smoke.planned(*flags, *SMOKE)
-
-
-def test_an_edit_to_an_algorithm_reruns_its_own_results_and_no_baseline(smoke, new_checkout):
-    clone = new_checkout()
-    shutil.copytree(smoke.folder / "results", clone.folder / "results")
-    source = clone.folder / "src/polytopic/topics/gdm.py"
-    source.write_bytes(source.read_bytes().replace(b"n_init: int = 10", b"n_init: int = 11"))
-    runs = {path for path in clone.planned("simulations", "news", *SMOKE) if "/runs/" in path}
-    assert {path.split(".")[0] for path in runs} == {
-        path.split(".")[0] for path in smoke.files(RUNS) if "-gdm-" in path
-    }
-    assert runs
 
 
 def test_the_report_shows_every_output_under_a_caption_of_its_own(smoke):

@@ -1,30 +1,27 @@
-BENCHMARKS_PAGE = plan.drawing(
-    "benchmarks",
-    "figures.benchmarks:draw",
-    list(BENCHMARKS.values()),
-    targets=plan.scale.get("targets", {}),
-    corpora=corpus_labels(plan.scale["benchmarks"]),
-)
+BENCHMARKS = study_runs("benchmark", SCALE["benchmarks"])
 
 
 rule benchmarks:
     """Speed, accuracy and memory against their targets."""
     input:
-        BENCHMARKS_PAGE.inputs,
+        BENCHMARKS,
     output:
-        BENCHMARKS_PAGE.output,
+        f"{DRAWN}/benchmarks",
         shown("benchmarks", "benchmarks.csv", "benchmarks.md", "perplexity_against_time.png", "topic_model_topics.md"),
     log:
-        f"build/logs/{plan.results}/benchmarks.log",
+        f"{LOGS}/benchmarks.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(BENCHMARKS_PAGE),
+        function="figures.page:draw",
+        steps=drawing(
+            "figures.benchmarks:draw", targets=SCALE.get("targets", {}), corpora=corpus_labels(SCALE["benchmarks"])
+        ),
     shell:
         RUN
 
 
-for benchmark_name, benchmark_run in BENCHMARKS.items():
+for benchmark_name, benchmark_run in zip(SCALE["benchmarks"], BENCHMARKS):
 
     rule:
         name:

@@ -1,33 +1,37 @@
-CLAIMS_PAGE = plan.drawing(
-    "claims",
-    "claims.table:draw",
-    GEOMETRY + SIMULATIONS + NEWS + STREAMING + GENERALIZED + INTERACTIONS + MULTILEVEL + GRAPH_FILTERS,
-    corpus=NEWS_CORPUS,
-    streaming_corpora=STREAMING_CORPORA,
-)
+CLAIMS = [
+    *GEOMETRY,
+    *SIMULATIONS,
+    *NEWS,
+    *STREAMING,
+    *GENERALIZED,
+    *INTERACTIONS,
+    *MULTILEVEL,
+    *GRAPH_FILTERS,
+    *study_runs("benchmark", ["sdm_dtm"]),
+]
 
 
 rule claims:
     """Each claim of the talk, with a verdict computed from the runs."""
     input:
-        CLAIMS_PAGE.inputs,
+        CLAIMS,
     output:
-        CLAIMS_PAGE.output,
+        f"{DRAWN}/claims",
         shown("claims", "claims.csv", "claims.md"),
     log:
-        f"build/logs/{plan.results}/claims.log",
+        f"{LOGS}/claims.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(CLAIMS_PAGE),
+        function="figures.page:draw",
+        steps=drawing("claims.table:draw", corpus=NEWS_LABEL, streaming_corpora=STREAMING_CORPORA),
     shell:
         RUN
 
 
 SLIDES = Path(workflow.basedir, "workflow/report/slides.yaml")
 # Only the full scale's results are committed, so only its gallery is the front page.
-GALLERY = "results/README.md" if config["scale"] == "full" else f"{plan.results}/README.md"
-GALLERY_PAGE = plan.drawing("gallery", "figures.gallery:draw", [], slides=str(SLIDES), path=GALLERY, news=NEWS_NAME)
+GALLERY = "results/README.md" if RESULTS == "results/full" else f"{RESULTS}/README.md"
 
 
 rule gallery:
@@ -45,13 +49,14 @@ rule gallery:
         rules.graph_filters.output,
         rules.claims.output,
     output:
-        GALLERY_PAGE.output,
+        f"{DRAWN}/gallery",
         GALLERY,
     log:
-        f"build/logs/{plan.results}/gallery.log",
+        f"{LOGS}/gallery.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(GALLERY_PAGE),
+        function="figures.page:draw",
+        steps=drawing("figures.gallery:draw", slides=str(SLIDES), path=GALLERY, news=NEWS_NAME),
     shell:
         RUN

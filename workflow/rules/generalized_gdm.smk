@@ -1,18 +1,19 @@
-GENERALIZED_PAGE = plan.drawing("generalized_gdm", "figures.generalized:draw", GENERALIZED)
+GENERALIZED = study_runs("generalized", ["triangles"]) + study_runs("alpha", SCALE["generalized_gdm"]["sweep"]["seeds"])
 
 
 rule generalized_gdm:
     """Generalized GDM's triangles, and its error against α."""
     input:
-        GENERALIZED_PAGE.inputs,
+        GENERALIZED,
     output:
-        GENERALIZED_PAGE.output,
+        f"{DRAWN}/generalized_gdm",
         shown("generalized_gdm", "generalized_triangles.png", "error_against_alpha.png", "error_against_alpha.csv"),
     log:
-        f"build/logs/{plan.results}/generalized_gdm.log",
+        f"{LOGS}/generalized_gdm.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(GENERALIZED_PAGE),
+        function="figures.page:draw",
+        steps=drawing("figures.generalized:draw"),
     shell:
         RUN

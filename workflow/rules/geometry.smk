@@ -1,12 +1,12 @@
-GEOMETRY_PAGE = plan.drawing("geometry", "figures.geometry:draw", GEOMETRY)
+GEOMETRY = study_runs("geometry", SCALE["geometry"])
 
 
 rule geometry:
     """The pictures of the algorithms, and the propositions by simulation."""
     input:
-        GEOMETRY_PAGE.inputs,
+        GEOMETRY,
     output:
-        GEOMETRY_PAGE.output,
+        f"{DRAWN}/geometry",
         shown(
             "geometry",
             "polytope.png",
@@ -20,10 +20,11 @@ rule geometry:
             "consistency.png",
         ),
     log:
-        f"build/logs/{plan.results}/geometry.log",
+        f"{LOGS}/geometry.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(GEOMETRY_PAGE),
+        function="figures.page:draw",
+        steps=drawing("figures.geometry:draw"),
     shell:
         RUN

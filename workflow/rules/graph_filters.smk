@@ -1,17 +1,12 @@
-GRAPH_FILTERS_PAGE = plan.drawing(
-    "graph_filters",
-    "figures.graph_filters:draw",
-    GRAPH_FILTERS,
-    targets=plan.scale["graph_filters"].get("targets", {}),
-)
+GRAPH_FILTERS = study_runs("graph_filters", ["planted", "digits"])
 
 
 rule graph_filters:
     """The UPS classifier on a planted graph and on digits."""
     input:
-        GRAPH_FILTERS_PAGE.inputs,
+        GRAPH_FILTERS,
     output:
-        GRAPH_FILTERS_PAGE.output,
+        f"{DRAWN}/graph_filters",
         shown(
             "graph_filters",
             "planted_graph.png",
@@ -22,10 +17,11 @@ rule graph_filters:
             "graph_filters.md",
         ),
     log:
-        f"build/logs/{plan.results}/graph_filters.log",
+        f"{LOGS}/graph_filters.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(GRAPH_FILTERS_PAGE),
+        function="figures.page:draw",
+        steps=drawing("figures.graph_filters:draw", targets=SCALE["graph_filters"].get("targets", {})),
     shell:
         RUN

@@ -1,12 +1,24 @@
-INTERACTIONS_PAGE = plan.drawing("interactions", "figures.interactions:draw", INTERACTIONS)
+INTERACTIONS = [
+    *study_runs("genetics", SCALE["interactions"]["genetics"]["methods"]),
+    *study_runs("planted", SCALE["interactions"]["planted"]["kinds"]),
+    *study_runs("retail", [retail_data()]),
+]
+
+
+onstart:
+    if retail_data() == "simulated":
+        logger.warning(
+            "The Favorita folder is not supplied, so the retail figure uses simulated sales. To use Favorita, "
+            f"put {' and '.join(config['favorita_files'])} in a folder and give `--config favorita=FOLDER`."
+        )
 
 
 rule interactions:
     """MiFM on genetics, retail sales and planted interactions."""
     input:
-        INTERACTIONS_PAGE.inputs,
+        INTERACTIONS,
     output:
-        INTERACTIONS_PAGE.output,
+        f"{DRAWN}/interactions",
         shown(
             "interactions",
             "genetics.csv",
@@ -17,10 +29,11 @@ rule interactions:
             "planted_interactions.csv",
         ),
     log:
-        f"build/logs/{plan.results}/interactions.log",
+        f"{LOGS}/interactions.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(INTERACTIONS_PAGE),
+        function="figures.page:draw",
+        steps=drawing("figures.interactions:draw"),
     shell:
         RUN

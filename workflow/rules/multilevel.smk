@@ -1,18 +1,12 @@
-MULTILEVEL_PAGE = plan.drawing(
-    "multilevel",
-    "figures.multilevel:draw",
-    MULTILEVEL,
-    targets=plan.scale["multilevel"].get("targets", {}),
-    corpus=corpus_labels(plan.scale["multilevel"])["speakers"],
-)
+MULTILEVEL = study_runs("multilevel", ["simulation", "growth", "speakers"])
 
 
 rule multilevel:
     """Multilevel Wasserstein means on simulated groups and on speakers."""
     input:
-        MULTILEVEL_PAGE.inputs,
+        MULTILEVEL,
     output:
-        MULTILEVEL_PAGE.output,
+        f"{DRAWN}/multilevel",
         shown(
             "multilevel",
             "multilevel_simulation.png",
@@ -24,10 +18,15 @@ rule multilevel:
             "multilevel_speakers.md",
         ),
     log:
-        f"build/logs/{plan.results}/multilevel.log",
+        f"{LOGS}/multilevel.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(MULTILEVEL_PAGE),
+        function="figures.page:draw",
+        steps=drawing(
+            "figures.multilevel:draw",
+            targets=SCALE["multilevel"].get("targets", {}),
+            corpus=corpus_labels(SCALE["multilevel"])["speakers"],
+        ),
     shell:
         RUN

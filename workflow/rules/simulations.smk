@@ -1,12 +1,12 @@
-SIMULATIONS_PAGE = plan.drawing("simulations", "figures.simulations:draw", SIMULATIONS)
+SIMULATIONS = [*scored_runs(*SCALE["simulations"]), times_run("run_time")]
 
 
 rule simulations:
     """Every method on simulated corpora."""
     input:
-        SIMULATIONS_PAGE.inputs,
+        SIMULATIONS,
     output:
-        SIMULATIONS_PAGE.output,
+        f"{DRAWN}/simulations",
         shown(
             "simulations",
             "document_length.png",
@@ -16,10 +16,11 @@ rule simulations:
             "simulations.csv",
         ),
     log:
-        f"build/logs/{plan.results}/simulations.log",
+        f"{LOGS}/simulations.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(SIMULATIONS_PAGE),
+        function="figures.page:draw",
+        steps=drawing("figures.simulations:draw"),
     shell:
         RUN

@@ -1,13 +1,20 @@
-STREAMING_CORPORA = corpus_labels(plan.scale["streaming"]["tables"] | plan.scale["streaming"]["studies"])
-STREAMING_PAGE = plan.drawing("streaming", "figures.streaming:draw", STREAMING, corpora=STREAMING_CORPORA)
+STREAMING = [
+    *scored_runs(*expand("streaming_{table}", table=SCALE["streaming"]["tables"])),
+    *study_runs("streaming", SCALE["streaming"]["studies"]),
+    *study_runs("benchmark", ["sdm_burst", "sddm_cluster"]),
+    times_run("streaming_groups"),
+    # No claim rests on these tables' times, and DTM is slow, so they are timed only on request.
+    *if_stored(times_run("streaming_years"), times_run("streaming_subset")),
+]
+STREAMING_CORPORA = corpus_labels(SCALE["streaming"]["tables"] | SCALE["streaming"]["studies"] | SCALE["benchmarks"])
 
 
 rule streaming:
     """Topics over time and across groups: SDM, DM and SDDM."""
     input:
-        STREAMING_PAGE.inputs,
+        STREAMING,
     output:
-        STREAMING_PAGE.output,
+        f"{DRAWN}/streaming",
         shown(
             "streaming",
             "polytopes_over_time.png",
@@ -20,10 +27,11 @@ rule streaming:
             *expand("streaming_{table}.{kind}", table=["years", "groups", "scale"], kind=["csv", "md"]),
         ),
     log:
-        f"build/logs/{plan.results}/streaming.log",
+        f"{LOGS}/streaming.log",
     conda:
         ENVIRONMENT
     params:
-        job=as_param(STREAMING_PAGE),
+        function="figures.page:draw",
+        steps=drawing("figures.streaming:draw", corpora=STREAMING_CORPORA),
     shell:
         RUN

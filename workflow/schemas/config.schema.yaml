@@ -2,12 +2,15 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: The configuration of the polytopic workflow.
 type: object
 additionalProperties: false
-required: [scale, news, data_mirror, favorita, downloads, favorita_files, corpora, preparation, simulation, methods, scales]
+required:
+  [scale, news, data_mirror, favorita, tuning, downloads, favorita_files, corpora, preparation, simulation, scoring,
+   libraries, methods, studies, scales]
 properties:
   scale: {description: Which of `scales` to run., enum: [smoke, quick, full]}
   news: {description: A key of `corpora`; null for the scale's own., type: [string, "null"]}
   data_mirror: {description: A folder that is tried before each public address., type: [string, "null"]}
   favorita: {description: A folder that holds `favorita_files`., type: [string, "null"]}
+  tuning: {description: Whether to score on the validation part of each real corpus., type: boolean}
   favorita_files:
     description: By name, the SHA-256 to assume when the folder is not supplied, so that a stored run is still found.
     type: object
@@ -38,6 +41,7 @@ properties:
       required: [label, reader]
       properties:
         label: {description: The name shown in tables., type: string}
+        revision: {$ref: "#/$defs/revision"}
         reader: {description: "`module:function` in polytopic.experiments.datasets.", type: string}
         files: {description: "Keys of `downloads`, passed to the reader.", type: array, items: {type: string}}
         settings: {description: "The reader's own, and changes to `preparation`.", type: object}
@@ -47,6 +51,7 @@ properties:
     additionalProperties: false
     required: [n_words, max_documents, min_length, max_document_share, test_share, seed]
     properties:
+      revision: {$ref: "#/$defs/revision"}
       n_words: {$ref: "#/$defs/count"}
       max_documents: {$ref: "#/$defs/count"}
       min_length: {$ref: "#/$defs/count"}
@@ -56,14 +61,32 @@ properties:
   simulation:
     $ref: "#/$defs/simulation"
     required: [n_documents, n_words, n_topics, length, alpha, eta, n_test]
+  scoring:
+    type: object
+    additionalProperties: false
+    properties:
+      revision: {$ref: "#/$defs/revision"}
+  libraries: {description: The pinned version of each., type: object, additionalProperties: {type: string}}
+  studies:
+    description: By module of polytopic.experiments. One that is not listed has revision 1, and uses nothing.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      properties:
+        revision: {$ref: "#/$defs/revision"}
+        uses: {$ref: "#/$defs/uses"}
   methods:
     type: object
     additionalProperties:
       type: object
       additionalProperties: false
-      required: [label, adapter]
+      required: [label]
       properties:
         label: {type: string}
+        revision: {$ref: "#/$defs/revision"}
+        uses: {$ref: "#/$defs/uses"}
+        library: {description: "For a baseline: a key of `libraries`.", type: string}
         adapter: {description: "`module:function` in polytopic.experiments.methods.", type: string}
         told_k: {description: Whether it is given the number of topics., type: boolean}
         settings: {description: Passed to the adapter., type: object}
@@ -232,6 +255,11 @@ properties:
           description: By benchmark, method and figure, a bound `at_most`, `under` or `at_least`.
           type: object
 $defs:
+  revision: {description: Raise it when an edit changes results. It is 1 if left out., type: integer, minimum: 1}
+  uses:
+    description: The methods, or `scoring` or `simulation`, whose revisions it also depends on.
+    type: array
+    items: {type: string}
   bounds:
     description: By figure, one bound.
     type: object
@@ -256,6 +284,7 @@ $defs:
     type: object
     additionalProperties: false
     properties:
+      revision: {$ref: "#/$defs/revision"}
       n_documents: {description: M, $ref: "#/$defs/count"}
       n_words: {description: V, $ref: "#/$defs/count"}
       n_topics: {description: K, $ref: "#/$defs/count"}

@@ -1,41 +1,39 @@
-"""Run one job of the workflow: `python -m polytopic.experiments THREADS JOB`, with the job as JSON."""
+"""Run one job of the workflow: `python -m polytopic.experiments MODULE:FUNCTION THREADS STEPS OUTPUT [INPUT ...]`.
+
+STEPS is JSON, with the settings of each step on the way to OUTPUT. Those of the last are the function's keywords.
+"""
 
 import gc
 import inspect
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
 
-import cpuinfo
-
-from polytopic.experiments.plan import Job
-from polytopic.experiments.runs import listed_cpu, provenance, write_run
+from polytopic.experiments.recipes import PACKAGE
+from polytopic.experiments.runs import provenance, write_run
 
 
-def run(job: Job, threads: int) -> None:
-    """Call the job's function. One that takes no `output` returns a record, which is stored as a run."""
-    function, output = resolve_name(job.function), Path(job.output)
+def run(function: Callable[..., Any], threads: int, steps: dict[str, Any], output: Path, inputs: list[Path]) -> None:
+    """A function that takes no `output` returns a record, which is stored as a run."""
+    *_, step = steps.values()
     accepted = inspect.signature(function).parameters
-    offered = {"inputs": [Path(path) for path in job.inputs], "output": output, "threads": threads}
-    record = function(**{name: value for name, value in offered.items() if name in accepted}, **job.settings)
+    offered = {"inputs": inputs, "output": output, "threads": threads}
+    record = function(**{name: value for name, value in offered.items() if name in accepted}, **step["settings"])
     if "output" not in accepted:
         origin = {} if "hardware" in record else provenance(threads)
-        write_run(output, {"steps": job.record} | origin | record)
+        write_run(output, {"steps": steps} | origin | record)
 
 
-def main(threads: str, description: str) -> None:
-    """Most jobs compute for less time than they take to start and stop, so trim both."""
-    job = Job(**json.loads(description))
-    # cpuinfo's probe takes a second. An edit to `provenance`, which calls it, would outdate the streaming runs.
-    if cpu := listed_cpu():
-        cpuinfo.get_cpu_info = lambda: cpu
-    # The collector would spend another second searching the imported modules, as they load and at exit.
+def main(name: str, threads: str, steps: str, output: str, *inputs: str) -> None:
+    # Most jobs are brief, and the collector would spend a second searching the modules as they load and at exit.
     gc.disable()
-    resolve_name(job.function)
+    function = resolve_name(f"{PACKAGE}.{name}")
     gc.freeze()
     gc.enable()
-    run(job, int(threads))
+    run(function, int(threads), json.loads(steps), Path(output), [Path(path) for path in inputs])
     gc.freeze()
 
 

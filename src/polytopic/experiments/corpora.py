@@ -1,7 +1,7 @@
 """The corpus step: training and test counts, stored for every method to read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -17,7 +17,7 @@ _SPARSE_PARTS = ("data", "indices", "indptr")
 @dataclass(frozen=True)
 class Corpus:
     """A split corpus. Real text has a vocabulary, and may have each document's period and group; a simulation
-    has its true topics."""
+    has its true topics. `validation` marks the training documents on which settings may be tuned."""
 
     train: sparse.csr_array
     test: sparse.csr_array
@@ -27,13 +27,29 @@ class Corpus:
     test_times: np.ndarray | None = None
     train_groups: np.ndarray | None = None
     test_groups: np.ndarray | None = None
+    validation: np.ndarray | None = None
+
+    @property
+    def periods(self) -> np.ndarray:
+        """In order. A corpus without times has one."""
+        return np.zeros(1, dtype=np.int64) if self.train_times is None else np.unique(self.train_times)
+
+    def for_tuning(self) -> "Corpus":
+        """The training documents alone, with their validation part held out in place of the test documents."""
+        assert self.validation is not None
+        parts: dict[str, Any] = {"validation": None}
+        for kind in ("", "_times", "_groups"):
+            if (whole := getattr(self, f"train{kind}")) is not None:
+                parts |= {f"train{kind}": whole[~self.validation], f"test{kind}": whole[self.validation]}
+        return replace(self, **parts)
 
 
-def build(inputs: list[Path], output: Path, *, reader: str, points: list[dict[str, Any]]) -> None:
+def build(inputs: list[Path], output: Path, *, reader: str, points: list[dict[str, Any]], tuning: bool = False) -> None:
     """Store one corpus for each point of a sweep."""
     arrays: dict[str, Any] = {"count": len(points)}
     for index, settings in enumerate(points):
         corpus = resolve_name(reader)(*inputs, **settings)
+        corpus = corpus.for_tuning() if tuning else corpus
         for field in fields(corpus):
             key, value = f"{index}.{field.name}", getattr(corpus, field.name)
             if sparse.issparse(value):

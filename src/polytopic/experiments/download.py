@@ -12,7 +12,7 @@ import requests
 
 from polytopic._files import replacing
 from polytopic.experiments.archives import members_digest
-from polytopic.experiments.plan import MIRROR_VARIABLE
+from polytopic.experiments.recipes import MIRROR_VARIABLE
 
 _TIMEOUT = 60
 

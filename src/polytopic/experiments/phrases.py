@@ -10,9 +10,11 @@ _SYMBOLS = {"alpha": "α", "eta": "η", "n_words": "V", "n_topics": "K", "n_docu
 def timing_note(scores: pd.DataFrame) -> str:
     """A sentence on where and how the times were taken."""
     note = f"Times are of the fit alone, without loading or compilation, on {scores.machine.mode()[0]}."
-    if scores.seconds.isna().any():
-        note += " Times taken on other machines are left out: rerun with --forceall to compare them all."
-    return note
+    if scores.paired.all():
+        return f"{note} One job timed every method, once, on the first seed."
+    left_out = " Those from other machines are left out." if scores.seconds.isna().any() else ""
+    target = f"times_{scores.study.iloc[0]}"
+    return f"{note} Each method was timed in a job of its own; `snakemake {target}` times them together.{left_out}"
 
 
 def in_symbols(settings: dict[str, Any]) -> str:

@@ -1,64 +1,70 @@
-"""After an edit to the readers, find out which real corpora it changed: `python -m polytopic.experiments.relock`.
+"""The canary of the real corpora: `python -m polytopic.experiments.relock [CORPUS ...]`.
 
-A corpus is named by the code that builds it, and every fit by its corpus's name. So any such edit would refit hours of
-baselines, even if it changed no count. This rebuilds each corpus of the full scale whose code has changed. One that
-comes out the same, bit for bit, keeps its name, and its stored runs stay current. Any other gets a new one.
+It rebuilds each corpus of the lock with today's code. One that comes out differently, although its settings and
+revisions are the same, no longer matches its stored runs: that is an error. The lock records all the others.
 """
 
 import hashlib
 import json
+import os
+import sys
 import tempfile
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import yaml
 
 from polytopic._files import replacing
-from polytopic.experiments.__main__ import run
-from polytopic.experiments.plan import CORPUS_LOCK, Plan
+from polytopic.experiments.corpora import build
+from polytopic.experiments.download import fetch
+from polytopic.experiments.recipes import MIRROR_VARIABLE, Settings, download_settings, real_corpus
+
+LOCK = Path(__file__).with_name("corpora.lock.json")
 
 
-def relock(config: dict[str, Any], path: Path = CORPUS_LOCK) -> None:
-    """The lock gives each corpus's `recipe` (the hash of its code and settings), its `content` and its `name`."""
-    plan, earlier, lock = Plan(config, lock={}), json.loads(path.read_text()), {}
-    for corpus in sorted(set(_corpora_in(plan.scale))):
-        job, entry = plan.jobs[plan.real_corpus(corpus)], earlier.get(corpus, {})
-        if (recipe := Path(job.output).suffixes[-2][1:]) != entry.get("recipe"):
-            for download in job.inputs:
-                if not Path(download).exists():
-                    run(plan.jobs[download], 1)
-            with tempfile.TemporaryDirectory() as folder:
-                run(replace(job, output=f"{folder}/corpus.npz"), 1)
-                content = content_digest(Path(folder, "corpus.npz"))
-            is_same = content == entry.get("content")
-            entry = {"recipe": recipe, "content": content, "name": entry["name"] if is_same else recipe}
-            print(f"{corpus}: {'the same' if is_same else 'new or changed, so its runs must be made'}", flush=True)
-        lock[corpus] = entry
+def relock(config: Settings, path: Path = LOCK, names: Sequence[str] = ()) -> None:
+    """The lock gives each corpus's `file`, whose name holds its settings and revisions, and its `content`."""
+    lock, changed = json.loads(path.read_bytes()), []
+    for name in names or list(lock):
+        entry, earlier = _rebuilt(config, name), lock.get(name, {})
+        is_same = entry["content"] == earlier.get("content")
+        print(f"{name}: {'the same' if is_same else 'new or changed'}", flush=True)
+        if is_same or entry["file"] != earlier.get("file"):
+            lock[name] = entry
+        else:
+            changed.append(name)
     with replacing(path) as scratch:
-        scratch.write_text(json.dumps(lock, indent=2) + "\n")
+        scratch.write_text(json.dumps(lock, indent=2, sort_keys=True) + "\n")
+    if changed:
+        raise SystemExit(
+            f"Today's code builds another {', '.join(changed)} than the stored runs were fitted to. Undo that change, "
+            "or raise the `revision` of the corpus or of `preparation` in config.yaml, and relock again."
+        )
+
+
+def _rebuilt(config: Settings, name: str) -> dict[str, str]:
+    corpus = real_corpus(config, name)
+    files = [Path(path) for path in corpus.inputs]
+    for file in files:
+        if not file.exists():
+            fetch(file, **download_settings(config, file.name, config["data_mirror"] or os.getenv(MIRROR_VARIABLE)))
+    with tempfile.TemporaryDirectory() as folder:
+        build(files, built := Path(folder, "corpus.npz"), **corpus.steps["corpus"]["settings"])
+        return {"file": Path(corpus.path).name, "content": content_digest(built)}
 
 
 def content_digest(path: Path) -> str:
-    """Of the stored arrays' names, types, shapes and values."""
+    """Of the stored arrays' names, types, shapes and values. No stored run reads the marks of the validation part."""
     digest = hashlib.sha256()
     with np.load(path) as arrays:
-        for name, array in sorted(arrays.items()):
-            values = (
-                "\n".join(array).encode() if array.dtype.kind == "U" else array.dtype.str.encode() + array.tobytes()
-            )
+        for name in sorted(name for name in arrays if not name.endswith(".validation")):
+            array = arrays[name]
+            is_text = array.dtype.kind == "U"
+            values = "\n".join(array).encode() if is_text else array.dtype.str.encode() + array.tobytes()
             digest.update(f"{name}{array.shape}".encode() + values)
     return digest.hexdigest()
 
 
-def _corpora_in(settings: Any) -> Iterator[str]:
-    if isinstance(settings, dict):
-        yield from [settings["corpus"]] if "corpus" in settings else []
-        for value in settings.values():
-            yield from _corpora_in(value)
-
-
 if __name__ == "__main__":
-    relock(yaml.safe_load(Path("config.yaml").read_text(encoding="utf-8")) | {"scale": "full"})
+    relock(yaml.safe_load(Path("config.yaml").read_text(encoding="utf-8")), names=sys.argv[1:])

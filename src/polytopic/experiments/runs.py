@@ -1,4 +1,4 @@
-"""Run files: the scored rows that figures are drawn from, each with its settings, code and hardware."""
+"""Run files: the scored rows that figures are drawn from, each with its settings, versions and hardware."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from typing import Any
 
 from polytopic._files import replacing
 
-_PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "tomotopy")
+_PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "tomotopy", "gensim", "myfm", "pot")
 
 
 def provenance(threads: int) -> dict[str, Any]:
@@ -19,7 +19,7 @@ def provenance(threads: int) -> dict[str, Any]:
     import cpuinfo
     import tomotopy
 
-    cpu = cpuinfo.get_cpu_info()
+    cpu = listed_cpu() or cpuinfo.get_cpu_info()
     git = ["git", "-C", str(Path(__file__).parent), "describe", "--always", "--dirty"]
     try:
         commit = subprocess.run(git, capture_output=True, text=True, check=True).stdout.strip()
@@ -41,7 +41,7 @@ def provenance(threads: int) -> dict[str, Any]:
 
 
 def listed_cpu(listing: Path = Path("/proc/cpuinfo")) -> dict[str, Any] | None:
-    """What `provenance` needs of cpuinfo, straight from Linux's listing of an x86 processor; otherwise None."""
+    """An x86 processor as Linux lists it; otherwise None. cpuinfo's probe would add a second to every job."""
     try:
         lines = (line.partition(":") for line in listing.read_text(encoding="utf-8").splitlines())
         cpu = {key.strip(): value.strip() for key, _, value in lines}
@@ -51,7 +51,7 @@ def listed_cpu(listing: Path = Path("/proc/cpuinfo")) -> dict[str, Any] | None:
 
 
 def write_run(path: Path, record: dict[str, Any]) -> None:
-    """Write a run, and remove the one that it supersedes: the same name with another hash."""
+    """Write a run, and remove the one that it supersedes: the same name with another digest."""
     lines = [f"{json.dumps(key)}: {_to_json(value)}" for key, value in record.items()]
     with replacing(path) as scratch:
         scratch.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

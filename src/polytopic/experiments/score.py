@@ -7,12 +7,15 @@ import numpy as np
 
 from polytopic.experiments.corpora import Corpus, read_corpora
 from polytopic.experiments.fit import read_fits
+from polytopic.experiments.methods import TopicsAt
+from polytopic.experiments.streaming.story import follow
 from polytopic.metrics import (
     diversity,
     geometric_loss,
     minimum_matching_distance,
     npmi,
     perplexity,
+    perplexity_over_time,
     top_words,
     umass,
 )
@@ -35,18 +38,42 @@ def score(topics: np.ndarray, corpus: Corpus, threads: int) -> dict[str, Any]:
     return row
 
 
-def describe(corpus: Corpus) -> dict[str, int]:
-    """The sizes that a figure's caption gives."""
-    n_documents, n_words = corpus.train.shape
-    return {"n_documents": n_documents, "n_words": n_words, "n_tokens": int(corpus.train.sum())}
+def score_over_time(topics_at: TopicsAt, corpus: Corpus, threads: int) -> dict[str, Any]:
+    """Each held-out passage is scored by its own period's topics; the other figures are of the last period's."""
+    last = topics_at(corpus.periods[-1])
+    return {
+        "found": len(last),
+        "perplexity": perplexity_over_time(topics_at, corpus.test, corpus.test_times, corpus.train, n_jobs=threads),
+        "npmi": npmi(last, corpus.train),
+        "diversity": diversity(last),
+    }
 
 
-def score_fits(inputs: list[Path], threads: int, **labels: Any) -> dict[str, Any]:
-    """The fits' record, with each fit's scores and `labels` added to its row."""
-    corpora, fits = inputs
-    topics, record = read_fits(fits)
+def score_fits(
+    inputs: list[Path], threads: int, *, over_time: bool, seed_words: list[str], **labels: Any
+) -> dict[str, Any]:
+    """The fits' record, with each fit's scores, its corpus's sizes and `labels` added to its row.
+
+    Where topics change over time, a row also gets the story of the one that has the `seed_words`.
+    """
+    corpora, stored = inputs
+    fits, record = read_fits(stored)
     for point, corpus in enumerate(read_corpora(corpora)):
-        for fitted, row in zip(topics, record["rows"], strict=True):
-            if row["point"] == point:
-                row |= labels | describe(corpus) | score(fitted, corpus, threads)
+        (n_documents, n_words), periods = corpus.train.shape, corpus.periods
+        sizes: dict[str, Any] = {"n_documents": n_documents, "n_words": n_words, "n_tokens": int(corpus.train.sum())}
+        if over_time:
+            n_groups = len(np.unique(np.asarray(corpus.train_groups)))
+            sizes |= {"periods": [periods[0], periods[-1], len(periods)], "n_groups": n_groups}
+        for fit, row in zip(fits, record["rows"], strict=True):
+            if row["point"] != point:
+                continue
+            at = _latest_of(fit)
+            row |= labels | sizes
+            row |= score_over_time(at, corpus, threads) if over_time else score(at(periods[-1]), corpus, threads)
+            if seed_words and len(fit) > 1:
+                row["story"] = follow(fit, np.asarray(corpus.vocabulary), seed_words)
     return record
+
+
+def _latest_of(fit: dict[int, np.ndarray]) -> TopicsAt:
+    return lambda time: fit[max(period for period in fit if period <= time)]

@@ -21,7 +21,7 @@ _TIMES = ["seconds", "loading_seconds", "warm_up_seconds"]
 
 
 class Runs:
-    """Run records by name (a file's name without its hash)."""
+    """Run records by name (a file's name without its digest)."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self.records = {Path(path.stem).stem: read_run(path) for path in paths}
@@ -46,22 +46,40 @@ class Runs:
         )
 
     def scores(self, study: str) -> pd.DataFrame:
-        """One row for each fit of a study, with its corpus's settings and its `run` as columns.
-
-        Times shown side by side must come from one machine, so those from any but the commonest are blank.
-        """
-        rows = [
+        """One row for each fit of a study, with its corpus's settings, its `run` and its number there, `fit`."""
+        return pd.DataFrame(
             record["steps"]["corpus"]["settings"]["points"][row["point"]]
             | row
-            | {"run": name, "machine": machine(record), "threads": record["hardware"]["threads"]}
-            for name, record in self.records.items()
-            if "score" in record["steps"]
-            for row in record["rows"]
+            | {"study": study, "run": name, "fit": number}
+            | _timed_by(record)
+            for name in self.named(study)
+            for record in [self[name]]
+            for number, row in enumerate(record["rows"])
+        )
+
+    def timed(self, study: str) -> pd.DataFrame:
+        """The scores, with times that can stand side by side.
+
+        Where one job has timed all the study's methods, every seed has that job's time, and `paired` is true.
+        Otherwise each fit keeps its own time, unless it comes from another machine than most of them.
+        """
+        scores = self.scores(study)
+        times = pd.DataFrame(
+            row | _timed_by(self[name])
+            for name in self.named("times")
+            for row in self[name]["rows"]
             if row["study"] == study
-        ]
-        frame = pd.DataFrame(rows)
-        frame.loc[frame.machine != frame.machine.mode()[0], _TIMES] = np.nan
-        return frame
+        )
+        if times.empty:
+            scores.loc[scores.machine != scores.machine.mode()[0], _TIMES] = np.nan
+            return scores.assign(paired=False)
+        measured = [*_TIMES, "machine", "threads"]
+        scores = scores.drop(columns=measured).merge(times[["method", "fit", *measured]], "left", ["method", "fit"])
+        return scores.assign(paired=True)
+
+
+def _timed_by(record: Record) -> Record:
+    return {"machine": machine(record), "threads": record["hardware"]["threads"]}
 
 
 def machine(record: Record) -> str:

@@ -5,8 +5,6 @@ import sys
 from pathlib import Path
 from time import perf_counter
 
-from polytopic.cli.commands import fit
-
 # A child's peak memory starts from its parent's size, so a small process stands between the two.
 _PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
@@ -24,6 +22,6 @@ def run_command(*arguments: object) -> dict[str, float]:
 def run_fit(table: Path, threads: int, repeats: int) -> dict[str, float]:
     """From a file to its report, with the defaults: the run of median time, and the number of topics found."""
     out = table.with_suffix("")
-    arguments = fit.__name__, table, "--out", out, "--force", "--threads", threads  # Naming `fit` hashes its code.
+    arguments = "fit", table, "--out", out, "--force", "--threads", threads
     runs = sorted((run_command(*arguments) for _ in range(repeats)), key=lambda run: run["seconds"])
     return runs[repeats // 2] | {"found": len((out / "topics.csv").read_bytes().splitlines()) - 1}

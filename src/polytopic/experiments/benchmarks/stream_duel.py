@@ -9,8 +9,8 @@ import numpy as np
 from polytopic.experiments.benchmarks.chains import Row, against, best_chain
 from polytopic.experiments.benchmarks.timing import repeated
 from polytopic.experiments.corpora import read_corpora
-from polytopic.experiments.streaming.fit import timed_stream
-from polytopic.experiments.streaming.score import score
+from polytopic.experiments.fit import timed_stream
+from polytopic.experiments.score import score_over_time
 
 
 def measure(
@@ -19,14 +19,14 @@ def measure(
     (corpus,), ((name, method),) = read_corpora(inputs[0]), methods.items()
 
     def pooled(topics: np.ndarray) -> Row:
-        return score(lambda _: topics, corpus, threads)
+        return score_over_time(lambda _: topics, corpus, threads)
 
     pairs, rows = [], []
     for seed in seeds:
         topics_at, seconds = repeated(
             partial(timed_stream, method, corpus, threads, **method["variants"][0], seed=seed)
         )
-        own: Row = {"method": name, "seed": seed, "seconds": seconds} | score(topics_at, corpus, threads)
+        own: Row = {"method": name, "seed": seed, "seconds": seconds} | score_over_time(topics_at, corpus, threads)
         rival, chains = best_chain(corpus.train, pooled, own["found"], seed, threads, **sampler)
         pairs.append((own, rival))
         rows += [own, *chains]

@@ -8,8 +8,8 @@ import numpy as np
 
 from polytopic.experiments.benchmarks.timing import repeated
 from polytopic.experiments.corpora import read_corpora
-from polytopic.experiments.streaming.fit import timed_stream
-from polytopic.experiments.streaming.score import score
+from polytopic.experiments.fit import timed_stream
+from polytopic.experiments.score import score_over_time
 
 
 def measure(inputs: list[Path], threads: int, *, methods: dict[str, dict], rival: str, seeds: list[int]) -> dict:
@@ -25,7 +25,9 @@ def measure(inputs: list[Path], threads: int, *, methods: dict[str, dict], rival
             told = {"n_topics": rows[first][-1]["found"]} if method["told_k"] else {}
             settings = told | method["variants"][0] | {"seed": seed}
             topics_at, seconds = repeated(partial(timed_stream, method, corpus, threads, **settings))
-            rows[name].append({"method": name, "seed": seed, "seconds": seconds} | score(topics_at, corpus, threads))
+            rows[name].append(
+                {"method": name, "seed": seed, "seconds": seconds} | score_over_time(topics_at, corpus, threads)
+            )
 
     def worst_ratio(key: str, name: str, other: str) -> float:
         return np.max([ours[key] / theirs[key] for ours, theirs in zip(rows[name], rows[other], strict=True)])

@@ -21,7 +21,7 @@ def claims(runs: Runs) -> Iterator[Claim]:
         measured(old),
         data,
         "its error is under 10% below α = 1, and above that from α = 1",
-        [(case["error"] < 0.1) == (case["alpha"] < 1) for case in old],
+        all((case["error"] < 0.1) == (case["alpha"] < 1) for case in old),
     )
     yield Claim(
         "Generalized GDM recovers a skewed simplex at α = 1 and α = 5",
@@ -41,5 +41,5 @@ def claims(runs: Runs) -> Iterator[Claim]:
         f"its error is at most {rounded(told)} of GDM's when told α, and {rounded(estimated)} with α estimated",
         data,
         "for each α from 1, each seed, and α told or estimated, its error is under half of GDM's",
-        ratios.to_numpy().ravel() < 0.5,
+        (ratios < 0.5).groupby("alpha").all(),
     )

@@ -59,7 +59,7 @@ def _consistency(runs: Runs) -> Iterator[Claim]:
             "; ".join(f"{label}: error {first[label]:.1%} → {error:.2%}" for label, error in dict(last).items()),
             f"points of the true polytope, M = {own.n_documents.min():,} → {own.n_documents.max():,}",
             "in each case the median error at least halves, ends under 5% of the shortest edge, and K is exact",
-            (last <= first / 2) & (last < 0.05) & exact,
+            ((last <= first / 2) & (last < 0.05) & exact).all(),
         )
 
 
@@ -78,7 +78,7 @@ def _coverage(runs: Runs) -> Iterator[Claim]:
             f"covered in {covers.sum()}; one vertex in each cone in {trials[column].sum()}",
             data,
             "for each simplex, cones just above ω₁ cover every point, and just below ω₂ hold one vertex each",
-            covers & trials[column],
+            (covers & trials[column]).all(),
         )
     apart = trials[trials.separating >= 1]
     yield Claim(
@@ -87,7 +87,7 @@ def _coverage(runs: Runs) -> Iterator[Claim]:
         f"ω₁ is at most {apart.covering.max():.2f}",
         f"the {len(apart)} such simplices among those",
         "for each, ω₁ < 1 and cones just above it cover every point",
-        (apart.covering < 1) & (apart.uncovered == 0),
+        ((apart.covering < 1) & (apart.uncovered == 0)).all(),
     )
     spheres = trials.dropna(subset="with_sphere")
     yield Claim(
@@ -96,7 +96,7 @@ def _coverage(runs: Runs) -> Iterator[Claim]:
         f"median ω₃ = {spheres.with_sphere.median():.2f} against ω₁ = {spheres.covering.median():.2f}",
         f"the {len(spheres)} of those simplices where a sphere can cut every edge and hold no vertex",
         "for each, ω₃ < ω₁ and cones just above ω₃ cover every point outside the sphere",
-        (spheres.with_sphere < spheres.covering) & (spheres.uncovered_with_sphere == 0),
+        ((spheres.with_sphere < spheres.covering) & (spheres.uncovered_with_sphere == 0)).all(),
     )
     yield Claim(
         "ω₃ → 0 as the sphere grows to the vertices",
@@ -104,7 +104,7 @@ def _coverage(runs: Runs) -> Iterator[Claim]:
         f"ω₃ is at most {max(run['closing_sphere']):.0e} at R = 0.99 R_min",
         f"the formula for ω₃, on regular simplices with K in {settings['dimensions']}",
         "for each K, ω₃ < 0.001",
-        [width < 0.001 for width in run["closing_sphere"]],
+        max(run["closing_sphere"]) < 0.001,
     )
     share = settings["min_share"]
     allowance = 4 * (share * (1 - share) / settings["size"]) ** 0.5
@@ -114,7 +114,7 @@ def _coverage(runs: Runs) -> Iterator[Claim]:
         f"the smallest cone holds {trials.smallest_cone.min():.1%} for λ = {share:.0%}",
         data,
         "for each simplex, the smallest cone holds λ, less four standard errors of sampling",
-        trials.smallest_cone >= share - allowance,
+        trials.smallest_cone.min() >= share - allowance,
     )
 
 
@@ -127,7 +127,7 @@ def _scan(runs: Runs) -> Iterator[Claim]:
         f"the scan needs {picture['needed_alone']} cones alone, and {picture['needed_with_sphere']} with the sphere",
         f"points of a simulated triangle, ω = {drawn['cones']['width']}",
         "it needs more than K cones alone, and K with the median sphere",
-        [picture["needed_alone"] > n_topics, picture["needed_with_sphere"] == n_topics],
+        picture["needed_alone"] > n_topics == picture["needed_with_sphere"],
     )
     settings, iterations = runs.settings("geometry-iterations"), runs["geometry-iterations"]["iterations"]
     yield Claim(
@@ -146,7 +146,7 @@ def _scan(runs: Runs) -> Iterator[Claim]:
         f"{rows.shifted_angle.mean():.1f}° from the truth, against {rows.tip_angle.mean():.1f}° without",
         data,
         "for each seed, the mean angle to the true directions falls",
-        rows.shifted_angle < rows.tip_angle,
+        (rows.shifted_angle < rows.tip_angle).all(),
     )
     yield Claim(
         "Ignoring cones under λ = 0.001 of the documents removes the outliers",
@@ -154,5 +154,5 @@ def _scan(runs: Runs) -> Iterator[Claim]:
         f"cones {rows.cones.tolist()}, kept {rows.found.tolist()}",
         data,
         "for each seed, the cones kept number K (a cone also needs 10 documents)",
-        rows.found == rows.n_topics,
+        (rows.found == rows.n_topics).all(),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from polytopic.experiments import published
-from polytopic.experiments.claims.verdict import Claim
+from polytopic.experiments.claims.verdict import SETTINGS, Claim
 from polytopic.experiments.interactions.summary import accuracies, as_products, recoveries, retail
 from polytopic.experiments.tidy import Runs
 
@@ -26,7 +26,7 @@ def claims(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
         "held-out RMSE: " + "; ".join(f"{name} {error:.4f}" for name, error in errors.items()),
         data,
         "MiFM's error is below FM's and the linear model's",
-        [errors["MiFM"] < errors[rival] for rival in ("FM", "Linear")],
+        errors["MiFM"] < min(errors["FM"], errors["Linear"]),
     )
     rows, data = recoveries(runs)
     shares = rows.groupby(["kind", "seed"], sort=False).recovered.all().groupby("kind", sort=False).mean()
@@ -45,21 +45,25 @@ def _genetics(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
     means = scores.groupby("kind").mean().T
     rivals = [name for name in published.GENETICS.index if "MiFM" not in name and name in means.index]
 
-    def compared(statement: str, kind: str, methods: list[str], test: str, checks: list) -> Claim:
+    def compared(statement: str, kind: str, methods: list[str], test: str, checks: object) -> Claim:
         reference, measured = (
             "; ".join(f"{name} {table[kind][name]:.3f}" for name in methods if name in table.index)
             for table in (published.GENETICS, means)
         )
         return Claim(statement, reference, measured, data, test, checks)
 
-    five, no_low, ours = means.fiveway, means.fivewayNoLow, label("mifm")
-    yield compared(
-        "MiFM finds five-way epistasis where FM cannot",
-        "fiveway",
-        ["MiFM₁", "FM", ours],
-        "at the talk's settings, its accuracy is at least 0.2 above FM's",
-        [five["MiFM₁"] >= five["FM"] + 0.2],
-    )
+    five, no_low = means.fiveway, means.fivewayNoLow
+    variants = {
+        name: kind for name, kind in zip(("MiFM₁", label("mifm")), SETTINGS.values(), strict=True) if name in five
+    }
+    for mifm, kind in variants.items():
+        yield compared(
+            f"MiFM finds five-way epistasis where FM cannot: {kind}",
+            "fiveway",
+            [*dict.fromkeys(["MiFM₁", mifm]), "FM"],
+            "its accuracy is at least 0.2 above FM's",
+            five[mifm] >= five["FM"] + 0.2,
+        )
     if "MiFM_α" in five:
         yield compared(
             "MiFM_α is about as accurate as MiFM₁ on epistasis",
@@ -74,7 +78,7 @@ def _genetics(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
         "fiveway",
         blind,
         "on each kind of epistasis, each one's accuracy is at most 0.55",
-        [kind[name] <= 0.55 for kind in (five, no_low) for name in blind],
+        [kind[blind].max() <= 0.55 for kind in (five, no_low)],
     )
     yield compared(
         "A logistic regression on MiFM's interactions is as accurate as a random forest",
@@ -83,10 +87,11 @@ def _genetics(runs: Runs, label: Callable[[str], str]) -> Iterator[Claim]:
         "it is at most 0.01 lower",
         [five["Logistic MiFM₁"] >= five["RF"] - 0.01],
     )
-    yield compared(
-        "MiFM is the most accurate on epistasis without low orders",
-        "fivewayNoLow",
-        ["MiFM₁", str(no_low[rivals].idxmax()), ours],
-        "at the talk's settings, it is above the best of the talk's other methods",
-        [no_low["MiFM₁"] > no_low[rivals].max()],
-    )
+    for mifm, kind in variants.items():
+        yield compared(
+            f"MiFM is the most accurate on epistasis without low orders: {kind}",
+            "fivewayNoLow",
+            [*dict.fromkeys(["MiFM₁", mifm]), str(no_low[rivals].idxmax())],
+            "it is above the best of the talk's other methods",
+            no_low[mifm] > no_low[rivals].max(),
+        )

@@ -1,22 +1,22 @@
 """The methods that the claims compare, which a config may have left out."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from polytopic.experiments.tidy import SWEEPS
 
 
-def require_methods(runs: Iterable[str], news: str) -> None:
-    """Refuse, naming them, if the names in `runs` lack methods that a claim compares. `news` is that corpus's key."""
+def require_methods(runs: Collection[str]) -> None:
+    """Refuse, naming them, if the names in `runs` lack methods that a claim compares."""
     pair = ["cosac", "gibbs"]
     needs = dict.fromkeys([*SWEEPS, "time_and_error"], pair) | {
         "corpus_size": [*pair, "csc_recover_kl", "recover_kl"],
-        f"news_{news}": [*pair, "csc_recover_kl", "hdp"],
+        "news": [*pair, "csc_recover_kl", "hdp"],
         "streaming_subset": ["sdm", "dtm", "frequencies"],
         "streaming_groups": ["sdm", "dm", "sddm"],
         "alpha": ["gdm", "generalized_gdm", "generalized_gdm_free"],
         "genetics": ["mifm_1", "fm", "forest"],
     }
-    present = {name.partition("-seed")[0] for name in runs}
+    present = {"-".join(name.split("-")[:2]) for name in runs}
     missing = [f"{key} in {study}" for study, keys in needs.items() for key in keys if f"{study}-{key}" not in present]
     if missing:
         raise ValueError(

@@ -11,12 +11,12 @@ from polytopic.experiments.phrases import in_unit, news_data
 _NAMES = {"csc_recover_kl": "cscRecoverKL", "hdp": "HDP", "gibbs": "LDA Gibbs", "cosac": "CoSAC"}
 
 
-def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
+def claims(scores: pd.DataFrame, corpus: str) -> Iterator[Claim]:
     ours = scores.groupby("method")[[*published.NEWS.columns, "npmi", "diversity"]].mean()
-    cosac, gibbs, data = ours.loc["cosac"], ours.loc["gibbs"], news_data(scores, corpus["label"])
+    cosac, gibbs, data = ours.loc["cosac"], ours.loc["gibbs"], news_data(scores, corpus)
     hdp_sweeps = scores.query("method == 'hdp'").settings.iloc[0]["sweeps"]
 
-    def compared(statement: str, column: str, methods: list[str], test: str, checks: pd.Series | list) -> Claim:
+    def compared(statement: str, column: str, methods: list[str], test: str, checks: object) -> Claim:
         reference, measured = (
             "; ".join(f"{_NAMES[method]} {in_unit(column, table[column][method])}" for method in methods)
             for table in (published.NEWS, ours)
@@ -41,13 +41,12 @@ def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
         "it is at most 10% lower (the talk's is 7%)",
         [cosac.coherence >= 1.1 * gibbs.coherence],
     )
-    timed = ours.seconds[list(_NAMES)].notna().all()
     yield compared(
         "On news, CoSAC is the fastest, and many times faster than LDA Gibbs",
         "seconds",
         list(_NAMES),
         "it beats each other method, and LDA Gibbs by at least the talk's 17 times",
-        [*(cosac.seconds < others("cosac", "seconds")), 17 * cosac.seconds <= gibbs.seconds] if timed else [],
+        cosac.seconds < others("cosac", "seconds").min() and 17 * cosac.seconds <= gibbs.seconds,
     )
     for method, rank, column, side in (
         ("hdp", "best", "perplexity", "below"),
@@ -61,14 +60,14 @@ def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
             column,
             list(_NAMES),
             f"it is {side} each other method's",
-            gaps > 0 if side == "above" else gaps < 0,
+            (gaps > 0 if side == "above" else gaps < 0).all(),
         )
     yield compared(
         "On news, cscRecoverKL finds few topics, CoSAC more and HDP the most",
         "found",
         ["csc_recover_kl", "cosac", "hdp"],
         "each of the two steps is upward",
-        [ours.found["csc_recover_kl"] < cosac.found, cosac.found < ours.found["hdp"]],
+        ours.found["csc_recover_kl"] < cosac.found < ours.found["hdp"],
     )
     yield Claim(
         "CoSAC's news topics are readable",
@@ -76,5 +75,5 @@ def claims(scores: pd.DataFrame, corpus: dict[str, str]) -> Iterator[Claim]:
         f"NPMI {cosac.npmi:.3f}, diversity {cosac.diversity:.2f}; LDA Gibbs {gibbs.npmi:.3f}, {gibbs.diversity:.2f}",
         data,
         "NPMI and diversity, as proxies, each reach 90% of LDA Gibbs's",
-        [cosac.npmi >= 0.9 * gibbs.npmi, cosac.diversity >= 0.9 * gibbs.diversity],
+        cosac.npmi >= 0.9 * gibbs.npmi and cosac.diversity >= 0.9 * gibbs.diversity,
     )

@@ -34,5 +34,5 @@ def claims(runs: Runs) -> Iterator[Claim]:
         ),
         "Simulated: {n_samples:,} signals on a graph of {n_nodes} nodes and {n_edges} edges".format(**sizes),
         "for each kind of signal, the mean edge AUC is at least 0.9, and the accuracy is above that with no graph",
-        [*(means.auc_learnt >= 0.9), *(means.accuracy_learnt > means.accuracy_none)],
+        (means.auc_learnt >= 0.9) & (means.accuracy_learnt > means.accuracy_none),
     )

@@ -41,8 +41,8 @@ def claims(runs: Runs) -> Iterator[Claim]:
                     (found - truth).abs() <= 0.1 * truth,
                 )
     yield _anchors(studies["corpus_size"])
-    yield _run_time(studies["corpus_size"])
-    yield _time_to_accuracy(runs.scores("time_and_error"))
+    yield _run_time(runs.timed("corpus_size"))
+    yield _time_to_accuracy(runs.timed("time_and_error"))
 
 
 def _listed(values: pd.Series) -> str:
@@ -77,9 +77,9 @@ def _anchors(scores: pd.DataFrame) -> Claim:
 
 
 def _run_time(scores: pd.DataFrame) -> Claim:
-    seconds = scores.pivot_table("seconds", "n_documents", "method", "median", dropna=False)
+    seconds = scores.pivot_table("seconds", "n_documents", "method", "median")
     ratios = seconds[seconds.columns.intersection(["gibbs", "hdp", "online_lda"])].div(seconds.cosac, axis=0)
-    least = ratios.min(axis=1, skipna=False).dropna()
+    least = ratios.min(axis=1)
     return Claim(
         "CoSAC is far faster than sampling and variational inference",
         _PLOTTED,
@@ -93,7 +93,7 @@ def _run_time(scores: pd.DataFrame) -> Claim:
 def _time_to_accuracy(scores: pd.DataFrame) -> Claim:
     cosac = scores.query("method == 'cosac'")[["distance", "seconds"]].median()
     sampled = scores.query("method == 'gibbs'")
-    gibbs = sampled.groupby(sampled.settings.map(itemgetter("sweeps")))[["distance", "seconds"]].median().dropna()
+    gibbs = sampled.groupby(sampled.settings.map(itemgetter("sweeps")))[["distance", "seconds"]].median()
     return Claim(
         "CoSAC reaches its accuracy far sooner than Gibbs",
         _PLOTTED,
@@ -101,5 +101,5 @@ def _time_to_accuracy(scores: pd.DataFrame) -> Claim:
         f"in {_listed(gibbs.seconds)} s",
         f"simulated LDA: {fixed_settings(scores)}; Gibbs after {_listed(gibbs.index.to_series())} sweeps",
         "after each number of sweeps, Gibbs is farther from the truth or has taken ten times as long, by the medians",
-        (gibbs.distance > cosac.distance) | (gibbs.seconds >= 10 * cosac.seconds),
+        ((gibbs.distance > cosac.distance) | (gibbs.seconds >= 10 * cosac.seconds)).all(),
     )

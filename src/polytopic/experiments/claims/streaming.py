@@ -5,18 +5,19 @@ from collections.abc import Iterator
 import pandas as pd
 
 from polytopic.experiments import published
-from polytopic.experiments.claims.verdict import Claim
+from polytopic.experiments.claims.verdict import SETTINGS, Claim
 from polytopic.experiments.phrases import duration, in_unit
 from polytopic.experiments.streaming.story import TOP_WORDS
-from polytopic.experiments.streaming.summary import describe, finer_settings, means, scores
+from polytopic.experiments.streaming.summary import describe, means, scores
 from polytopic.experiments.tidy import Runs
 
-_SETTINGS = {True: "published settings", False: "our defaults"}
+_DTM_RACE = "benchmark-sdm_dtm"
 
 
 def claims(runs: Runs, corpora: dict[str, str]) -> Iterator[Claim]:
-    yield from _against_dtm(scores(runs, "subset"), corpora["subset"])
-    yield _story(runs, corpora["story"])
+    yield from _dtm_perplexity(scores(runs, "subset"), corpora["subset"])
+    yield from _dtm_time(runs, corpora["sdm_dtm"])
+    yield from _story(runs, corpora["story"])
     yield from _across_groups(scores(runs, "groups"), corpora["groups"])
     yield from _identity(pd.DataFrame(runs["streaming-identity"]["rows"]))
     yield from _scale(runs)
@@ -26,43 +27,50 @@ def _listed(values: pd.Series, column: str) -> str:
     return ", ".join(f"{str(method).upper()} {in_unit(column, value)}" for method, value in values.items())
 
 
-def _against_dtm(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
-    table, data = means(rows), describe(rows, label)
-    sdm, dtm = table.loc["sdm"], table.loc["dtm"].iloc[0]
-    fair = dtm.perplexity < table.loc["frequencies"].perplexity.iloc[0]
-    for statement, column, test, checks in (
-        ("SDM matches DTM's perplexity", "perplexity", "at most 2% higher", sdm.perplexity <= 1.02 * dtm.perplexity),
-        ("SDM is far faster than DTM", "seconds", "140 times faster", (dtm.seconds / sdm.seconds).dropna() >= 140),
-    ):
-        ours = ", ".join(f"{in_unit(column, value)} ({_SETTINGS[bool(kind)]})" for kind, value in sdm[column].items())
+def _dtm_perplexity(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
+    table = means(rows).perplexity
+    dtm = table["dtm"].iloc[0]
+    for kind, sdm in table["sdm"].items():
         yield Claim(
-            statement,
-            f"{_listed(published.STREAMING[column], column)} (Early Journal Content)",
-            f"SDM {ours}; DTM {in_unit(column, dtm[column])}",
-            data,
-            f"DTM beats word frequencies, and with each of its settings SDM is {test}",
-            checks & fair,
+            f"SDM matches DTM's perplexity: {SETTINGS[kind]}",
+            f"{_listed(published.STREAMING.perplexity, 'perplexity')} (Early Journal Content)",
+            _listed(pd.Series({"sdm": sdm, "dtm": dtm}), "perplexity"),
+            describe(rows, label),
+            "DTM beats word frequencies, and SDM is at most 2% higher",
+            dtm < table["frequencies"].iloc[0] and sdm <= 1.02 * dtm,
         )
 
 
-def _story(runs: Runs, label: str) -> Claim:
-    measured, checks = [], []
-    for name in ("defaults", "finer"):
-        story = runs["streaming-story"][name]
+def _dtm_time(runs: Runs, label: str) -> Iterator[Claim]:
+    seconds = {method: figures["seconds"] for method, figures in runs[_DTM_RACE]["figures"].items()}
+    for method, name in zip(("sdm_published", "sdm"), SETTINGS.values(), strict=True):
+        if method in seconds:
+            yield Claim(
+                f"SDM is far faster than DTM: {name}",
+                f"{_listed(published.STREAMING.seconds, 'seconds')} (Early Journal Content)",
+                _listed(pd.Series({"sdm": seconds[method], "dtm": seconds["dtm"]}), "seconds"),
+                label,
+                "timed in one job, it is at least the talk's 140 times faster",
+                seconds["dtm"] >= 140 * seconds[method],
+            )
+
+
+def _story(runs: Runs, label: str) -> Iterator[Claim]:
+    """The figure's finer settings were chosen by eye, so no verdict rests on them."""
+    for key, name in zip(("published", "defaults"), SETTINGS.values(), strict=True):
+        story = runs["streaming-story"][key]
         table = pd.DataFrame(story["probabilities"], index=story["words"], columns=story["periods"])
         lists = [set(table[period].nlargest(TOP_WORDS).index) for period in table]
         on_theme = [words for words in lists if not words.isdisjoint(story["seed_words"])] or [set()]
         periods, replaced = sum(map(bool, on_theme)), len(on_theme[-1] - on_theme[0])
-        measured.append(f"{name}: on the theme in {periods} period(s), with {replaced} top words replaced")
-        checks.append(periods >= 5 and replaced >= TOP_WORDS / 5)
-    return Claim(
-        "SDM follows a health topic while its words change",
-        'the topic "epidemics" (Early Journal Content)',
-        "; ".join(measured),
-        f"{label}; our defaults, and {finer_settings(runs)}",
-        f"with each setting, a seed word is among its top {TOP_WORDS} in five periods, and a fifth of those change",
-        checks,
-    )
+        yield Claim(
+            f"SDM follows a health topic while its words change: {name}",
+            'the topic "epidemics" (Early Journal Content)',
+            f"on the theme in {periods} period(s), with {replaced} top words replaced",
+            label,
+            f"a seed word is among its top {TOP_WORDS} in five periods, and a fifth of those words change",
+            periods >= 5 and replaced >= TOP_WORDS / 5,
+        )
 
 
 def _across_groups(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
@@ -72,20 +80,21 @@ def _across_groups(rows: pd.DataFrame, label: str) -> Iterator[Claim]:
         ("SDDM is faster than SDM and DM", "seconds", "its time is below each of theirs"),
         ("SDM, DM and SDDM find about as many topics", "topics", "each of their counts is within 25% of SDDM's"),
     ):
-        values = table[column].unstack().loc[["sdm", "dm", "sddm"]]
-        ratios = pd.Series((values.drop("sddm") / values.loc["sddm"]).to_numpy().ravel()).dropna()
-        yield Claim(
-            statement,
-            f"{_listed(published.DISTRIBUTED[column], column)} (Wikipedia, 20 cores)",
-            "; ".join(f"{name}: {_listed(values[kind], column)}" for kind, name in _SETTINGS.items()),
-            describe(rows, label),
-            f"with the published settings and with ours, {test}",
-            (ratios - 1).abs() <= 0.25 if column == "topics" else ratios > 1,
-        )
+        for kind, name in SETTINGS.items():
+            values = table[column].unstack().loc[["sdm", "dm", "sddm"], kind]
+            ratios = values.drop("sddm") / values["sddm"]
+            yield Claim(
+                f"{statement}: {name}",
+                f"{_listed(published.DISTRIBUTED[column], column)} (Wikipedia, 20 cores)",
+                _listed(values, column),
+                describe(rows, label),
+                test,
+                ((ratios - 1).abs() <= 0.25 if column == "topics" else ratios > 1).all(),
+            )
 
 
 def _identity(rows: pd.DataFrame) -> Iterator[Claim]:
-    for kind, name in _SETTINGS.items():
+    for kind, name in SETTINGS.items():
         by_method = rows[rows.published == kind].groupby("estimator", sort=False).rand_index
         indices, worst = by_method.median(), by_method.min()
         listed = ", ".join(f"{method} {indices[method]:.2f} ({worst[method]:.2f})" for method in indices.index)
@@ -108,7 +117,7 @@ def _scale(runs: Runs) -> Iterator[Claim]:
         f"{size:,} in {duration(figures['seconds'])} at worst; {figures['planted']:.0%} of the planted topics found",
         burst["data"],
         "it absorbs 8,000 documents a second, and finds every planted topic",
-        [size / figures["seconds"] >= 8000, figures["planted"] == 1],
+        size / figures["seconds"] >= 8000 and figures["planted"] == 1,
     )
     cluster = runs["benchmark-sddm_cluster"]
     _, two, one = cluster["rows"]
@@ -118,5 +127,5 @@ def _scale(runs: Runs) -> Iterator[Claim]:
         f"{two['n_documents']:,} in {duration(two['seconds'])} on two workers, {duration(one['seconds'])} on one",
         cluster["data"],
         "it fits documents at the talk's rate, and a second worker makes it 1.5 times faster",
-        [two["n_documents"] / two["seconds"] >= 3_000_000 / 720, one["seconds"] >= 1.5 * two["seconds"]],
+        two["n_documents"] / two["seconds"] >= 3_000_000 / 720 and one["seconds"] >= 1.5 * two["seconds"],
     )

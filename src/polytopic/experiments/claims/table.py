@@ -9,13 +9,13 @@ from polytopic.experiments.figures.page import Page
 from polytopic.experiments.tidy import Runs
 
 
-def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: dict[str, str]) -> None:
-    require_methods(runs.records, corpus["key"])
+def draw(page: Page, runs: Runs, *, corpus: str, streaming_corpora: dict[str, str]) -> None:
+    require_methods(runs.records)
     parts = {
         "Research summary": list(overview.claims(runs)),
         "Geometry": list(geometry.claims(runs)),
         "Simulations": list(simulations.claims(runs)),
-        "News": list(news.claims(runs.scores(f"news_{corpus['key']}"), corpus)),
+        "News": list(news.claims(runs.timed("news"), corpus)),
         "Streaming": list(streaming.claims(runs, streaming_corpora)),
         "Generalized GDM": list(generalized.claims(runs)),
         "Interactions": list(interactions.claims(runs, page.label)),
@@ -24,7 +24,7 @@ def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: d
         {
             "claim": claim.claim,
             "published": claim.published,
-            "measured": claim.measured,
+            "measured": claim.measured + claim.count,
             "data": claim.data and f"{claim.data} ({page.scale} scale)",
             "verdict": claim.verdict,
         }
@@ -41,12 +41,11 @@ def draw(page: Page, runs: Runs, *, corpus: dict[str, str], streaming_corpora: d
 
 
 def _readable(claim: Claim) -> dict[str, str]:
-    passed = f" ({sum(claim.outcomes)} of {len(claim.outcomes)} pass)" if claim.outcomes else ""
     return {
         "Claim": claim.claim,
-        "Verdict": f"**{claim.verdict}**",
+        "Verdict": f"**{claim.verdict}**{claim.count}",
         "Published": claim.published,
         "Measured": claim.measured,
-        "Checks": claim.test + passed,
+        "Checks": claim.test,
         "Data": claim.data,
     }

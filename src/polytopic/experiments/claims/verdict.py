@@ -1,33 +1,44 @@
 """One rule turns a claim's checks into its verdict."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 RULE = (
-    "Each claim is a list of checks on the stored runs. It **holds** if all pass, holds **partly** if at least "
-    "half do, and **fails** otherwise. With no check it is **not run**."
+    "Each claim is checked on the stored runs, in every setting that was tried. It **holds** if it is so in all of "
+    "them, holds **partly** if it is so in some, and **fails** if in none. A claim that a method is the best or the "
+    "worst, or that something helps, is simply so or not; and one counterexample fails a proposition. Where the "
+    "talk gives its settings, they and our defaults are judged apart."
 )
+SETTINGS = {True: "published settings", False: "our defaults"}  # By whether they are the published ones.
 
 
 @dataclass(frozen=True)
 class Claim:
-    """What the talk says, what was measured and on what, the test in words, and its outcomes."""
+    """What the talk says, what was measured and on what, and the test in words.
+
+    `checks` is one truth value, or one for each setting that was tried. Conditions that must all hold are one check.
+    """
 
     claim: str
     published: str
     measured: str = ""
     data: str = ""
     test: str = ""
-    checks: Collection[Any] = ()
+    checks: Any = ()
 
     @property
-    def outcomes(self) -> list[bool]:
-        return [bool(check) for check in self.checks]
+    def outcomes(self) -> np.ndarray:
+        return np.asarray(self.checks, dtype=bool).ravel()
 
     @property
     def verdict(self) -> str:
-        passed, total = sum(self.outcomes), len(self.outcomes)
-        if total == 0:
+        if not self.outcomes.size:
             return "not run"
-        return "holds" if passed == total else "partly" if 2 * passed >= total else "fails"
+        return "holds" if self.outcomes.all() else "partly" if self.outcomes.any() else "fails"
+
+    @property
+    def count(self) -> str:
+        """In how many of its settings it holds, where that is not plain from the verdict."""
+        return f" (holds in {self.outcomes.sum()} of {self.outcomes.size} settings)" if self.verdict == "partly" else ""

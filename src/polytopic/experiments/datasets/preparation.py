@@ -40,12 +40,14 @@ def prepare(
     The vocabulary is the `n_words` most frequent words that are not stop words and that occur in at most
     `max_document_share` of the training documents. Documents left with fewer than `min_length` tokens are
     dropped. Passages with the same label in `sources` are held out together. `labels` are the documents'
-    `times` and `groups`; with times, some are held out in every period.
+    `times` and `groups`; with times, some are held out in every period. The same share of the training documents,
+    chosen in the same way, is marked for validation.
     """
     longest = np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[:max_documents])
     units = longest if sources is None else sources[longest]
     periods = labels["times"][longest] if "times" in labels else np.zeros(len(longest))
-    held_out = _hold_out(units, periods, test_share, np.random.default_rng(seed))
+    rng = np.random.default_rng(seed)
+    held_out = _hold_out(units, periods, test_share, rng)
     train = counts[longest[~held_out]]
 
     share = np.bincount(train.indices, minlength=len(vocabulary)) / train.shape[0]
@@ -62,7 +64,10 @@ def prepare(
             raise ValueError(f"The {part} set has no document of {min_length} tokens or more.")
         parts[part] = counts[rows].sorted_indices()
         parts |= {f"{part}_{name}": values[rows] for name, values in labels.items()}
-    return Corpus(vocabulary=vocabulary[words], **parts)
+    kept = ~held_out & long_enough[longest]
+    return Corpus(
+        vocabulary=vocabulary[words], validation=_hold_out(units[kept], periods[kept], test_share, rng), **parts
+    )
 
 
 def _hold_out(units: np.ndarray, periods: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:

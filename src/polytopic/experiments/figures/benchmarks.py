@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from polytopic.experiments.benchmarks.equal_quality import speed_up_at_equal_quality
 from polytopic.experiments.figures import duels
 from polytopic.experiments.figures.page import Page
 from polytopic.experiments.figures.targets import verdict
@@ -13,6 +14,9 @@ from polytopic.experiments.tidy import Runs, machine
 _FIGURES = {
     "seconds": "seconds",
     "speed_up": "times faster than the rival",
+    "equal_quality": "times faster at equal quality: the rival's time to our perplexity ÷ ours",
+    "equal_quality_at_least": "times faster at equal quality, at least: the rival never reached our perplexity",
+    "equal_quality_at_most": "times faster at equal quality, at most: the rival was there when first scored",
     "perplexity": "perplexity",
     "distance": "distance to the true topics",
     "k_error": "error in K",
@@ -57,11 +61,15 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
     blocks: list[str | pd.DataFrame] = []
     for run_name, run in runs.records.items():
         name = run_name.removeprefix("benchmark-")
-        data = _data(page, runs.settings(run_name), run.get("data") or corpora.get(name))
+        settings, all_figures = runs.settings(run_name), dict(run["figures"])
+        data = _data(page, settings, run.get("data") or corpora.get(name))
+        if "sampler" in settings:
+            (ours,) = settings["methods"]
+            all_figures[ours] = speed_up_at_equal_quality(run["rows"]) | all_figures[ours]
         table = pd.DataFrame(
             {"benchmark": name, "method": page.label(method), "figure": _FIGURES[figure], "measured": value}
             | verdict(value, targets.get(name, {}).get(method, {}).get(figure, {}))
-            for method, figures in run["figures"].items()
+            for method, figures in all_figures.items()
             for figure, value in figures.items()
         )
         tables.append(table.assign(run=run_name, data=data, machine=machine(run), scale=page.scale))
@@ -70,7 +78,9 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
     page.csv("benchmarks", pd.concat(tables))
     method = (
         "Each benchmark runs alone, with its rival in the same job. A time is the median of up to nine fits after a "
-        "warm-up, and leaves out the rival's loading of its documents. Each figure is the worst over the seeds."
+        "warm-up, and leaves out the rival's loading of its documents. Each figure is the worst over the seeds. "
+        "The rival's time to our perplexity is that of its faster chain, interpolated between the sweeps at which it "
+        "was scored."
     )
     page.markdown("benchmarks", "Benchmarks", method, *blocks)
     duelled = {
@@ -80,7 +90,8 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
 
 
 def _data(page: Page, settings: dict[str, Any], corpus: str | None) -> str:
-    data = f"{corpus}." if corpus else f"Simulated LDA: {in_symbols(settings['simulation'])}."
+    simulated = "simulation" in settings and f"Simulated LDA: {in_symbols(settings['simulation'])}"
+    data = " ".join(f"{part}." for part in (corpus, simulated) if part)
     if rival := settings.get("rival"):
         told = settings["methods"][rival]["variants"][0]
         budget = f", {told['sweeps']} sweeps" if "sweeps" in told else ""

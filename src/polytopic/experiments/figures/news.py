@@ -19,9 +19,9 @@ _HEADINGS = {
 }
 
 
-def draw(page: Page, runs: Runs, *, stem: str, corpus: dict[str, str], themes: dict[str, list[str]]) -> None:
-    scores = runs.scores(f"news_{corpus['key']}")
-    data = news_data(scores, corpus["label"])
+def draw(page: Page, runs: Runs, *, stem: str, corpus: str, themes: dict[str, list[str]]) -> None:
+    scores = runs.timed("news")
+    data = news_data(scores, corpus)
     _results(page, stem, scores, data)
     news_topics.table(page, f"{stem}_topics", scores.query("method == 'cosac'").iloc[0], themes, data)
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from polytopic.experiments.tidy import Record, machine
 
 _UNRECORDED = "unrecorded"  # A run made outside a git repository, or before its first commit.
+_LISTED_COMMITS = 3
 
 
 def as_columns(records: Collection[Record]) -> dict[str, str]:
@@ -17,7 +18,9 @@ def as_section(records: Collection[Record]) -> str:
     """The end of a Markdown page. A value that is not of every run has its count of runs."""
     lines = [f"## Origin\n\nDrawn from {len(records)} stored run(s).\n"]
     for field, counts in _tally(records).items():
-        values = (value if count in (1, len(records)) else f"{value} ({count} runs)" for value, count in counts.items())
+        values = [value if count in (1, len(records)) else f"{value} ({count} runs)" for value, count in counts.items()]
+        if field == "commit" and len(values) > _LISTED_COMMITS:
+            values = ["several, which the runs' own files name"]
         lines.append(f"- {field.capitalize()}: {'; '.join(values)}")
     return "\n".join(lines)
 

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from polytopic._files import replacing
 from polytopic.experiments.figures import origin
+from polytopic.experiments.recipes import PACKAGE
 from polytopic.experiments.tidy import Record, Runs
 
 RED, BLUE, YELLOW, GREY, INK = "#d62728", "#1f5fbf", "#f2c200", "#9a9a9a", "#222222"
@@ -102,8 +103,8 @@ def _table(table: pd.DataFrame) -> str:
 
 def draw(inputs: list[Path], output: Path, *, function: str, page: dict, settings: dict) -> None:
     """Call `function(page, runs, **settings)`, then leave the stamp `output`."""
-    runs = Runs(inputs)
+    runs = Runs(path for path in inputs if path.suffix == ".json")
     with matplotlib.rc_context(_STYLE):
-        resolve_name(function)(Page(**page, runs=runs), runs, **settings)
+        resolve_name(f"{PACKAGE}.{function}")(Page(**page, runs=runs), runs, **settings)
     output.parent.mkdir(parents=True, exist_ok=True)
     output.touch()

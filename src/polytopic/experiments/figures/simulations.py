@@ -17,12 +17,12 @@ _DISTANCE = "minimum-matching distance"
 
 
 def draw(page: Page, runs: Runs) -> None:
-    names = dict.fromkeys(name.partition("-")[0] for name in runs.records)
+    names = dict.fromkeys(name.partition("-")[0] for name, run in runs.records.items() if "score" in run["steps"])
     studies = {name: _with_sweeps(runs.scores(name)) for name in names}
     for name, (varied, label) in SWEEPS.items():
         # As in the talk, HDP appears only where time is the subject.
         _sweep(page, name, studies[name].query("method != 'hdp'"), varied, label)
-    _run_time(page, studies["corpus_size"], studies["time_and_error"])
+    _run_time(page, *(_with_sweeps(runs.timed(name)) for name in ("corpus_size", "time_and_error")))
     table = pd.concat(studies.values())
     table["told_k"] = [page.methods[method]["told_k"] for method in table.method]
     page.csv("simulations", table[[*_SETTINGS, "length", *_RESULTS]].assign(data="simulated LDA", scale=page.scale))
@@ -70,7 +70,7 @@ def _sweep(page: Page, name: str, scores: pd.DataFrame, varied: str, label: str)
             log_axis(axes, "x", truth.index)
         axes.tick_params(axis="x", labelsize=8)
     legend_below(figure, 4)
-    data = _design(page, scores)
+    data = f"Simulated LDA: {fixed_settings(scores)}. {over_seeds(scores.seed.nunique())} {_budgets(page, scores)}"
     page.figure(name, figure, f"Simulations: {name.replace('_', ' ')}", data)
 
 
@@ -86,7 +86,10 @@ def _run_time(page: Page, by_size: pd.DataFrame, by_error: pd.DataFrame) -> None
     for axes, which in ((size, "y"), (error, "x"), (error, "y")):
         log_axis(axes, which)
     legend_below(figure, 4)
-    data = f"{_design(page, by_size)} Numbers on the right are sweeps. {timing_note(pd.concat([by_size, by_error]))}"
+    data = (
+        f"Simulated LDA: {fixed_settings(by_size)}. {timing_note(by_size)} Left: {_budgets(page, by_size)} Right: "
+        f"numbers are sweeps, and the error is the median and range over {by_error.seed.nunique()} seed(s)."
+    )
     page.figure("run_time", figure, "Simulations: run time", data)
 
 
@@ -100,9 +103,6 @@ def _time_against_error(axes: Axes, rows: pd.DataFrame, style: dict[str, Any]) -
         axes.annotate(f"{sweeps:.0f}", place, (4, 4), textcoords="offset points", color=style["color"], size=8)
 
 
-def _design(page: Page, scores: pd.DataFrame) -> str:
+def _budgets(page: Page, scores: pd.DataFrame) -> str:
     sweeps = scores.groupby("method").sweeps.first().dropna()
-    seeds = scores.groupby("method").seed.nunique()
-    fewer = {method: f", {count} seed(s)" for method, count in seeds.items() if count < seeds.max()}
-    budgets = [f"{page.label(str(key))}: {count:.0f} sweeps{fewer.get(key, '')}." for key, count in sweeps.items()]
-    return " ".join([f"Simulated LDA: {fixed_settings(scores)}.", over_seeds(scores.seed.nunique()), *budgets])
+    return " ".join(f"{page.label(str(method))}: {count:.0f} sweeps." for method, count in sweeps.items())

@@ -14,10 +14,10 @@ TOP_WORDS = 15
 
 
 def measure(inputs: list[Path], *, seed_words: list[str], local: dict[str, Any], similarity: float) -> dict[str, Any]:
-    """The story under SDM's defaults, and with `local` settings of CoSAC that are fine enough for a minor theme."""
+    """With the published settings, our defaults, and `local` settings that are fine enough for a minor theme."""
     (corpus,) = read_corpora(inputs[0])
-    stories = {}
-    for name, model in (("defaults", SDM()), ("finer", SDM(CoSAC(**local), similarity=similarity))):
+    stories, finer = {}, SDM(CoSAC(**local), similarity=similarity)
+    for name, model in {"published": SDM(concentrations="published"), "defaults": SDM(), "finer": finer}.items():
         model.fit(corpus.train, times=corpus.train_times)
         topics = {period: model.topics_at(period) for period in model.matches_.period.unique()}
         stories[name] = follow(topics, np.asarray(corpus.vocabulary), seed_words)

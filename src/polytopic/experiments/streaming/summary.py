@@ -12,7 +12,7 @@ PROJECTED_CORES = (20, 200)
 
 def scores(runs: Runs, table: str) -> pd.DataFrame:
     """A table's fits, each marked with whether it used the `published` settings."""
-    rows = runs.scores(f"streaming_{table}")
+    rows = runs.timed(f"streaming_{table}")
     return rows.assign(published=[settings.get("concentrations") == "published" for settings in rows.settings])
 
 
