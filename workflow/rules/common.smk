@@ -2,6 +2,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import sys
 
 from snakemake.cli import get_argument_parser
@@ -24,10 +25,9 @@ EVERY_CORE = workflow.resource_settings.cores or 1
 
 # Jobs run in the interpreter that runs Snakemake, so create this environment first and omit --use-conda.
 ENVIRONMENT = "../../environment.yml"
-PYTHON = sys.executable
 RUN = (
-    "{PYTHON:q} -m polytopic.experiments {params.function} {threads} {params.steps:q} {output[0]:q} {input:q}"
-    " 2>&1 | tee {log:q}"
+    shlex.quote(sys.executable)
+    + " -m polytopic.experiments {params.function} {threads} {params.steps:q} {output:q} -- {input:q} 2>&1 | tee {log:q}"
 )
 
 # Snakemake has not yet passed these flags to the workflow.

@@ -1,6 +1,6 @@
-"""Run one job of the workflow: `python -m polytopic.experiments MODULE:FUNCTION THREADS STEPS OUTPUT [INPUT ...]`.
+"""Run one job of the workflow: `python -m polytopic.experiments MODULE:FUNCTION THREADS STEPS OUTPUTS -- INPUTS`.
 
-STEPS is JSON, with the settings of each step on the way to OUTPUT. Those of the last are the function's keywords.
+STEPS is JSON, with the settings of each step on the way to the first output. The last step's are the keywords.
 """
 
 import gc
@@ -27,13 +27,15 @@ def run(function: Callable[..., Any], threads: int, steps: dict[str, Any], outpu
         write_run(output, {"steps": steps} | origin | record)
 
 
-def main(name: str, threads: str, steps: str, output: str, *inputs: str) -> None:
+def main(name: str, threads: str, steps: str, output: str, *paths: str) -> None:
     # Most jobs are brief, and the collector would spend a second searching the modules as they load and at exit.
     gc.disable()
     function = resolve_name(f"{PACKAGE}.{name}")
     gc.freeze()
     gc.enable()
-    run(function, int(threads), json.loads(steps), Path(output), [Path(path) for path in inputs])
+    run(
+        function, int(threads), json.loads(steps), Path(output), [Path(path) for path in paths[paths.index("--") + 1 :]]
+    )
     gc.freeze()
 
 

@@ -6,7 +6,7 @@ commit, installed versions and hardware play no part. A file that exists is ther
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -28,12 +28,10 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
-def recipe(step: str, path: str, settings: Settings, revisions: Settings, sources: Iterable[Recipe] = ()) -> Recipe:
+def recipe(step: str, path: str, settings: Settings, revisions: Settings, sources: Sequence[Recipe] = ()) -> Recipe:
     """`path` is the readable name, which gets its digest before the suffix."""
-    own, inputs, earlier = {"settings": settings, "revisions": revisions}, [], {}
-    for source in sources:
-        inputs.append(source.path)
-        earlier |= source.steps
+    own, inputs = {"settings": settings, "revisions": revisions}, [source.path for source in sources]
+    earlier = {key: value for source in sources for key, value in source.steps.items()}
     name = PurePosixPath(path)
     return Recipe(str(name.with_suffix(f".{digest([own, inputs])}{name.suffix}")), inputs, earlier | {step: own})
 
