@@ -30,7 +30,7 @@ RECORDED = Path(__file__).with_name("scores.json")
 # Processors round differently, and an iterative fit magnifies that. A perplexity moves least, so it is held closest.
 TOLERANCE, PERPLEXITY_TOLERANCE = 0.01, 0.0003
 # In a long chain, rounding alone leads two processors apart. So the usual budget is recorded, and a brief one is run.
-BRIEF_CHAIN = {"n_sweeps": 12, "burn_in": 6, "n_starts": 1}
+BRIEF_CHAIN = {"n_sweeps": 30, "burn_in": 6, "n_starts": 1}
 
 
 @cache

@@ -92,9 +92,9 @@ rule score:
     input:
         inputs_of(score_recipe),
     output:
-        RUNS + "/{study}-{method}-{data}-seed{seed}.{digest}.json",
+        Path(RUNS, "{study}-{method}-{data}-seed{seed}.{digest}.json"),
     log:
-        LOGS + "/{study}-{method}-{data}-seed{seed}.{digest}.log",
+        Path(LOGS, "{study}-{method}-{data}-seed{seed}.{digest}.log"),
     wildcard_constraints:
         digest=not_stored(f"{RUNS}/*.json", "download", "corpus", "fit", "score"),
     conda:
@@ -111,9 +111,9 @@ rule times:
     input:
         inputs_of(times_recipe),
     output:
-        RUNS + "/times-{table}-{data}.{digest}.json",
+        Path(RUNS, "times-{table}-{data}.{digest}.json"),
     log:
-        LOGS + "/times-{table}-{data}.{digest}.log",
+        Path(LOGS, "times-{table}-{data}.{digest}.log"),
     wildcard_constraints:
         digest=not_stored(f"{RUNS}/times-*.json", "download", "corpus", "times"),
     priority: 1
@@ -132,9 +132,9 @@ rule study:
     input:
         inputs_of(study_recipe),
     output:
-        RUNS + "/{part}-{name}.{digest}.json",
+        Path(RUNS, "{part}-{name}.{digest}.json"),
     log:
-        LOGS + "/{part}-{name}.{digest}.log",
+        Path(LOGS, "{part}-{name}.{digest}.log"),
     wildcard_constraints:
         part=UNTIMED_PARTS,
         digest=not_stored(f"{RUNS}/*.json", "download", "corpus", "study"),
