@@ -27,10 +27,9 @@ from polytopic.simulate import (
 
 CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
 RECORDED = Path(__file__).with_name("scores.json")
-# Processors round differently, and an iterative fit magnifies that. A perplexity moves least, so it is held closest.
-TOLERANCE, PERPLEXITY_TOLERANCE = 0.01, 0.0003
+TOLERANCE = 2e-4  # Relative. With AVX2 and with AVX-512, these scores agree to seven digits.
 # In a long chain, rounding alone leads two processors apart. So the usual budget is recorded, and a brief one is run.
-BRIEF_CHAIN = {"n_sweeps": 30, "burn_in": 6, "n_starts": 1}
+BRIEF_CHAIN = {"n_sweeps": 6, "burn_in": 2, "thin": 1, "n_starts": 1}
 
 
 @cache
@@ -141,15 +140,8 @@ for key, entry in CONFIG["methods"].items():
 
 
 def moved(before, now):
-    def tolerance(key):
-        return PERPLEXITY_TOLERANCE if "perplexity" in key else TOLERANCE
-
-    kept = before.keys() & now.keys()
-    return [
-        f"{key} {before[key]:.6g} → {now[key]:.6g}"
-        for key in kept
-        if now[key] != pytest.approx(before[key], tolerance(key))
-    ]
+    changed = (key for key in before if now.get(key) != pytest.approx(before[key], TOLERANCE))
+    return [f"{key} {before[key]} → {now.get(key)}" for key in changed]
 
 
 @pytest.mark.parametrize("name", CANARIES)
