@@ -60,9 +60,9 @@ def _missing(value: object, number: int) -> str:
     return ""
 
 
-def _matches(pattern: str, pieces: list[str]) -> list[list[str]]:
+def _matches(pattern: str, pieces: list[str]) -> Tokens:
     refuse_after_fork()
-    return pl.Series(pieces, dtype=pl.String).str.to_lowercase().str.extract_all(pattern).to_list()
+    return Tokens.of_lists(pl.Series(pieces, dtype=pl.String).str.to_lowercase().str.extract_all(pattern).to_list())
 
 
 def cut_into_passages(texts: Iterable[str], length: int) -> tuple[list[str], np.ndarray]:

@@ -60,31 +60,34 @@ def _numbered(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 @njit(cache=True, nogil=True)
 def expand(ids: np.ndarray, starts: np.ndarray, items: np.ndarray, firsts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Replace each id by its list of items, which is `items[firsts[id] : firsts[id + 1]]`."""
-    size = 0
+    size, items = 0, np.append(items, np.zeros(2, np.int32))
     for one in ids:
         size += firsts[one + 1] - firsts[one]
-    new_ids, new_starts, size = np.empty(size, np.int32), np.zeros_like(starts), 0
+    new_ids, new_starts, size = np.empty(size + 2, np.int32), np.zeros_like(starts), 0
     for row in range(len(starts) - 1):
         for one in ids[starts[row] : starts[row + 1]]:
-            for place in range(firsts[one], firsts[one + 1]):
-                new_ids[size] = items[place]
-                size += 1
+            # Few lists have more than two items, and it is quicker to write two than to ask.
+            first, length = firsts[one], firsts[one + 1] - firsts[one]
+            new_ids[size], new_ids[size + 1] = items[first], items[first + 1]
+            for place in range(2, length):
+                new_ids[size + place] = items[first + place]
+            size += length
         new_starts[row + 1] = size
-    return new_ids, new_starts
+    return new_ids[:size], new_starts
 
 
 @njit(cache=True, nogil=True)
 def tally(ids: np.ndarray, starts: np.ndarray, n_columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """How often each row holds each id, as the three arrays of a CSR matrix whose rows are not yet sorted."""
-    counts, columns, new_starts = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32), np.zeros_like(starts)
+    counts, columns, new_starts = np.zeros(len(ids), np.int32), np.empty(len(ids), np.int32), np.zeros_like(starts)
     entry_of, size = np.full(n_columns, -1, np.int32), 0
     for row in range(len(starts) - 1):
         first = size
         for one in ids[starts[row] : starts[row + 1]]:
-            if entry_of[one] < first:
-                entry_of[one], columns[size], counts[size] = size, one, 0
-                size += 1
+            new = entry_of[one] < first
+            entry_of[one], columns[size] = size if new else entry_of[one], one
             counts[entry_of[one]] += 1
+            size += new
         new_starts[row + 1] = size
     return counts[:size].copy(), columns[:size].copy(), new_starts
 

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from polytopic._forks import refuse_after_fork
+from polytopic.text.tokens import Tokens
 
 SEPARATORS = b" "
 
@@ -20,7 +21,7 @@ _INVISIBLE = "[\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff]"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 
-def split(pieces: list[str]) -> list[list[str]]:
+def split(pieces: list[str]) -> Tokens:
     """Each piece's runs of letters, marks and digits, without web addresses and stray markup."""
     refuse_after_fork()
     texts = pl.Series(pieces, dtype=pl.String)
@@ -28,7 +29,7 @@ def split(pieces: list[str]) -> list[list[str]]:
     texts = texts.scatter(coded, pl.Series(map(html.unescape, texts.gather(coded)), dtype=pl.String))
     plain = texts.str.replace_all(_INVISIBLE, "").str.replace_all("™", " ").str.normalize("NFKC")
     lower = plain.str.replace_all("İ", "i").str.to_lowercase()
-    return lower.str.replace_all(_MARKUP, " ").str.extract_all(_WORD).to_list()
+    return Tokens.of_lists(lower.str.replace_all(_MARKUP, " ").str.extract_all(_WORD).to_list())
 
 
 def folded(word: str) -> str:

@@ -20,10 +20,8 @@ _VARIANTS = str.maketrans(
 
 def folded(word: str) -> str:
     """What the spellings of a word share, as `Straße` and `STRASSE` do, or `e-mail` and `email`."""
-    if word.isascii() and word.isalnum():
-        return word.lower()
     word = word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).casefold().translate(_VARIANTS)
-    return _JOINT.sub("", word) or word
+    return word if word.isalnum() else word.replace("-", "").replace("_", "").replace(" ", "") or word
 
 
 def lemma_languages(languages: Sequence[str], wanted: bool | None) -> list[str]:

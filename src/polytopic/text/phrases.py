@@ -15,10 +15,9 @@ from polytopic.text import _kernels
 from polytopic.text.split import UNSPACED
 from polytopic.text.tokens import Tokens
 
-MIN_NPMI = 0.5
+MIN_NPMI = 0.6
 
 _SAMPLE = 4_000_000  # Tokens.
-_MIN_DOCUMENTS = 3
 _MAX_REVERSED = 0.25  # Words that merely share a subject come in either order.
 _MIN_WINS = 0.5  # Of a pair's occurrences, those in which no stronger pair takes one of its words.
 _MIN_CONTINUED = 0.8  # Of a pair's occurrences, those with the same third word, for the three to be a phrase.
@@ -32,7 +31,7 @@ def find_phrases(tokens: Tokens, key_of: np.ndarray, used: np.ndarray, least: in
     punctuation and for words that may not be in a phrase.
     """
     ids, rows = tokens.sample(used, _SAMPLE)
-    keys, least = key_of[ids].astype(np.int64), max(least, _MIN_DOCUMENTS)
+    keys = key_of[ids].astype(np.int64)
     places, pairs, scores = _associated(keys, rows, least)
     won = _strongest(places, scores)
     won &= (np.bincount(pairs, won) >= _MIN_WINS * np.bincount(pairs))[pairs] if len(pairs) else False
@@ -85,7 +84,8 @@ def _with_third_words(
     """The starts and sizes of the phrases. A pair that is a fragment, as "world health" is, gains its third word."""
     starts, sizes = places.copy(), np.full(len(places), 2)
     for link, third, rival in ((1, 2, 2), (-1, -1, -2)):  # Each is an offset from the pair's place.
-        able = np.flatnonzero((sizes == 2) & np.isin(places + link, associated) & ~np.isin(places + rival, places))
+        linked, taken = np.isin(places + link, associated, kind="table"), np.isin(places + rival, places, kind="table")
+        able = np.flatnonzero((sizes == 2) & linked & ~taken)
         triples, _ = pd.factorize(pairs[able] * (keys.max(initial=0) + 1) + keys[places[able] + third])
         longer = able[np.bincount(triples)[triples] >= _MIN_CONTINUED * np.bincount(pairs)[pairs[able]]]
         starts[longer] += min(link, 0)

@@ -1,6 +1,6 @@
 """The text rules of one model: clean, split into words, lemmas, phrases, vocabulary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -20,7 +20,9 @@ from polytopic.text.tokens import Tokens
 from polytopic.text.vocabulary import Vocabulary, incidence, parts_of
 
 _PHRASE_SHARE = 0.2  # Of the vocabulary, at most.
-_MIN_ORIGINALS = 20
+_MIN_PHRASE_DOCUMENTS = 3  # And twice as many as a word needs: a rare phrase only cuts its words off from their uses.
+_SHORT = 50  # Tokens in the average text.
+_MIN_ORIGINALS = 20  # Fewer would be too few to fit, so their copies then count.
 # Two letters make a word, or one in scripts whose letters are syllables. Short runs of hiragana are endings.
 _WORD = regex.compile(r"(?!\p{Hiragana}{1,2}$)(?=.*\p{L})(?:..|[\p{Han}\p{Hangul}])")
 
@@ -33,10 +35,11 @@ class Lexicon:
     keys: list[str]
     content: np.ndarray
 
-    def numbers(self) -> tuple[np.ndarray, pd.Index]:
-        """A number for each word's key, and the key of each number."""
-        numbers, keys = pd.factorize(np.array(self.keys, dtype=object))
-        return numbers.astype(np.int32), pd.Index(keys, dtype=object)
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.words + other.words, self.keys + other.keys, np.append(self.content, other.content))
+
+    def among(self, keys: Iterable[str]) -> np.ndarray:
+        return np.fromiter(map(set(keys).__contains__, self.keys), bool, len(self.keys))
 
 
 class LeftOut(NamedTuple):
@@ -89,22 +92,18 @@ class Pipeline:
 
         Tokens that the user has `given` are taken as they are: each is a word, and none is joined or taken apart.
         """
-        lexicon, rules = self._lexicon(tokens.words, given), self
+        lexicon, rules, modern = self._lexicon(tokens.words, given), self, self.revision > 1
         is_copy, left_out = np.zeros(tokens.edges[-1], dtype=bool), LeftOut([], [])
-        if self.revision > 1:
-            numbers, keys = lexicon.numbers()
-            content = np.where(lexicon.content, numbers, np.int32(-1))
-            if learn:
-                is_copy = near_copies(tokens, content, workers)
-                is_copy &= (~is_copy).sum() >= _MIN_ORIGINALS
-            if learn and self.finds_phrases and not given:
-                rules = self._with_phrases(tokens, content, ~is_copy)
-            if not given:
-                tokens = join_phrases(tokens, numbers, rules._phrases_among(keys), workers)
-                joined = tokens.words[len(lexicon.words) :]
-                lexicon = Lexicon(
-                    tokens.words, lexicon.keys + self.keys(joined), np.append(lexicon.content, [True] * len(joined)) > 0
-                )
+        numbers = _numbered(lexicon.keys)
+        content = np.where(lexicon.content, numbers, np.int32(-1))
+        if learn and modern:
+            is_copy = near_copies(tokens, content, workers)
+            is_copy &= (~is_copy).sum() >= _MIN_ORIGINALS
+        if learn and self.finds_phrases and not given:
+            rules = self._with_phrases(tokens, content, ~is_copy)
+        if modern and not given and (phrases := rules._phrases_in(lexicon, numbers)):
+            tokens = join_phrases(tokens, numbers, phrases, workers)
+            lexicon += Lexicon(list(phrases), self.keys(list(phrases)), np.ones(len(phrases), dtype=bool))
         if learn and not self.vocabulary.closed:
             rules, left_out = rules._with_words(tokens, lexicon, ~is_copy, given, workers)
 
@@ -112,9 +111,10 @@ class Pipeline:
         if learn:
             rules = replace(rules, vocabulary=rules.vocabulary.with_forms(lexicon.words, columns))
         # A compound or a phrase that is too rare for a column of its own counts for its parts.
-        wholes, parts = parts_of(lexicon.words, counted & (columns < 0) & (self.revision > 1 and not given))
+        wholes, parts = parts_of(lexicon.words, counted & (columns < 0) & (modern and not given))
         rows = np.append(np.arange(len(columns)), wholes)
-        columns = np.append(columns, rules._columns(rules._lexicon(parts, False))[0])
+        places, distinct = pd.factorize(np.array(parts, dtype=object))
+        columns = np.append(columns, rules._columns(rules._lexicon(distinct.tolist(), False))[0][places])
         table = incidence(rows, columns, (len(lexicon.words), len(rules.vocabulary.words)))
         return rules, Tally(tokens.counts(table, workers), is_copy, left_out)
 
@@ -173,70 +173,72 @@ class Pipeline:
         keys = self.keys(words)
         if self.revision == 1:
             return Lexicon(words, keys, np.ones(len(words), dtype=bool) if given else format_1.usable(words))
-        stop_words, own = set(self.stop_words), set(self.keys(self._own))
-
-        def is_content(word: str, key: str) -> bool:
-            if key in own or key in stop_words:
-                return key in own
-            if given or (word.isascii() and word.isalpha()):
-                return len(word) > (not given)
-            return bool(_WORD.match(word)) and not ("-" in word and stop_words.issuperset(word.split("-")))
-
-        return Lexicon(words, keys, np.fromiter(map(is_content, words, keys), bool, len(words)))
+        stop_words = set(self.stop_words)
+        content = [
+            len(word) > (not given) if given or (word.isascii() and word.isalpha()) else _is_word(word, stop_words)
+            for word in words
+        ]
+        lexicon = Lexicon(words, keys, np.array(content, dtype=bool))
+        own = lexicon.among(self.keys(self._own)) if self._own else False
+        return replace(lexicon, content=(lexicon.content & ~lexicon.among(stop_words)) | own)
 
     def _columns(self, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
         """Each word's column or -1, and whether the word may count at all."""
-        excluded = set(self.vocabulary.excluded)
-        counted = lexicon.content & np.array([key not in excluded for key in lexicon.keys], dtype=bool)
+        counted = lexicon.content & ~lexicon.among(self.vocabulary.excluded)
         columns = self.vocabulary.columns(lexicon.words, lexicon.keys, self.keys(self.vocabulary.words))
         return np.where(counted, columns, -1), counted
 
     def _with_phrases(self, tokens: Tokens, content: np.ndarray, used: np.ndarray) -> Self:
         """A later batch's phrase needs a new word, since the columns of known words must keep their meaning."""
         vocabulary = self.vocabulary
-        found = find_phrases(
-            tokens, content, used, vocabulary.least(used.sum()), int(_PHRASE_SHARE * vocabulary.max_words)
-        )
+        least = max(_MIN_PHRASE_DOCUMENTS, vocabulary.least(used.sum()), 2 * Vocabulary().least(used.sum()))
+        found = find_phrases(tokens, content, used, least, int(_PHRASE_SHARE * vocabulary.max_words))
         known = set(self.keys([*vocabulary.words, *(word for words in self.phrases.values() for word in words)]))
         known.update(vocabulary.excluded)
         new = {phrase: words for phrase, words in found.items() if not known.issuperset(self.keys(words))}
         return replace(self, phrases=new | self.phrases)
 
-    def _phrases_among(self, keys: pd.Index) -> dict[str, list[int]]:
-        """The found phrases and the user's, as the numbers of their words among `keys`, if all of them are there."""
+    def _phrases_in(self, lexicon: Lexicon, numbers: np.ndarray) -> dict[str, list[int]]:
+        """The found phrases and the user's, as the `numbers` of their words' keys, if the batch has all of those."""
         splitter = Splitter(self.languages, self._own)
         own = {word: splitter.words_of(word.replace("_", " ")) for word in self._own}
         phrases = self.phrases | {phrase: words for phrase, words in own.items() if len(words) > 1}
         parts = sorted({word for words in phrases.values() for word in words})
-        number = dict(zip(parts, keys.get_indexer(pd.Index(self.keys(parts), dtype=object)).tolist(), strict=True))
-        numbered = {phrase: [number[word] for word in words] for phrase, words in phrases.items()}
-        return {phrase: numbers for phrase, numbers in numbered.items() if min(numbers) >= 0}
+        key = dict(zip(parts, self.keys(parts), strict=True))
+        number = {lexicon.keys[place]: int(numbers[place]) for place in np.flatnonzero(lexicon.among(key.values()))}
+        numbered = {phrase: [number.get(key[word], -1) for word in words] for phrase, words in phrases.items()}
+        return {phrase: found for phrase, found in numbered.items() if min(found) >= 0}
 
     def _with_words(
         self, tokens: Tokens, lexicon: Lexicon, used: np.ndarray, given: bool, workers: Workers
     ) -> tuple[Self, LeftOut]:
-        """With the batch's frequent words in the vocabulary; and its commonest words that are left out."""
-        excluded, kept = set(self.vocabulary.excluded), set(self.keys(self.kept))
-        known = self.vocabulary.words if given else self.keys(self.vocabulary.words)
-        numbers, _ = (replace(lexicon, keys=lexicon.words) if given else lexicon).numbers()
-        totals, spreads = tokens.frequencies(numbers, used, workers)
-        n_documents = int((used & np.concatenate([np.diff(starts) > 0 for _, starts in tokens.blocks])).sum())
+        """With the batch's frequent words in the vocabulary; and the words that are left out."""
+        old, keys = self.vocabulary, lexicon.words if given else lexicon.keys
+        totals, spreads = tokens.frequencies(_numbered(keys), used, workers)
+        n_documents = int((used & (tokens.lengths > 0)).sum())
+        least = old.least(n_documents, short=self.revision > 1 and totals.sum() < _SHORT * n_documents)
 
-        frame = pd.DataFrame({"word": lexicon.words, "key": lexicon.keys}, dtype=object)
-        frame = frame.assign(total=totals, spread=spreads, kept=frame.key.isin(kept))
-        everything, frame = frame, frame[lexicon.content & ~frame.key.isin(excluded)]
-        frame = frame[(frame.spread >= self.vocabulary.least(n_documents)) | frame.kept]
-        frame = frame.assign(
-            key=frame.word if given else frame.key,
-            lemma=bool(self.lemmas) and frame.word.map(folded) == frame.key,
-            spared=given or frame.word.isin(self.phrases),
-        )
-        vocabulary = self.vocabulary.grown(frame, known, n_documents)
-        stopped = everything[everything.key.isin([*self.stop_words, *vocabulary.excluded]) & ~everything.kept]
-        stopped = (
-            stopped[stopped.total > 0].sort_values(["total", "word"], ascending=[False, True]).drop_duplicates("key")
-        )
-        listed = stopped.key.isin([*self.stop_words, *excluded])
-        return replace(self, vocabulary=vocabulary), LeftOut(
-            stopped.word[~listed].tolist(), stopped.word[listed].tolist()
-        )
+        kept = lexicon.among(self.keys(self.kept))
+        frame = pd.DataFrame({"word": lexicon.words, "key": keys}, dtype=object)
+        frame = frame.assign(total=totals, spread=spreads, kept=kept, content=lexicon.content)
+        frame = frame[(totals > 0) & ((spreads >= least) | kept)]
+        known = [*old.excluded, *(old.words if given else self.keys(old.words))]
+        new = frame[frame.content & ~frame.key.isin(known)]
+        lemma = bool(self.lemmas) and new.word.map(folded) == new.key
+        vocabulary = old.grown(new.assign(lemma=lemma, spared=given or new.word.isin(self.phrases)), n_documents)
+
+        def commonest(keys: list[str]) -> list[str]:
+            chosen = frame[frame.key.isin(keys) & ~frame.kept].sort_values("total", ascending=False, kind="stable")
+            return chosen.drop_duplicates("key").word.tolist()
+
+        left_out = commonest(vocabulary.excluded[len(old.excluded) :]), commonest(self.stop_words + old.excluded)
+        return replace(self, vocabulary=vocabulary), LeftOut(*left_out)
+
+
+def _numbered(keys: list[str]) -> np.ndarray:
+    return pd.factorize(np.array(keys, dtype=object))[0].astype(np.int32)
+
+
+def _is_word(word: str, stop_words: set[str]) -> bool:
+    """Not a number, a lone letter, or stop words joined by hyphens."""
+    return bool(_WORD.match(word)) and not ("-" in word and stop_words.issuperset(word.split("-")))

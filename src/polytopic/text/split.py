@@ -1,10 +1,15 @@
 """The words of a piece of text, which is whatever stands between two spaces."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+import numpy as np
+import pandas as pd
 import regex
+
+from polytopic.text.tokens import Tokens
 
 BREAK = ""  # Stands among the words for punctuation or an address, which no phrase may span.
 
@@ -41,6 +46,7 @@ _RUN_ON = regex.compile(r"(?<=\w\w)\.(?!Net\b|Js\b)(?=\p{Lu}\p{Ll})")  # A full 
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|\w*qu|(?:d[ae]|ne|su|co|a|que)ll|un|quest|tutt|anch|senz|com|dov|cos)'(?=\w)")
 _CLITIC = regex.compile(r"(?:'(?:s|re|ve|ll|d|m))+$")
 _KANA, _HAN = regex.compile(r"[\p{Hiragana}\p{Katakana}]"), regex.compile(r"\p{Han}+")
+_PLAIN = re.compile(r"([A-Za-z0-9]{3,}(?:-[A-Za-z0-9]+)*)(['’]s)?")  # A short cut, which `_TOKEN` would agree with.
 _OPENING, _CLOSING = "\"'“‘([", "\"'”’)].,;:!?"
 
 
@@ -55,8 +61,18 @@ class Splitter:
             ends = rf"[\w--[{UNSPACED}]]"
             self._own = regex.compile(rf"(?V1)((?<!{ends})\L<odd>(?!{ends}))", odd=odd)
 
-    def __call__(self, pieces: Iterable[str]) -> Iterable[list[str]]:
-        return map(self.words, pieces)
+    def __call__(self, pieces: list[str]) -> Tokens:
+        """A row of words for each piece. Most are one word with punctuation around it, which is split only once."""
+        if self._own:
+            return Tokens.of_lists(map(self.words, pieces))
+        opened = [piece.lstrip(_OPENING) for piece in pieces]
+        cores = [piece.rstrip(_CLOSING) for piece in opened]
+        lengths = np.array([np.fromiter(map(len, strings), np.int64) for strings in (pieces, opened, cores)])
+        ids, distinct = pd.factorize(np.array([",", *cores], dtype=object))
+        parts = np.column_stack([np.zeros_like(ids[1:]), ids[1:], np.zeros_like(ids[1:])])
+        present = np.column_stack([lengths[0] > lengths[1], lengths[2] > 0, lengths[1] > lengths[2]])
+        starts = np.append(0, present.sum(axis=1).cumsum())
+        return Tokens.of_lists(map(self.words, distinct.tolist())).joined(parts[present], starts)
 
     def words_of(self, text: str) -> list[str]:
         return [word for piece in text.split() for word in self.words(piece)]
@@ -65,11 +81,8 @@ class Splitter:
         """In lower case and in order, with `BREAK` for whatever else stands in the piece."""
         if self._own and len(parts := self._own.split(self._lower(piece))) > 1:
             return [word for place, part in enumerate(parts) for word in ([part] if place % 2 else self._split(part))]
-        # Nine pieces in ten are a plain word, perhaps with punctuation around it, and need no pattern.
-        opened = piece.lstrip(_OPENING)
-        word = opened.rstrip(_CLOSING)
-        if len(word) > 2 and word.isascii() and word.isalpha() and not self._turkish:
-            return [BREAK] * (opened != piece) + [word.lower()] + [BREAK] * (word != opened)
+        if not self._turkish and (plain := _PLAIN.fullmatch(piece)):
+            return [plain[1].lower(), BREAK] if plain[2] else [piece.lower()]
         return self._split(piece)
 
     def _lower(self, text: str) -> str:

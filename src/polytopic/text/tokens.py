@@ -12,7 +12,6 @@ from polytopic._threads import Workers
 from polytopic.text import _kernels
 
 Block = tuple[np.ndarray, np.ndarray]  # The numbers of the words, and the place at which each row starts.
-Split = Callable[[list[str]], Iterable[list[str]]]
 
 WHITESPACE = b" \t\n\r\v\f"
 
@@ -28,8 +27,10 @@ class Tokens:
     blocks: list[Block]
 
     @classmethod
-    def of_texts(cls, texts: Sequence[str], split: Split, workers: Workers, separators: bytes = WHITESPACE) -> Self:
-        """Cutting at spaces is fast and leaves few distinct pieces, so only those are `split` into words."""
+    def of_texts(
+        cls, texts: Sequence[str], split: Callable[[list[str]], Self], workers: Workers, separators: bytes = WHITESPACE
+    ) -> Self:
+        """Cutting at spaces is fast and leaves few distinct pieces, so only those are `split`, each into a row."""
         separates = np.isin(np.arange(256), list(separators))
 
         def pieces_of(rows: list[bytes]) -> tuple[np.ndarray, ...]:
@@ -40,11 +41,12 @@ class Tokens:
             lambda rows: pieces_of([text.encode(errors="replace") for text in texts[rows]]), _batches(texts)
         )
         numbers, firsts, distinct = pieces_of([own.tobytes() for _, _, own in blocks])
-        pieces = cls.of_lists(split(distinct.tobytes().decode().split(" ")[:-1]))
+        pieces = split(distinct.tobytes().decode().split(" ")[:-1])
 
         def words_of(block: int) -> Block:
             ids, starts, _ = blocks[block]
-            return _kernels.expand(numbers[firsts[block] :][ids], starts, *pieces.blocks[0])
+            own = numbers[firsts[block] : firsts[block + 1]]
+            return _kernels.expand(ids, starts, *pieces.joined(own, np.arange(len(own) + 1)).blocks[0])
 
         return cls(pieces.words, workers.map(words_of, range(len(blocks))))
 
@@ -58,10 +60,20 @@ class Tokens:
         ids, words = pd.factorize(np.array(tokens, dtype=object))
         return cls(words.tolist(), [(ids.astype(np.int32), np.array(starts, dtype=np.int64))])
 
+    def joined(self, rows: np.ndarray, starts: np.ndarray) -> Self:
+        """New rows, each made of the only block's `rows` from one of the `starts` to the next."""
+        return type(self)(
+            self.words, [_kernels.expand(rows.astype(np.int32), starts.astype(np.int64), *self.blocks[0])]
+        )
+
     @property
     def edges(self) -> np.ndarray:
         """The first row of each block, and then the number of rows."""
         return np.cumsum([0, *(len(starts) - 1 for _, starts in self.blocks)])
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.concatenate([np.diff(starts) for _, starts in self.blocks])
 
     def each(self, kernel: Callable[..., Any], workers: Workers, *arguments: Any) -> list[Any]:
         return workers.map(lambda block: kernel(*block, *arguments), self.blocks)
@@ -79,7 +91,7 @@ class Tokens:
         step = 1 + sum(len(ids) for ids, _ in self.blocks) // size
         chosen = used & (np.cumsum(used) % step == 1 % step)
         ids = [ids[np.repeat(own, np.diff(starts))] for (ids, starts), own in self._with(chosen)]
-        lengths = np.concatenate([np.diff(starts) for _, starts in self.blocks])[chosen]
+        lengths = self.lengths[chosen]
         return np.concatenate(ids), np.repeat(np.arange(len(lengths)), lengths)
 
     def counts(self, columns: sparse.csr_array, workers: Workers) -> sparse.csr_array:

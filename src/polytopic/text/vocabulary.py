@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from scipy import sparse
 MAX_WORDS = 10_000
 
 _MIN_DOCUMENTS = {1000: 5, 200: 3, 50: 2, 0: 1}  # For a word, in a batch of at least so many.
+_MIN_DOCUMENTS_IF_SHORT = 3
 _WIDESPREAD, _MOST_WIDESPREAD = 0.5, 0.01  # A share of the documents, and of the words.
 _GROWTH = 0.2
 _LEMMA_BONUS = 4  # A lemma is shown unless another of its forms is over so many times as common, as `united` is.
@@ -32,28 +34,26 @@ class Vocabulary:
     closed: bool = False
     forms: dict[str, int] = field(default_factory=dict)
 
-    def least(self, n_documents: int) -> int:
-        """How many documents of a batch must hold a word."""
-        return self.min_documents or next(need for size, need in _MIN_DOCUMENTS.items() if n_documents >= size)
+    def least(self, n_documents: int, short: bool = False) -> int:
+        """How many documents of a batch must hold a word. `short` texts cannot spare their rare words."""
+        usual = next(need for size, need in _MIN_DOCUMENTS.items() if n_documents >= size)
+        return self.min_documents or (min(usual, _MIN_DOCUMENTS_IF_SHORT) if short else usual)
 
-    def grown(self, candidates: pd.DataFrame, known: Sequence[str], n_documents: int) -> Self:
-        """With the frequent ones among a batch's `candidates` added, unless their keys are `known`.
+    def grown(self, candidates: pd.DataFrame, n_documents: int) -> Self:
+        """With the most frequent of a batch's `candidates` added, each in its commonest form.
 
         A candidate is a written `word`, with its `key`, its `total` count, and its key's `spread` over the documents.
-        It may be the key's `lemma`, `kept` by the user however rare, or `spared` however widespread. Otherwise the
-        first batch's most widespread words are excluded, as the stop words of its trade. There is a cap on those,
-        since in a small vocabulary every word is widespread.
+        It may be the key's `lemma`, `kept` by the user, or `spared` however widespread. Otherwise the first batch's
+        most widespread words are excluded, as the stop words of its trade. There is a cap on those, since in a small
+        vocabulary every word is widespread.
         """
-        least = self.least(n_documents)
-        frame = candidates[(candidates.spread >= least) | candidates.kept]
-        frame = frame[(frame.total > 0) & ~frame.key.isin([*self.excluded, *known])]
-        frame = frame.assign(weight=frame.total * np.where(frame.lemma, _LEMMA_BONUS, 1))
-        groups = frame.sort_values(["kept", "weight", "word"], ascending=[False, False, True]).groupby("key")
+        frame = candidates.assign(weight=candidates.total * np.where(candidates.lemma, _LEMMA_BONUS, 1))
+        groups = frame.sort_values("weight", ascending=False, kind="stable").groupby("key")
         frame = groups.first().assign(total=groups.total.sum(), spared=groups.spared.any())
 
         room = max(self.max_words - len(self.words), int(_GROWTH * self.max_words))
         widespread = frame.index[:0]
-        if not self.words and least > 1:
+        if not self.words and self.least(n_documents) > 1:
             spread = frame.spread[(frame.spread > _WIDESPREAD * n_documents) & ~frame.spared & ~frame.kept]
             widespread = spread.nlargest(int(_MOST_WIDESPREAD * min(len(frame), room))).index
         frame = frame.drop(widespread).sort_values(["kept", "total"], ascending=False)
@@ -69,7 +69,7 @@ class Vocabulary:
         """Each word's column: the one with its spelling, or else with its key; or -1. `known` are the columns' keys."""
         exact = self.forms | {word: column for column, word in reversed(list(enumerate(self.words)))}
         loose = {key: column for column, key in reversed(list(enumerate(known)))}
-        return np.array([exact.get(w, loose.get(k, -1)) for w, k in zip(words, keys, strict=True)], dtype=np.int32)
+        return np.fromiter(map(exact.get, words, map(loose.get, keys, repeat(-1))), np.int32, len(words))
 
     def with_forms(self, words: Sequence[str], columns: np.ndarray) -> Self:
         found = {words[place]: int(columns[place]) for place in np.flatnonzero(columns >= 0).tolist()}
