@@ -83,13 +83,13 @@ class TextRules:
         chosen = closed or documents.counts is not None or _tokens(documents) is not None
         pipeline = Pipeline(
             Vocabulary(word_list(vocab) if closed else [], [], max_words, min_documents, closed),
-            kept=_entries(keep_words, spaces=False),
+            kept=["_".join(entry.lower().split()) for entry in _entries(keep_words, spaces=False)],
             finds_phrases=phrases and not chosen,
         )
         texts = pipeline.clean(documents.cells.get("text", []))
         spoken = [] if language is None else lists.language_codes(language)
         if len(texts) and not spoken and (language is None or lemmas):
-            spoken = lists.guess_languages(texts)
+            spoken = lists.guess_languages(texts, trusting=bool(lemmas))
         listed = spoken if (not chosen if language is None else lists.language_codes(language)) else []
         if language is None and listed not in ([], ["en"]):
             notes.info(f"The stop words are those of {','.join(listed)}; {option('language')} changes that.")

@@ -15,26 +15,28 @@ def number_pieces(data: np.ndarray, ends: np.ndarray, separates: np.ndarray) -> 
     space. Pieces are told apart by their 64-bit FNV-1a hashes.
     """
     most = len(data) // 2 + 1
-    hashes, firsts, starts = np.empty(most, np.uint64), np.empty(most, np.int64), np.zeros(len(ends) + 1, np.int64)
-    n_pieces, code, first, one = np.uint64(0), _BASIS, np.uint64(0), np.uint64(1)
+    hashes, stops, starts = np.empty(most, np.uint64), np.empty(most, np.int64), np.zeros(len(ends) + 1, np.int64)
+    masks = (separates.astype(np.int64) - 1).view(np.uint64)  # All ones for a byte of a piece, and otherwise zeros.
+    n_pieces, code, before = np.uint64(0), _BASIS, np.uint64(0)
     for row in range(len(ends)):
         # This loop has no branch, since the processor cannot foresee where a word ends.
         for place in range(np.uint64(ends[row - 1] if row else 0), np.uint64(ends[row])):
-            ended = separates[data[place]]
-            hashes[n_pieces], firsts[n_pieces] = code, first
-            n_pieces += np.uint64(ended & (first != place))
-            code = _BASIS if ended else (code ^ np.uint64(data[place])) * _PRIME
-            first = np.uint64(place) + one if ended else first
+            inside = masks[data[place]]
+            hashes[n_pieces], stops[n_pieces] = code, place
+            n_pieces += before & ~inside & np.uint64(1)
+            code, before = ((code ^ np.uint64(data[place])) * _PRIME & inside) | (_BASIS & ~inside), inside
         starts[row + 1] = n_pieces
     ids, new = _numbered(hashes[:n_pieces])
 
     distinct, size = np.empty(len(data), np.uint8), 0
-    for place in firsts[new]:
-        while not separates[data[place]]:
-            distinct[size] = data[place]
-            size, place = size + 1, place + 1
-        distinct[size] = 32
-        size += 1
+    for stop in stops[new]:
+        start = stop - 1
+        while start > 0 and not separates[data[start - 1]]:
+            start -= 1
+        for place in range(start, stop):
+            distinct[size + place - start] = data[place]
+        size += stop - start + 1
+        distinct[size - 1] = 32
     return ids, starts, distinct[:size].copy()
 
 

@@ -14,10 +14,11 @@ from polytopic._options import option
 from polytopic.text.lemmas import folded
 from polytopic.text.split import Splitter
 
-_SAMPLE, _OPENING = 300, 600  # So many texts are looked at, and so many letters of each.
+_SAMPLE, _OPENING = 200, 400  # So many texts are looked at, and so many letters of each.
 _SENTENCE = re.compile(r"[^.!?。\n]+")
 _SURE, _LEAST = 2 / 3, 0.03  # Shares of the sample.
-_MIN_STOP_WORDS, _MIN_STOP_SHARE = 3, 0.1
+_PROOF = 10_000  # Letters, in which a language must have so many stop words, making up such a share of the words:
+_STOP_WORDS, _STOP_WORDS_IF_SURE = (3, 0.1), (2, 0.02)
 _CODES = {"iw": "he", "fil": "tl", "bs": "hr", "nb": "no", "nn": "no"}
 
 
@@ -45,11 +46,11 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(words - {*map(folded, changes.get("remove", "").split())})
 
 
-def guess_languages(texts: Sequence[str]) -> list[str]:
+def guess_languages(texts: Sequence[str], trusting: bool = False) -> list[str]:
     """The languages of the texts, commonest first, by the votes of CLD3 on a sample's sentences; or else English.
 
-    CLD3 confuses related languages, and names any for a list of terms. So a language without most of the votes must
-    also bring stop words of its own, which is all that it is wanted for.
+    CLD3 confuses related languages, and names some language for any list of terms. So a language must also bring stop
+    words of its own, unless it has most of the votes and the caller is `trusting`.
     """
     identifier, sentences = gcld3.NNetLanguageIdentifier(0, _OPENING), defaultdict(list)
     for text in texts[:: 1 + len(texts) // _SAMPLE]:
@@ -63,13 +64,10 @@ def guess_languages(texts: Sequence[str]) -> list[str]:
     for language, sample in sorted(samples.items(), key=lambda item: -len(item[1])):
         if len(sample) < _LEAST * size or not stopwordsiso.has_lang(language):
             continue
-        if len(sample) >= _SURE * size or _brings_stop_words(sample, language, found):
+        own = stop_words(language).difference(*map(stop_words, found))
+        words = [folded(word) for word in Splitter([language]).words_of(sample[:_PROOF]) if word]
+        held, sure = [word for word in words if word in own], len(sample) >= _SURE * size
+        kinds, share = _STOP_WORDS_IF_SURE if sure else _STOP_WORDS
+        if (sure and trusting) or (len(set(held)) >= kinds and len(held) >= share * len(words)):
             found.append(language)
     return found or ["en"]
-
-
-def _brings_stop_words(sample: str, language: str, others: list[str]) -> bool:
-    own = stop_words(language).difference(*map(stop_words, others))
-    words = [folded(word) for word in Splitter([language]).words_of(sample) if word]
-    held = [word for word in words if word in own]
-    return len(set(held)) >= _MIN_STOP_WORDS and len(held) >= _MIN_STOP_SHARE * len(words)

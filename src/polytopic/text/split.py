@@ -18,7 +18,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanma
 _RUN = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]*+"
 _HOST = r"(?:[a-z\d-]{1,63}\.){1,6}"
 _TOKEN = rf"""
-    (?P<address>
+    (?= [\w+-]{{0,64}}+ [./@:] ) (?P<address>
         (?: [a-z]{{2,8}}:// | www\. | mailto: | (?!\w*\.(?:js|net)/[a-z.]+[\#+]*$) {_HOST} [a-z]{{2,}} (?::\d+)? / )
         [^\s{UNSPACED}。、]*
       | (?: [[\w.+-]--[{UNSPACED}]]{{1,64}} (?=@[\w-]+\.\w) )? @ \w+ (?: [.@-] [a-z\d]+ )*
@@ -46,7 +46,9 @@ _RUN_ON = regex.compile(r"(?<=\w\w)\.(?!Net\b|Js\b)(?=\p{Lu}\p{Ll})")  # A full 
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|\w*qu|(?:d[ae]|ne|su|co|a|que)ll|un|quest|tutt|anch|senz|com|dov|cos)'(?=\w)")
 _CLITIC = regex.compile(r"(?:'(?:s|re|ve|ll|d|m))+$")
 _KANA, _HAN = regex.compile(r"[\p{Hiragana}\p{Katakana}]"), regex.compile(r"\p{Han}+")
-_PLAIN = re.compile(r"([A-Za-z0-9]{3,}(?:-[A-Za-z0-9]+)*)(['’]s)?")  # A short cut, which `_TOKEN` would agree with.
+# Two short cuts, which `_TOKEN` would agree with: a plain word, and plain words with marks between them.
+_PLAIN = re.compile(r"(?!(?i:rt)\b)([A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)(['’]s)?")
+_MARKS = re.compile(r'[—–…“”",;:$%*()\[\]]+')
 _OPENING, _CLOSING = "\"'“‘([", "\"'”’)].,;:!?"
 
 
@@ -83,7 +85,9 @@ class Splitter:
             return [word for place, part in enumerate(parts) for word in ([part] if place % 2 else self._split(part))]
         if not self._turkish and (plain := _PLAIN.fullmatch(piece)):
             return [plain[1].lower(), BREAK] if plain[2] else [piece.lower()]
-        return self._split(piece)
+        if "/" not in piece and "@" not in piece and len(parts := _MARKS.split(piece)) > 1:
+            return [word for part in parts for word in (*self.words(part), BREAK)][:-1]
+        return self._split(piece) if piece else []
 
     def _lower(self, text: str) -> str:
         if self._turkish:

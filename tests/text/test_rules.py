@@ -1,0 +1,204 @@
+"""From documents to the counts of a model's words: stop words, lemmas, phrases, near-copies and the user's words."""
+
+import json
+import logging
+
+import numpy as np
+import pytest
+import stopwordsiso
+
+from polytopic.analysis.vectorise import TextRules
+from polytopic.corpus.documents import Reading, read_documents
+from polytopic.text import tokens
+from polytopic.text.languages import guess_languages, language_codes, stop_words
+
+FILLER = [f"{first}{second}o" for first in "bcdfghjklmnpqrstvwxz" for second in ("ax", "ex", "ix", "ox", "ux", "yx")]
+
+
+def count(texts, rules=None, grow=True, threads=1, **options):
+    documents = read_documents(texts, Reading(), {})
+    return (rules or TextRules.from_options(documents, **options)).count(documents, grow, threads)
+
+
+def totals(texts, **options):
+    rules, counted = count(texts, **options)
+    return {word: total for word, total in zip(rules.words, counted.counts.sum(axis=0).tolist(), strict=True) if total}
+
+
+def among_filler(parts, n_texts=300, length=12, seed=0):
+    """Texts of random words, each with one of the `parts` in its middle."""
+    rng = np.random.default_rng(seed)
+    filler = [" ".join(rng.choice(FILLER, length // 2)) for _ in range(2 * n_texts)]
+    return [f"{filler[2 * n]} {parts[n % len(parts)]} {filler[2 * n + 1]}" for n in range(n_texts)]
+
+
+def test_spellings_count_as_one_word_in_the_commonest():
+    found = totals(["Straße straße STRASSE e-mail e-mail email COVID-19 covid19 Covid-19 Ελλάδα ελλάδα ΕΛΛΑΔΑ"])
+    assert found == {"straße": 3, "e-mail": 3, "covid-19": 3, "ελλάδα": 3}
+
+
+def test_numbers_lone_letters_and_contractions_are_no_words():
+    found = totals(["2021 3.5 x won't ain’t can't they've e.g. covid19 C# 书 물 in-the"], language="en")
+    assert set(found) == {"covid19", "c#", "书", "물"}
+
+
+@pytest.mark.parametrize(
+    ("language", "content", "function"),
+    [
+        ("en", "bill fire system interest call name front", "the which wouldn't"),
+        ("es", "empleo trabajo estado estados poder país acuerdo", "el porque estaba"),
+        ("de", "Recht Menschen Jahr Gott Macht Zeit", "der zwischen würde daß"),
+        ("fr", "état personne droite valeur force", "aujourd'hui qu'elle est-ce"),
+        ("it", "stato paese consiglio vita mondo", "della perché"),
+        ("pt", "trabalho estado povo sistema", "não porque"),
+        ("ru", "война человек работа россия", "который ещё"),
+        ("tr", "kaynak ışık", "artık ARTIK İçin şunu"),
+        ("lt", "darbas", "iš už"),
+        ("el", "αριστερά", "δεν και Είναι"),
+        ("ms", "ekonomi kerajaan", "yang dengan"),
+        ("zh", "结果 经济", "我们 的 我們"),
+    ],
+)
+def test_stop_lists_hold_function_words_only(language, content, function):
+    found = totals([f"{content} {function}"], language=language, lemmas=False)
+    assert set(found) == set(content.lower().split())
+
+
+def test_every_language_has_stop_words():
+    assert all(len(stop_words(language)) > 20 for language in stopwordsiso.langs())
+    assert language_codes("DE-at, en") == ["de", "en"]
+    with pytest.raises(ValueError, match=r"'xx'.* de, el, en"):
+        language_codes("xx")
+
+
+@pytest.mark.parametrize(
+    ("text", "languages"),
+    [
+        ("Der Hund und die Katze sind in dem Garten, aber nicht auf der Straße.", ["de"]),
+        ("Le chien et le chat sont dans le jardin, mais ils ne sont pas à nous.", ["fr"]),
+        ("RT @el_perro: El perro y el gato están en el jardín con nosotros https://t.example/the-dog", ["es"]),
+        ("图书馆里有很多书，我们每天都去那里学习。", ["zh"]),
+        ("apple banana cherry", ["en"]),
+        (" ".join(FILLER), ["en"]),
+        (
+            "Der Hund und die Katze sind auf dem Dach, aber nicht ich. The dog and the cat are with them now.",
+            ["de", "en"],
+        ),
+    ],
+)
+def test_the_language_is_guessed(text, languages):
+    assert guess_languages([text]) == languages
+
+
+def test_kept_words_count_and_the_commonest_that_do_not_are_named(caplog):
+    texts = among_filler(["the everywhere, of", "the everywhere but"], 600) + ["a rarity of Bank of England in R"]
+    with caplog.at_level(logging.INFO, "polytopic"):
+        assert not {"the", "everywhere", "rarity"} & set(totals(texts))
+    assert "left out: everywhere (as too widespread); the, of, but (as stop words)" in caplog.text
+    with pytest.warns(UserWarning, match="1 of your words never occur.*'unseen'"):
+        found = totals(texts, keep_words=["The, everywhere  # two", "rarity", "bank of England", "R", "unseen"])
+    assert [found.get(word) for word in ("the", "everywhere", "rarity", "bank_of_england", "r")] == [600, 600, 1, 1, 1]
+
+
+def test_the_users_stop_words_take_their_forms_with_them():
+    found = totals(["Kind Kinder C# Alzheimer's Schule"], language="de", stop_words=["kindern c# # no", "alzheimer's"])
+    assert found == {"schule": 1}
+
+
+def test_the_forms_of_a_word_are_one_and_are_shown_as_people_write_them():
+    text = "Kind Kinder Kindern, Schulen Schule, Häuser Häusern Häuser"
+    rules, counted = count([text], language="de")
+    assert dict(zip(rules.words, counted.counts.data, strict=True)) == {"häuser": 3, "kind": 3, "schule": 2}
+    assert totals(["Kindes Haus"], rules=rules, grow=False) == {"häuser": 1, "kind": 1}
+    assert rules.pipeline.written_forms()["kindern"] == rules.words.index("kind")
+    assert len(totals([text], language="de", lemmas=False)) == 7
+
+
+def test_lemmas_follow_the_language_unless_they_are_asked_for():
+    assert totals(["child children"], language="en") == {"child": 1, "children": 1}
+    assert totals(["child children united"], language="en", lemmas=True) == {"child": 2, "united": 1}
+    assert totals(["estado estados estaba"], language="es") == {"estado": 2}
+    with pytest.warns(UserWarning, match="no lemmas for zh"):
+        count(["书"], language="zh", lemmas=True)
+
+
+@pytest.fixture(scope="module")
+def news():
+    parts = ["North Korea", "climate change", "World Health Organization", "north", "salt, pepper", "cats and dogs"]
+    return among_filler(
+        [*parts, "President Barack Obama", "Barack Obama", "president", "tea coffee", "coffee tea"], 660
+    )
+
+
+def test_words_that_go_together_are_one_phrase(news):
+    found = totals(news)
+    phrases = {word: total for word, total in found.items() if "_" in word}
+    assert phrases == {"north_korea": 60, "climate_change": 60, "world_health_organization": 60, "barack_obama": 120}
+    assert (found["north"], found["president"], found.get("korea")) == (60, 120, None)
+    assert totals(news, phrases=False)["korea"] == 60
+
+
+def test_a_query_goes_through_the_rules(news):
+    rules, _ = count(news)
+    queries = {"#North", '"NORTH KOREA\'s"', "<b>climate</b> change", "#ClimateChange", "north_korea", "the unseen"}
+    found = {query: [rules.words[column] for column in rules.pipeline.columns_of(query)] for query in queries}
+    assert sorted(found.values()) == [[], *[["climate_change"]] * 2, ["north"], *[["north_korea"]] * 2]
+    assert "4 phrases with an NPMI of at least 0.6" in rules.describe()
+
+
+def test_a_later_batch_adds_words_and_phrases_but_changes_no_earlier_count(news):
+    rules, before = count(news)
+    later, _ = count(among_filler(["monkey pox", "salt pepper", "North Korea", "zebra"], seed=1), rules=rules)
+    assert later.words == [*rules.words, "monkey_pox", "zebra"]
+    again = count(news, rules=later, grow=False)[1].counts
+    assert (again[:, : len(rules.words)] != before.counts).nnz == 0
+
+
+def test_saved_rules_count_alike_in_blocks_of_any_size_on_any_threads(news, monkeypatch):
+    rules, counted = count(news, keep_words=["and"], stop_words=["salt"])
+    monkeypatch.setattr(tokens, "_LETTERS_AT_ONCE", 3000)
+    in_blocks, recounted = count(news, threads=2, keep_words=["and"], stop_words=["salt"])
+    saved = json.loads(json.dumps(rules.to_saved(), default=np.ndarray.tolist))
+    opened = TextRules.from_saved(saved | {"form_columns": np.array(saved["form_columns"])})
+    assert opened == in_blocks == rules
+    assert (recounted.counts != counted.counts).nnz == 0
+    assert (count(news, rules=opened, grow=False)[1].counts != counted.counts).nnz == 0
+
+
+def test_rare_words_are_pruned_and_rare_compounds_count_for_their_parts():
+    found = totals([f"word{n % 150} once{n}" for n in range(600)] + ["anti-word7"])
+    assert found == {f"word{n}": 4 + (n == 7) for n in range(150)}
+
+
+def test_the_users_vocabulary_is_taken_as_it_is():
+    vocab = ["c++", "White House", "house", "the", "2020", "@ann", ":)", "war_on_terror", "covid", "won't", "unseen"]
+    text = "C++ in the White House, white, house: 2020 @Ann :) war on terror COVID-19 won’t @bob"
+    with pytest.warns(UserWarning, match="1 of your words never occur in the documents: 'unseen'"):
+        assert totals([text], vocab=vocab) == dict.fromkeys(vocab[:-1], 1)
+
+
+def test_near_copies_are_marked_and_lend_no_words_to_the_vocabulary(caplog):
+    rng = np.random.default_rng(0)
+    tweets = [f"RT @user{n}: Win free tickets for the concert tonight https://t.example/{n}" for n in range(47)]
+    article = rng.choice(FILLER, 400)
+    edited = [" ".join(np.where(rng.random(400) < 0.04, rng.choice(FILLER, 400), article)[n:]) for n in range(30)]
+    with caplog.at_level(logging.INFO, "polytopic"):
+        rules, counted = count([*among_filler([""]), *["good service"] * 10, *tweets, *edited])
+    assert np.flatnonzero(~counted.is_copy).tolist() == [*range(311), 357]
+    assert "75 of 387 documents are near-copies" in caplog.text
+    assert "good_service" in rules.words
+    assert not any("tickets" in word for word in rules.words)
+
+
+def test_texts_on_one_narrow_subject_are_no_copies(rng):
+    assert not count([" ".join(rng.choice(FILLER[:10], 120)) for _ in range(500)])[1].is_copy.any()
+
+
+def test_a_model_in_format_1_keeps_its_rules():
+    words = ["covid", "kind", "kinder", "north", "rt", "td", "won"]
+    vocabulary = {"words": words, "excluded": ["the"], "max_words": 100, "min_documents": None, "closed": False}
+    rules = TextRules.from_format_1({"vocabulary": vocabulary, "languages": ["de"], "passages": 0})
+    text = "RT <td>COVID-19</td> won't the Kind Kinder North Korea"
+    expected = dict.fromkeys(words, 1) | {"td": 2}
+    assert totals([text], rules=rules, grow=False) == expected
+    assert totals([text], rules=TextRules.from_saved(rules.to_saved())) == expected | {"korea": 1}
