@@ -91,13 +91,13 @@ def test_the_language_is_guessed(text, languages):
 
 
 def test_kept_words_count_and_the_commonest_that_do_not_are_named(caplog):
-    texts = among_filler(["the everywhere, of", "the everywhere but"], 600) + ["a rarity of Bank of England in R"]
+    texts = among_filler(["the ubiquitous, of", "the ubiquitous but"], 600) + ["a rarity of Bank of England in R"]
     with caplog.at_level(logging.INFO, "polytopic"):
-        assert not {"the", "everywhere", "rarity"} & set(totals(texts))
-    assert "left out: everywhere (as too widespread); the, of, but (as stop words)" in caplog.text
+        assert not {"the", "ubiquitous", "rarity"} & set(totals(texts))
+    assert "left out: ubiquitous (as too widespread); the, of, but (as stop words)" in caplog.text
     with pytest.warns(UserWarning, match="1 of your words never occur.*'unseen'"):
-        found = totals(texts, keep_words=["The, everywhere  # two", "rarity", "bank of England", "R", "unseen"])
-    assert [found.get(word) for word in ("the", "everywhere", "rarity", "bank_of_england", "r")] == [600, 600, 1, 1, 1]
+        found = totals(texts, keep_words=["The, ubiquitous  # two", "rarity", "bank of England", "R", "unseen"])
+    assert [found.get(word) for word in ("the", "ubiquitous", "rarity", "bank_of_england", "r")] == [600, 600, 1, 1, 1]
 
 
 def test_the_users_stop_words_take_their_forms_with_them():
