@@ -126,7 +126,7 @@ libraries: {gensim: 4.4.0, myfm: 0.4.0, scikit-learn: 1.9.1, tomotopy: 0.14.0}
 methods:
   topic_model:
     label: TopicModel (ours)
-    revision: 1
+    revision: 2
     adapter: geometric:topic_model
     colour: "#6a1b9a"
     marker: "*"

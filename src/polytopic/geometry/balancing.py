@@ -13,12 +13,10 @@ _DOCUMENTS_FOR_A_STEP = 50  # In a tiny corpus every word is rare.
 _ENTRIES_FOR_A_PAIR = 1_000_000  # Of parts, each with a table of its own.
 
 
-class BalancedCounts:
-    """A = D₁ X D₂ for some documents and their most widespread `words`. Its columns have norm 1.
+class ScaledCounts:
+    """A = D₁ X D₂ for some documents and their most widespread `words`. A subclass chooses the scaling."""
 
-    Scaling keeps the rank. It goes by the counts' squares, so a word that comes in bursts weighs less, and the
-    singular values of pure noise end at `edge` = 1 + √(V/M), bursts or none.
-    """
+    scales: np.ndarray  # D₂, which the stored values lack.
 
     def __init__(self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers) -> None:
         self._workers = workers
@@ -31,10 +29,7 @@ class BalancedCounts:
         places[self.words] = np.arange(len(self.words))
 
         self._rows = _restricted(rows, documents, places, sizes.sum())
-        squares = _balance(self._rows, _balance(self._rows, np.zeros(len(sizes)), False), True)
-        self.scales = (1 / np.sqrt(squares)).astype(np.float32)  # D₂, which the stored values lack.
         self.shape = len(self._rows[0]) - 1, len(self.words)
-        self.edge = 1 + np.sqrt(self.shape[1] / self.shape[0])
 
     def times(self, vectors: np.ndarray, n_rows: int) -> np.ndarray:
         """The first rows of A · vectorsᵀ."""
@@ -56,6 +51,20 @@ class BalancedCounts:
 
         total = reduce(np.add, self._workers.map(product, range(n_parts)))
         return total.transpose(0, 2, 1).reshape(-1, self.shape[1])[: len(vectors)] * self.scales
+
+
+class BalancedCounts(ScaledCounts):
+    """Scaled so that the columns have norm 1.
+
+    Scaling keeps the rank. It goes by the counts' squares, so a word that comes in bursts weighs less, and the
+    singular values of pure noise end at `edge` = 1 + √(V/M), bursts or none.
+    """
+
+    def __init__(self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers) -> None:
+        super().__init__(rows, documents, n_words, workers)
+        squares = _balance(self._rows, _balance(self._rows, np.zeros(self.shape[1]), False), True)
+        self.scales = (1 / np.sqrt(squares)).astype(np.float32)
+        self.edge = 1 + np.sqrt(self.shape[1] / self.shape[0])
 
 
 @njit(nogil=True, cache=True)

@@ -12,7 +12,7 @@ SMOOTHING = 0.05  # η, for the words that occur.
 _UNSEEN = 1e-12  # The chance of any other word: the same in every topic, so that it favours none.
 MAX_PASSES, TOLERANCE = 9, 0.04
 
-_FIRST_PRIOR, _PRIOR_RANGE = 0.1, np.array([0.01, 2.0])  # Of the mean α.
+_FIRST_PRIOR = 0.1  # The mean α.
 _OWN_PART = 0.7  # A token's typical Σγ²: its part in Σn² that says nothing of its document.
 _FIRST_STEPS, _STEPS = 4, 2
 _LENGTHS, _UNHELD_STEPS = (100, 500), (8, 12)  # From the prior, a longer document needs more steps.
@@ -25,17 +25,33 @@ _NEARING = 0.72  # A cosine. Merging such topics midway mostly saves merging the
 
 
 @dataclass(frozen=True)
+class Priors:
+    """η, and the range in which the mean α is learnt. Where the two ends cross, `greatest` holds."""
+
+    smoothing: float = SMOOTHING
+    least: float = 0.01
+    greatest: float = 2.0
+
+
+USUAL_PRIORS = Priors()
+
+
+@dataclass(frozen=True)
 class Estimate:
-    """The expected count of each word in each topic (K × V), and the documents' Dirichlet prior α (K)."""
+    """The expected count of each word in each topic (K × V), and the documents' Dirichlet prior α (K).
+
+    `documents` says of how many documents each topic is the largest, among those whose counts were held.
+    """
 
     counts: np.ndarray
     prior: np.ndarray
+    documents: np.ndarray
 
 
-def smoothed(counts: np.ndarray) -> np.ndarray:
+def smoothed(counts: np.ndarray, smoothing: float = SMOOTHING) -> np.ndarray:
     """Topics from their expected counts."""
     seen = counts.any(axis=0)
-    topics = counts + np.float64(SMOOTHING) * seen
+    topics = counts + np.float64(smoothing) * seen
     topics[:, ~seen] = _UNSEEN * topics.sum(axis=1, keepdims=True)
     return topics / topics.sum(axis=1, keepdims=True)
 
@@ -56,6 +72,7 @@ def refine(
     memory: np.ndarray | None = None,
     merge: bool = False,
     patient: bool = False,
+    priors: Priors = USUAL_PRIORS,
 ) -> Estimate:
     """Fit LDA to `documents` (shuffled rows, none empty) from `topics`. `memory` is K × V counts from other documents.
 
@@ -65,21 +82,25 @@ def refine(
     before the larger blocks. If `patient`, slow progress is given more passes.
     """
     sample = documents[: max(1, min(_HELD_DOCUMENTS, len(documents) * _HELD_ENTRIES // len(rows[1])))]
-    fit, held = _OnlineEM(rows, topics, workers, memory), _kernels.table(len(sample), len(topics))
+    fit, held = _OnlineEM(rows, topics, workers, memory, priors), _kernels.table(len(sample), len(topics))
     fit.sweep(sample, _BLOCKS, held, _FIRST_STEPS)
     first = fit.log_strength
     steps = _settle(fit, sample, held, max_passes - 1 - len(_CLOSING_BLOCKS), tolerance)
     if patient and len(sample) == len(documents) and abs(fit.log_strength - first) > _SLOW_DRIFT:
         steps = _wait_for_prior(fit, sample, held)
-    if merge and len(sums := merging(counts := fit.estimate().counts, _NEARING)) < len(topics):
-        fit, held = _OnlineEM(rows, smoothed(sums @ counts), workers, None), _merged(held, sums)
+    if merge and len(sums := merging(counts := fit.counts, _NEARING)) < len(topics):
+        fit, held = (
+            _OnlineEM(rows, smoothed(sums @ counts, priors.smoothing), workers, None, priors),
+            _merged(held, sums),
+        )
         fit.sweep(sample, _BLOCKS, held, _STEPS)
     if len(sample) < len(documents):
         _close_on_all(fit, documents, held[:0])
     else:
         for n_blocks in _CLOSING_BLOCKS[max(0, len(_CLOSING_BLOCKS) + 1 - max_passes) :]:
             fit.sweep(sample, n_blocks, held, steps)
-    return fit.estimate()
+    largest = held[:, : len(fit.prior)].argmax(axis=1)
+    return Estimate(fit.counts, fit.prior, np.bincount(largest, minlength=len(fit.prior)))
 
 
 def _settle(fit: "_OnlineEM", sample: np.ndarray, held: np.ndarray, passes: int, tolerance: float) -> int:
@@ -119,26 +140,28 @@ def _close_on_all(fit: "_OnlineEM", documents: np.ndarray, nothing_held: np.ndar
 class _OnlineEM:
     """The topics' running counts, scaled to the whole corpus, and the prior."""
 
-    def __init__(self, rows: _kernels.Rows, topics: np.ndarray, workers: Workers, memory: np.ndarray | None) -> None:
-        self._rows, self._workers = rows, workers
+    def __init__(
+        self, rows: _kernels.Rows, topics: np.ndarray, workers: Workers, memory: np.ndarray | None, priors: Priors
+    ) -> None:
+        self._rows, self._workers, self._priors = rows, workers, priors
         (self._n_topics, n_words), self.n_parameters = topics.shape, topics.size
         seen = np.zeros(n_words, dtype=bool) if memory is None else np.array(memory.any(axis=0))
         self.tokens = _kernels.survey(rows, seen)
         self._counts, self._topics = (_kernels.table(n_words, self._n_topics) for _ in range(2))
         self._sizes = np.full(self._n_topics, self.tokens / self._n_topics)
         self._counts[:, : self._n_topics] = topics.T * self._sizes
-        self._prior = np.full(self._n_topics, _FIRST_PRIOR)
+        self.prior = np.full(self._n_topics, min(_FIRST_PRIOR, priors.greatest))
         worth = len(rows[1]) / (_BLOCKS * _ENTRIES_FOR_A_WORD * n_words)
         n_parts = 2 ** int(np.log2(np.clip(worth, 2, 16)))  # Set by the data, so that threads change no bit.
         self._tallies = _kernels.table(n_parts * n_words, self._n_topics).reshape(n_parts, n_words, -1)
-        self._base, self._base_sizes = _kernels.table(1, self._n_topics), seen.sum() * SMOOTHING
+        self._base, self._base_sizes = _kernels.table(1, self._n_topics), seen.sum() * priors.smoothing
         if memory is not None:
             self._base, self._base_sizes = (
                 _kernels.table(n_words, self._n_topics),
                 self._base_sizes + memory.sum(axis=1),
             )
             self._base[:, : self._n_topics] = memory.T
-        self._base += SMOOTHING
+        self._base += priors.smoothing
         self._blend(1, 0)
 
     def sweep(self, documents: np.ndarray, n_blocks: int, held: np.ndarray, steps: int) -> float:
@@ -151,20 +174,21 @@ class _OnlineEM:
             add = rate * self.tokens / sizes.sum()
             self._sizes = (1 - rate) * self._sizes + add * sizes
             self._blend(1 - rate, add)
-            self._prior = _prior_by_moments(self._sizes, heard.sum(), squares.sum(), pairs.sum())
+            self.prior = _prior_by_moments(self._sizes, heard.sum(), squares.sum(), pairs.sum(), self._priors)
             moved, seen = moved + change.sum() / 2, seen + sizes.sum()
         return moved / seen
 
     @property
     def log_strength(self) -> float:
-        return float(np.log(self._prior.sum()))
+        return float(np.log(self.prior.sum()))
 
-    def estimate(self) -> Estimate:
-        return Estimate(np.ascontiguousarray(self._counts[:, : self._n_topics].T), self._prior)
+    @property
+    def counts(self) -> np.ndarray:
+        return np.ascontiguousarray(self._counts[:, : self._n_topics].T)
 
     def _visit(self, documents: np.ndarray, held: np.ndarray, parts: np.ndarray, steps: int) -> np.ndarray:
         def visit(number: int) -> np.ndarray:
-            part, scratch, tally = slice(*parts[number]), _kernels.scratch_for(self._prior), self._tallies[number]
+            part, scratch, tally = slice(*parts[number]), _kernels.scratch_for(self.prior), self._tallies[number]
             return _kernels.visit(self._rows, documents[part], self._topics, held[part], steps, scratch, tally)
 
         return np.sum(self._workers.map(visit, range(len(parts))), axis=0)[:, : self._n_topics]
@@ -177,11 +201,16 @@ class _OnlineEM:
         self._workers.split(_kernels.blend, len(self._counts), *tables, *factors, cells=self._tallies.size)
 
 
-def _prior_by_moments(sizes: np.ndarray, tokens: float, squares: float, pairs: float) -> np.ndarray:
+def _prior_by_moments(sizes: np.ndarray, tokens: float, squares: float, pairs: float, priors: Priors) -> np.ndarray:
     """α = α₀m for the topics' shares m: two tokens of a document share a topic with chance (1 + α₀Σm²) / (1 + α₀)."""
     shares = sizes / sizes.sum()
     strength = _FIRST_PRIOR * len(shares)
     if pairs >= 2 * tokens:  # Documents of a token or so say nothing of it.
         same = (squares - _OWN_PART * tokens) / (pairs - tokens)
-        strength = np.clip((1 - same) / max(same - shares @ shares, 1e-9), *(len(shares) * _PRIOR_RANGE))
-    return strength * np.maximum(shares, 1e-3 / len(shares))
+        strength = (1 - same) / max(same - shares @ shares, 1e-9)
+    return spread_prior(np.clip(strength, len(shares) * priors.least, len(shares) * priors.greatest), sizes)
+
+
+def spread_prior(strength: float, sizes: np.ndarray) -> np.ndarray:
+    """α of about that sum, in proportion to the topics' sizes, and never 0."""
+    return strength * np.maximum(sizes / sizes.sum(), 1e-3 / len(sizes))

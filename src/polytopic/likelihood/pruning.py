@@ -5,6 +5,14 @@ import numpy as np
 NEAR = 0.8  # A cosine.
 _SAME = 0.02  # Of the centre's norm: for topics that are all at the centre.
 _MIN_SHARE = 0.01  # Of an even share.
+_MIN_DOCUMENTS = 3
+
+
+def pruning(counts: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """`merging`, less the topics that are the largest of next to no `documents` (K)."""
+    sums = merging(counts)
+    held = sums @ documents
+    return sums[held >= min(max(_MIN_DOCUMENTS, _MIN_SHARE * held.mean()), held.mean() / 2)]
 
 
 def merging(counts: np.ndarray, near: float = NEAR) -> np.ndarray:

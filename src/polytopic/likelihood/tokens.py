@@ -9,6 +9,7 @@ from polytopic.likelihood._kernels import Rows
 _RANGE = 1e-6, 1e12  # Of an entry, in tokens: its square must fit single precision.
 _GREATEST_COUNT = 1000
 _MARKS, _MIN_DISTINCT = 12, 50
+_USUAL, _LONGEST, _GREATEST_PART = 0.9, 3, 1 / 200
 
 
 def token_size(counts: sparse.csr_array) -> float:
@@ -30,6 +31,57 @@ def as_rows(counts: sparse.csr_array, token: float = 1.0) -> Rows:
             np.divide(counts.data, token, out=values, dtype=np.float64, casting="same_kind")
         np.clip(values, *_RANGE, out=values)
     return counts.indptr.astype(np.uint64), np.require(counts.indices, np.int32, ["C", "W"]).view(np.uint32), values
+
+
+def as_matrix(rows: Rows, n_words: int) -> sparse.csr_array:
+    """The rows as SciPy holds them, with the same values."""
+    indptr, columns, values = rows
+    return sparse.csr_array((values, columns.view(np.int32), indptr.astype(np.int64)), (len(indptr) - 1, n_words))
+
+
+def lengths_of(rows: Rows) -> np.ndarray:
+    """The number of tokens in each row that is not empty."""
+    return np.add.reduceat(rows[2], _starts(rows))
+
+
+def without_giants(rows: Rows) -> Rows:
+    """The rows, with any that would outweigh the corpus scaled down.
+
+    With L the length that nine documents in ten stay within, no word counts more than L in a document, and no
+    document more than 3L or, in a large corpus, L for every 200 documents.
+    """
+    indptr, columns, values = rows
+    lengths = lengths_of(rows)
+    usual = np.quantile(lengths, _USUAL, method="lower")
+    scales = np.minimum(1, usual * max(_LONGEST, _GREATEST_PART * len(lengths)) / lengths)
+    if values.max() > usual:
+        scales = np.minimum(scales, usual / np.maximum.reduceat(values, _starts(rows)))
+    if scales.min() == 1:
+        return rows
+    sizes = np.diff(indptr).astype(np.int64)
+    return indptr, columns, np.maximum(values * np.repeat(scales, sizes[sizes > 0]), _RANGE[0], dtype=np.float32)
+
+
+def without_scaled(rows: Rows, documents: np.ndarray) -> np.ndarray:
+    """`documents` less the giants, which still hold all their words though each counts for under half a token."""
+    sizes = np.diff(rows[0])
+    lengths = np.zeros(len(sizes))
+    lengths[sizes > 0] = lengths_of(rows)
+    kept = documents[sizes[documents] <= 2 * lengths[documents]]
+    return kept if len(kept) else documents
+
+
+def halves(counts: sparse.csr_array, rng: np.random.Generator) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """Two matrices that add up to `counts`: a coin sends each token, or fraction of one, to either."""
+    fractions, whole = np.modf(counts.data.astype(np.float64))
+    first = rng.binomial(whole.astype(np.int64), 0.5) + fractions * rng.integers(2, size=counts.nnz)
+    half = sparse.csr_array((first, counts.indices, counts.indptr), counts.shape, copy=True)
+    half.eliminate_zeros()
+    return half, counts - half
+
+
+def _starts(rows: Rows) -> np.ndarray:
+    return rows[0][:-1][np.diff(rows[0]) > 0].astype(np.int64)
 
 
 def shuffled_documents(rows: Rows, rng: np.random.Generator) -> np.ndarray:

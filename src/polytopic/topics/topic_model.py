@@ -1,5 +1,7 @@
 """Our own estimator: a geometric start, finished on the likelihood."""
 
+from functools import partial
+from itertools import permutations
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -12,19 +14,17 @@ from polytopic._counts import as_counts, is_whole, only_words
 from polytopic._parameters import Interval
 from polytopic._threads import Workers
 from polytopic._warnings import FRACTIONS, warn
-from polytopic.geometry.balancing import BalancedCounts
-from polytopic.geometry.spectrum import Spectrum
-from polytopic.geometry.vertices import find_vertices
 from polytopic.likelihood._kernels import Rows
-from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, known_words, refine, smoothed
-from polytopic.likelihood.pruning import merging
-from polytopic.likelihood.shares import infer_shares
-from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size, without_copies
+from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, known_words, smoothed
+from polytopic.likelihood.emphasis import refine_with_emphasis
+from polytopic.likelihood.pruning import merging, pruning
+from polytopic.likelihood.shares import infer_shares, log_likelihood
+from polytopic.likelihood.tokens import as_matrix, as_rows, halves, shuffled_documents, token_size, without_giants
 from polytopic.topics._base import TopicPolytope, empty_documents
+from polytopic.topics._start import Start, find_start
 
-_SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
-_BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
-_PASSES_AFTER_MERGING = 4
+_FEW_PASSES = 4
+_REWEIGHTINGS = 2
 _WIDE = 20_000  # Among more columns than this, it pays to look for unused ones.
 
 
@@ -113,16 +113,17 @@ class TopicModel(TopicPolytope):
         n_words = counts.shape[1]
         words = np.bincount(counts.indices, minlength=n_words) > 0 if n_words > _WIDE else np.ones(n_words, dtype=bool)
         counts = only_words(counts, words)
-        rows = as_rows(counts, token := token_size(counts))
+        rows = without_giants(as_rows(counts, token := token_size(counts)))
         documents = shuffled_documents(rows, rng)
         with Workers(self.n_jobs) as workers:
-            estimate = self._finish(rows, documents, *self._start(counts, rows, documents, workers, rng), workers)
+            start = find_start(rows, documents, counts.shape[1], self.n_components, self.resolution, rng, workers)
+            estimate = self._finish(rows, documents, start, workers)
         order = np.argsort(-estimate.counts.sum(axis=1), kind="stable")
         expected = np.zeros((len(order), n_words), dtype=np.float32)
         expected[:, words] = estimate.counts[order]
-        topics, prior = smoothed(expected), estimate.prior[order]
+        topics, prior = smoothed(expected, start.priors.smoothing), estimate.prior[order]
         validate_data(self, X, skip_check_array=True)
-        self._keep(topics, prior, token, 0.0)
+        self._keep(topics, prior, token, start.emphasis)
         if len(topics) == 1:
             warn(self._explain_one_topic(len(documents)))
         elif self.n_components and (distinct := len(merging(estimate.counts))) < len(topics):
@@ -137,47 +138,88 @@ class TopicModel(TopicPolytope):
 
         A document with no other words gets `mean_proportions_`, with a warning.
         """
+        counts = self._checked(X)
+        shares = self._shares(counts, self.token_size_)
+        shares[empty_documents(only_words(counts, known_words(self.components_)))] = self.mean_proportions_
+        return shares
+
+    def score(self, X: Any, y: None = None) -> float:
+        """The log-likelihood of documents. On held-out ones, as in `GridSearchCV`, the higher is the better model.
+
+        Each document's tokens are dealt into two halves, and each half is predicted from the other's shares. Words
+        that `fit` never saw are left out.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_words)
+            Word counts.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        float
+        """
+        return self._log_likelihood(X)[0]
+
+    def perplexity(self, X: Any) -> float:
+        """exp(−`score` / the number of tokens scored). Lower is better.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_words)
+            Word counts.
+
+        Returns
+        -------
+        float
+        """
+        total, tokens = self._log_likelihood(X)
+        if tokens == 0:
+            raise ValueError("X holds no word that fit saw, so it has no perplexity.")
+        return float(np.exp(-total / tokens))
+
+    def _checked(self, X: Any) -> sparse.csr_array:
         check_is_fitted(self, "components_")
         counts = as_counts(X)
         validate_data(self, X, reset=False, skip_check_array=True)
+        return counts
+
+    def _shares(self, counts: sparse.csr_array, token: float) -> np.ndarray:
         with Workers(self.n_jobs) as workers:
-            shares = infer_shares(counts, self.components_, self.doc_topic_prior_, workers, self.token_size_)
-        shares[empty_documents(only_words(counts, known_words(self.components_)))] = self.mean_proportions_
-        return shares
+            return infer_shares(
+                counts, self.components_, self.doc_topic_prior_, workers, token, emphasis=self.emphasis_
+            )
+
+    def _log_likelihood(self, X: Any) -> tuple[float, float]:
+        counts = self._checked(X)
+        tokens = as_matrix(as_rows(counts, self.token_size_), counts.shape[1])
+        parts = halves(sparse.csr_array(tokens.multiply(known_words(self.components_))), np.random.default_rng(0))
+        total = sum(
+            log_likelihood(scored, self.components_, self._shares(seen, 1)) for seen, scored in permutations(parts)
+        )
+        return total, sum(part.sum() for part in parts)
 
     def _keep(self, topics: np.ndarray, prior: np.ndarray, token_size: float, emphasis: float) -> None:
         self.components_, self.n_components_ = topics, len(topics)
         self.doc_topic_prior_, self.mean_proportions_ = prior, prior / prior.sum()
         self.token_size_, self.emphasis_ = token_size, emphasis
 
-    def _start(
-        self, counts: sparse.csr_array, rows: Rows, documents: np.ndarray, workers: Workers, rng: np.random.Generator
-    ) -> tuple[np.ndarray, bool]:
-        """The vertices of a sample's polytope, and whether only noise lies outside it.
-
-        Topics beyond its dimension start from documents. Copies are left out, since their noise would pass for topics.
-        """
-        sample = documents[: int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / counts.nnz)))]
-        matrix = BalancedCounts(rows, without_copies(rows, sample), counts.shape[1], workers)
-        spectrum = Spectrum(matrix, rng)
-        count = self.n_components or max(1, round(self.resolution * spectrum.count_topics()))
-        topics = find_vertices(matrix, spectrum, count, rng)
-        exact = spectrum.ends_at(len(topics))
-        if lacking := (self.n_components or len(topics)) - len(topics):
-            seeds = counts[documents[:lacking]].toarray().astype(np.float64)
-            seeds /= seeds.max(axis=1, keepdims=True)
-            topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])
-        return (1 - _BACKGROUND) * topics + _BACKGROUND * matrix.frequencies, exact
-
-    def _finish(self, rows: Rows, documents: np.ndarray, topics: np.ndarray, exact: bool, workers: Workers) -> Estimate:
-        """EM; and where K is ours to choose, a little more each time that topics are merged."""
-        merge, passes, patient = self.n_components is None, self.max_passes or MAX_PASSES, exact and not self.max_passes
-        estimate = refine(
-            rows, documents, topics, workers, max_passes=passes, tolerance=self.tol, merge=merge, patient=patient
-        )
-        while merge and len(sums := merging(estimate.counts)) < len(estimate.counts):
-            topics = smoothed(sums @ estimate.counts)
-            estimate = refine(rows, documents, topics, workers, max_passes=_PASSES_AFTER_MERGING)
+    def _finish(self, rows: Rows, documents: np.ndarray, start: Start, workers: Workers) -> Estimate:
+        """EM; and where K is ours to choose, a little more each time that topics are merged or dropped."""
+        run = partial(refine_with_emphasis, rows, workers=workers, emphasis=start.emphasis, priors=start.priors)
+        topics, sizes = start.topics, start.sizes
+        for _ in range(round(_REWEIGHTINGS * start.emphasis)):  # Better topics give better weights.
+            counts = run(documents, topics, sizes, max_passes=_FEW_PASSES).counts
+            topics, sizes = smoothed(counts, start.priors.smoothing), counts.sum(axis=1)
+        merge, passes = self.n_components is None, self.max_passes or MAX_PASSES
+        patient = start.exact and not self.max_passes
+        estimate = run(documents, topics, sizes, max_passes=passes, tolerance=self.tol, merge=merge, patient=patient)
+        while merge and len(sums := pruning(estimate.counts, estimate.documents)) < len(estimate.counts):
+            counts = sums @ estimate.counts
+            estimate = run(
+                documents, smoothed(counts, start.priors.smoothing), counts.sum(axis=1), max_passes=_FEW_PASSES
+            )
         return estimate
 
     def _explain_one_topic(self, n_documents: int) -> str:
