@@ -2,9 +2,10 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.special import betaincinv
+from scipy.special import betaincinv, ndtri, stdtrit
 
 _TAILS = 0.025, 0.975
+_BORROWED = 3  # The degrees of freedom that the corpus's spread adds to a set's own.
 
 
 def share_intervals(shares: np.ndarray, codes: np.ndarray, n_codes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -24,11 +25,9 @@ def share_intervals(shares: np.ndarray, codes: np.ndarray, n_codes: int) -> tupl
         means = np.clip(sums / sizes, 0, 1)
         # A dispersion is a variance as a part of the greatest that shares with the same mean can have.
         usual = _dispersion(sizes.sum(axis=0), sums.sum(axis=0), squares.sum(axis=0))
-        own_weight, usual_weight = (sizes - 1) * means * (1 - means), usual
-        dispersion = (own_weight * _dispersion(sizes, sums, squares) + usual_weight * usual) / (
-            own_weight + usual_weight
-        )
-        tosses = sizes / dispersion
+        weight = (sizes - 1) * means * (1 - means)
+        dispersion = (weight * _dispersion(sizes, sums, squares) + usual**2) / (weight + usual)
+        tosses = sizes / dispersion * (ndtri(_TAILS[1]) / stdtrit(sizes + _BORROWED, _TAILS[1])) ** 2
     low, high = (betaincinv(tosses * means + 0.5, tosses * (1 - means) + 0.5, tail) for tail in _TAILS)
     return np.minimum(low, means), np.maximum(high, means)
 
