@@ -117,7 +117,7 @@ def test_damage_anywhere_is_refused_or_changes_nothing(file, rng, tmp_path):
     assert all(refusal.startswith(f"{path} is damaged") for refusal in refusals)
 
 
-@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
 def test_a_member_wrongly_marked_as_compressed_is_refused(saved, method):
     content = bytearray(saved.read_bytes())
     content[content.index(b"PK\x01\x02") + 10] = method  # In the directory's first entry.
@@ -129,7 +129,7 @@ def test_a_member_wrongly_marked_as_compressed_is_refused(saved, method):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "newer.*Upgrade"),
+        ({"format_version": 3}, "newer.*Upgrade"),
         ({"format_version": 7, "estimator": "Later", "attributes": None}, "version 7, newer.*Upgrade"),
         ({"format_version": 0}, "damaged.*no format version"),
         ({"format_version": "1"}, "damaged.*no format version"),

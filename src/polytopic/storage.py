@@ -1,5 +1,6 @@
 """Model files: a zip of `.npy` arrays and a JSON header, with no pickle. docs/formats.md gives the layout."""
 
+import hashlib
 import io
 import json
 import os
@@ -7,30 +8,29 @@ import zipfile
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator
 
 import polytopic
 from polytopic._files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER = "model.json"
+_LEVEL = 1  # The higher levels of compression take several times as long, to save a few per cent.
+
+Members = dict[str, np.ndarray]
 
 
 def save(model: BaseEstimator, path: str | os.PathLike[str]) -> None:
     """Write a model's parameters and fitted attributes; a failure leaves any earlier file as it was."""
-    arrays: list[np.ndarray] = []
-    fitted = {key: value for key, value in vars(model).items() if key.endswith("_") and key[0] != "_"}
-    header = {
-        "format_version": FORMAT_VERSION,
-        "estimator": type(model).__name__,
-        "parameters": _parameters(model, arrays),
-        "attributes": {key: _encode(value, arrays) for key, value in fitted.items()},
-    }
+    members: Members = {}
+    header = {"format_version": FORMAT_VERSION} | _fitted(model, members)
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header, indent=1))
-        for number, array in enumerate(arrays):
-            with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
+        # A bare `ZipInfo` carries no date, so that the same model gives the same bytes.
+        archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header), zipfile.ZIP_DEFLATED, _LEVEL)
+        for name, array in members.items():
+            np.save(content := io.BytesIO(), array, allow_pickle=False)
+            archive.writestr(zipfile.ZipInfo(name), content.getbuffer(), zipfile.ZIP_DEFLATED, _LEVEL)
 
 
 def load(path: str | os.PathLike[str]) -> Any:
@@ -57,11 +57,21 @@ def load(path: str | os.PathLike[str]) -> Any:
     )
 
 
-def _parameters(model: BaseEstimator, arrays: list[np.ndarray]) -> dict[str, Any]:
+def _fitted(model: BaseEstimator, members: Members) -> dict[str, Any]:
+    fitted = {key: value for key, value in vars(model).items() if key.endswith("_") and key[0] != "_"}
+    return {
+        "estimator": type(model).__name__,
+        "parameters": _parameters(model, members),
+        "attributes": {key: _encode(value, members) for key, value in fitted.items()},
+    }
+
+
+def _parameters(model: BaseEstimator, members: Members) -> dict[str, Any]:
     """A Dask client is a connection, not a setting, and is left out."""
     if _public_estimator(type(model).__name__) is not type(model):
         raise TypeError(f"Only polytopic's own estimators can be saved, not {type(model).__name__}.")
-    return {key: _encode(value, arrays) for key, value in model.get_params(deep=False).items() if key != "client"}
+    settings = model.get_params(deep=False).items()
+    return {key: _encode(value, members, fitted=False) for key, value in settings if key != "client"}
 
 
 def _restore(header: dict[str, Any], archive: zipfile.ZipFile) -> BaseEstimator:
@@ -77,7 +87,7 @@ def _public_estimator(name: str) -> type[BaseEstimator] | None:
     return found if isinstance(found, type) else None
 
 
-def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
+def _encode(value: Any, members: Members, fitted: bool = True) -> Any:
     """A JSON scalar, or an object whose one key names the kind of value."""
     match value:
         case np.generic():
@@ -87,17 +97,40 @@ def _encode(value: Any, arrays: list[np.ndarray]) -> Any:
         case np.ndarray() if value.dtype == object:
             return {"strings": value.tolist()}
         case np.ndarray():
-            arrays.append(value)
-            return {"array": f"{len(arrays) - 1}.npy"}
+            return _packed(value, members)
+        case sparse.csr_array():
+            # Within a row the columns rise, so their steps are small. Unsigned arithmetic wraps, and wraps back.
+            columns = value.indices.astype(np.min_scalar_type(value.shape[1]))
+            parts = value.data, np.diff(columns, prepend=columns.dtype.type(0)), np.diff(value.indptr)
+            return {"sparse": [*(_packed(part, members) for part in parts), int(value.shape[1])]}
         case np.random.RandomState():
-            return {"random_state": [_encode(part, arrays) for part in value.get_state()]}
+            return {"random_state": [_encode(part, members) for part in value.get_state()]}
         case list() | tuple():
-            return {"list" if isinstance(value, list) else "tuple": [_encode(item, arrays) for item in value]}
+            return {"list" if isinstance(value, list) else "tuple": [_encode(item, members) for item in value]}
         case dict():
-            return {"pairs": [[_encode(part, arrays) for part in pair] for pair in value.items()]}
+            return {"pairs": [[_encode(part, members) for part in pair] for pair in value.items()]}
+        case BaseEstimator() if fitted:
+            return {"fitted": _fitted(value, members)}
         case BaseEstimator():
-            return {"unfitted": {"estimator": type(value).__name__, "parameters": _parameters(value, arrays)}}
+            return {"unfitted": {"estimator": type(value).__name__, "parameters": _parameters(value, members)}}
     raise TypeError(f"A {type(value).__name__} cannot be saved in a model file.")
+
+
+def _packed(array: np.ndarray, members: Members) -> dict[str, Any]:
+    """An array in the narrowest type that loses nothing, stored once however often it occurs.
+
+    The first bytes of all its values come first, then the second, and so on, which compresses much better.
+    """
+    narrow = array
+    if array.dtype.kind in "iu" and array.size and array.min() >= 0:
+        narrow = array.astype(np.min_scalar_type(array.max()))
+    elif array.dtype == np.float64:
+        with np.errstate(over="ignore", under="ignore"):
+            narrow = single if np.array_equal(single := array.astype(np.float32), array) else array
+    planes = np.ascontiguousarray(narrow.ravel().view(np.uint8).reshape(-1, narrow.itemsize).T)
+    name = f"{hashlib.sha256(planes.data).hexdigest()[:24]}-{narrow.itemsize}.npy"
+    members[name] = planes
+    return {"packed": [name, narrow.dtype.str, array.dtype.str, list(array.shape)]}
 
 
 def _decode(value: Any, archive: zipfile.ZipFile) -> Any:
@@ -106,6 +139,18 @@ def _decode(value: Any, archive: zipfile.ZipFile) -> Any:
             return np.array(strings, dtype=object)
         case {"array": name}:
             return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)  # `read` checks the CRC.
+        case {"packed": [name, stored, dtype, shape]}:
+            planes = _decode({"array": name}, archive)
+            return np.ascontiguousarray(planes.T).ravel().view(stored).astype(dtype, copy=False).reshape(shape)
+        case {"sparse": [*parts, n_columns]}:
+            values, steps, sizes = (_decode(part, archive) for part in parts)
+            columns, starts = steps.cumsum(dtype=steps.dtype), np.append(0, sizes.cumsum())
+            index = np.int32 if len(values) < 2**31 else np.int64
+            matrix = sparse.csr_array((values, columns.astype(index), starts.astype(index)), (len(sizes), n_columns))
+            matrix.check_format()  # The kernels trust the columns.
+            return matrix
+        case {"fitted": header}:
+            return _restore(header, archive)
         case {"random_state": parts}:
             rng = np.random.RandomState()
             rng.set_state(tuple(_decode(part, archive) for part in parts))

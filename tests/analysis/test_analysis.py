@@ -5,8 +5,7 @@ import pytest
 
 from polytopic.analysis import fit_topics, open_analysis
 from polytopic.analysis.effects import effect_grid
-from polytopic.analysis.pooling import pooled_groups, runs_of_periods
-from polytopic.analysis.trends import births
+from polytopic.analysis.trends import runs_of_periods
 from polytopic.likelihood.attribution import Attribution
 from polytopic.likelihood.tokens import as_rows
 
@@ -51,14 +50,8 @@ def test_a_fixed_vocabulary_never_grows(write):
     assert found.words == words
 
 
-def test_small_periods_and_groups_are_pooled():
+def test_small_periods_are_pooled():
     assert runs_of_periods(np.array([9, 1, 1, 2, 5, 5, 5, 7]), 3).tolist() == [5, 1, 1, 1, 5, 5, 5, 5]
-    assert pooled_groups(np.array(list("aaaabbcd"), dtype=object), 3).tolist() == [*"aaaa", *["(small groups)"] * 4]
-
-
-def test_a_birth_is_a_rise_from_next_to_nothing():
-    shares = np.array([[0.9, 0.01, 0.09], [0, 0, 0], [0.7, 0.01, 0.29], [0.2, 0.4, 0.4]])
-    assert births(np.array([50, 0, 50, 50]), shares) == [None, 3, None]
 
 
 def test_expected_counts_share_out_every_token_as_the_posterior_does(small):
@@ -71,7 +64,7 @@ def test_expected_counts_share_out_every_token_as_the_posterior_does(small):
 def test_the_documents_shares_are_the_estimators_own(small):
     found = fit_topics(small.counts, vocab=[f"w{n}" for n in range(400)])
     assert found.documents.filter(like="topic").to_numpy() == pytest.approx(
-        found.model.transform(small.counts), abs=0.02
+        found.model.transform(small.counts), abs=1e-6
     )
 
 

@@ -25,4 +25,4 @@ def run(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def table():
-    return lambda path: pd.read_csv(path, dtype={"id": str}, keep_default_na=False)
+    return lambda path: pd.read_csv(path, dtype={"id": str}, keep_default_na=False, na_values=[""])

@@ -45,7 +45,7 @@ def test_time_and_group_choose_the_estimator_and_any_can_be_updated(run, table, 
     assert subjects_of(table("out/topics.csv")) == [*before, "moon"]
     assert result.out.count("(new)") == 1
     after = table("out/documents.csv")
-    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=0.0))
+    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=np.nan))
     assert after.topic_3[122::3].min() > 0.9
 
 
@@ -94,7 +94,7 @@ def test_counts_with_a_vocabulary_and_metadata(run, table, write, small):
     assert "--metadata" in run("fit docword.txt --vocab vocab.txt --time year --out out", 1).err
     about = pd.DataFrame({"year": np.repeat([2001, 2002], 600)})
     run("fit docword.txt --vocab vocab.txt --metadata about.csv --time year --out out", about=about)
-    assert [record["period"] for record in load("out/model.zip").history_] == [2001, 2002]
+    assert load("out/model.zip").periods_.tolist() == [2001, 2002]
     assert table("out/topics.csv").words.str.fullmatch(r"(word_\d+ ?){20}").tolist() == [True] * 5
     run("apply out docword.txt --metadata about.csv --out shares.csv")
     pd.testing.assert_frame_equal(table("shares.csv"), table("out/documents.csv"))

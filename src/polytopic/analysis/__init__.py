@@ -1,8 +1,7 @@
 """From a user's documents or table to results that they can read. The command line is a thin layer over this."""
 
-from polytopic.analysis.first_fit import fit_topics
 from polytopic.analysis.interactions import InteractionAnalysis, fit_interactions
 from polytopic.analysis.opening import open_analysis
-from polytopic.analysis.topics import TopicAnalysis
+from polytopic.analysis.topics import TopicAnalysis, fit_topics
 
 __all__ = ["InteractionAnalysis", "TopicAnalysis", "fit_interactions", "fit_topics", "open_analysis"]

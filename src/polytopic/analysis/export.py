@@ -2,29 +2,36 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import polars as pl
 
 ENDINGS = (".csv", ".tsv", ".parquet")
 
-_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_FORMULA = r"^[\s\p{C}]*[=+\-@]"  # A spreadsheet may skip spaces and control characters before the sign.
+_NUMBER = r"^ *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _DECIMALS = 6
 
 
-def write_frame(columns: dict[str, list[str] | np.ndarray], path: Path, ending: str = ".csv") -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def write_frame(columns: dict[str, Any], path: Path, ending: str = ".csv") -> None:
+    """Lists are text, and arrays numbers. NaN is left blank. Text that could run as a formula gets an apostrophe."""
     frame = pl.DataFrame(
-        [pl.Series(name, v, pl.String if isinstance(v, list) else None) for name, v in columns.items()]
+        {
+            name: pl.Series(v, dtype=pl.String if isinstance(v, list) else None, nan_to_null=True)
+            for name, v in columns.items()
+        }
     )
     with path.open("wb") as file:
         if ending == ".parquet":
             frame.write_parquet(packed := io.BytesIO())  # Polars would hide a full disk in an error of its own.
             file.write(packed.getbuffer())
             return
-        for name in frame.select(pl.col(pl.String)).columns:
-            cell = pl.col(name)
-            is_formula = cell.str.contains(r"^[=+\-@]") & ~cell.str.contains(_NUMBER)
-            frame = frame.with_columns(pl.when(is_formula).then("'" + cell).otherwise(cell).alias(name))
+        frame = pl.DataFrame([_as_text(column) if column.dtype == pl.String else column for column in frame])
+        frame.columns = _as_text(pl.Series(frame.columns)).to_list()
         decimals = _DECIMALS if pl.Float32 in frame.dtypes else None
         frame.write_csv(file, separator="\t" if ending == ".tsv" else ",", float_precision=decimals)
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    is_formula = cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)
+    return ("'" + cells).zip_with(is_formula, cells).alias(cells.name)

@@ -1,6 +1,7 @@
 """A folder of results. The model file holds everything; the other files are drawn from it."""
 
 import copy
+import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,14 +11,18 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from polytopic._files import replacing
+from polytopic._options import option
 from polytopic._progress import stage
-from polytopic.storage import load
+from polytopic.storage import load, save
 
 MODEL = "model.zip"
 OUTPUTS = (MODEL, "report.html", "topics.csv", "documents.csv", "interactions.csv")
-STATE_VERSION = 1
+STATE_VERSION = 2
+
+_UNFINISHED = ".unfinished"  # Present while the files take their places, when they may be of two models.
 
 Writers = dict[str, Callable[[Path], object]]
+Seen = dict[Path, str]  # For each folder that an analysis has opened or saved, the digest of the model then in it.
 
 
 @contextmanager
@@ -41,35 +46,53 @@ def check_free(folder: Path, force: bool) -> None:
         raise ValueError(f"{nearest} is a file, but the results need a folder.")
     if not os.access(nearest, os.W_OK):
         raise ValueError(f"You have no permission to write to {nearest}.")
-    if not force and (taken := [name for name in OUTPUTS if (folder / name).exists()]):
+    ours = OUTPUTS[:1] if is_unfinished(folder) else OUTPUTS  # An interrupted first save leaves nothing to protect.
+    if not force and (taken := [name for name in ours if (folder / name).exists()]):
         held = "a model" if MODEL in taken else taken[0]
-        raise ValueError(f"{folder} already holds {held}. Give --force to overwrite it, or choose another folder.")
+        raise ValueError(
+            f"{folder} already holds {held}. Give {option('force', True)} to overwrite it, or choose another folder."
+        )
 
 
 def check_apart(outputs: Iterable[Path], kept: Iterable[Path | None]) -> None:
     existing = [path for path in kept if path and path.exists()]
     for output in outputs:
         if output.exists() and any(output.samefile(path) for path in existing):
-            raise ValueError(f"Writing the results would overwrite {output}, which is needed. Choose another --out.")
+            raise ValueError(
+                f"Writing the results would overwrite {output}, which is needed. Choose another {option('out')}."
+            )
 
 
-def write_folder(folder: Path, model: Any, state: dict[str, Any], writers: Writers, force: bool) -> None:
+def write_folder(folder: Path, model: Any, state: dict[str, Any], writers: Writers, force: bool, seen: Seen) -> None:
     """Nothing takes its place until every file is written, and the model goes last: a failure leaves it as it was."""
     check_free(folder, force)
     folder.mkdir(parents=True, exist_ok=True)
-    bearer = copy.copy(model)
+    bearer, path = copy.copy(model), folder / MODEL
     bearer.analysis_ = {"version": STATE_VERSION} | state
     with locked(folder), ExitStack() as files, stage("Writing the results", len(writers) + 1) as advance:
         check_free(folder, force)
-        had_model = (folder / MODEL).exists()
+        if (had_model := path.exists()) and folder.resolve() in seen and seen[folder.resolve()] != _digest(path):
+            raise ValueError(
+                f"The model in {folder} has changed since this analysis opened or saved it, and saving would lose that "
+                "change. Open it again and repeat your steps, or save to another folder."
+            )
         for abandoned in folder.glob(".*.partial"):
             abandoned.unlink()
-        for name, write in ({MODEL: bearer.save} | writers).items():
-            write(files.enter_context(replacing(folder / name)))
+        save(bearer, scratch := files.enter_context(replacing(path)))
+        digest = _digest(scratch)
+        for name, write in writers.items():
             advance(1)
+            write(files.enter_context(replacing(folder / name)))
+        (folder / _UNFINISHED).touch()
         files.close()
+        seen[folder.resolve()] = digest
         for name in set(OUTPUTS) - {MODEL, *writers} if had_model else ():  # Those of the other kind of model.
             (folder / name).unlink(missing_ok=True)
+        (folder / _UNFINISHED).unlink()
+
+
+def is_unfinished(folder: Path) -> bool:
+    return (folder / _UNFINISHED).exists()
 
 
 def model_path(folder: str | os.PathLike[str]) -> Path:
@@ -78,10 +101,17 @@ def model_path(folder: str | os.PathLike[str]) -> Path:
     return path
 
 
-def read_model(folder: str | os.PathLike[str]) -> tuple[Any, dict[str, Any]]:
-    model = load(path := model_path(folder))
+def read_model(folder: str | os.PathLike[str]) -> tuple[Any, dict[str, Any], Seen]:
+    # The digest is read first, so that a save in between makes the analysis count as stale, and never as current.
+    seen = {Path(folder).resolve(): _digest(path := model_path(folder))}
+    model = load(path)
     if not isinstance(state := vars(model).pop("analysis_", None), dict):
         raise ValueError(f"{path} is a bare estimator, without words or column names. Open it with polytopic.load.")
     if state["version"] > STATE_VERSION:
         raise ValueError(f"{path} was written by a newer release. Upgrade polytopic.")
-    return model, state
+    return model, state, seen
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,10 +20,11 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from polytopic._files import replacing
 from polytopic._limits import check_size
+from polytopic._options import option
 from polytopic._progress import stage
 from polytopic.analysis.effects import effect_grid
 from polytopic.analysis.export import write_frame
-from polytopic.analysis.folder import Writers, write_folder
+from polytopic.analysis.folder import Seen, Writers, write_folder
 from polytopic.analysis.variables import coded_columns, completed, labels, predictors, predictors_like
 from polytopic.corpus.documents import Reading, as_table
 from polytopic.corpus.numbers import read_numbers
@@ -34,6 +35,7 @@ from polytopic.report.page import write_page
 
 _MIN_ROWS, _MIN_CLASS, _TEST_SHARE = 20, 5, 0.2
 _DRAWN, _MAPPED, _MIN_IMPORTANCE = 12, 6, 0.001
+_SAVED = "target", "errors", "grids", "n_rows", "source"  # The keys in a model file.
 
 
 def fit_interactions(
@@ -53,7 +55,7 @@ def fit_interactions(
     The keywords are the options of `polytopic interactions`. A data frame's category columns stay categorical.
     """
     if decimal not in (None, ".", ","):
-        raise ValueError(f"--decimal is a point or a comma, not {decimal!r}.")
+        raise ValueError(f"{option('decimal')} is a point or a comma, not {decimal!r}.")
     ignore, categorical = ([names] if isinstance(names, str) else names for names in (ignore, categorical))
     with stage("Reading"):
         table = as_table(source, Reading(**reading), [target, *ignore, *categorical])
@@ -83,7 +85,7 @@ def fit_interactions(
     if model.r_hat_ > 1.2:
         warnings.warn(
             f"The sampler's chains disagree (R̂ = {model.r_hat_:.2f}), so the list of interactions is rough. "
-            "More --sweeps may help.",
+            f"More {option('sweeps')} may help.",
             stacklevel=2,
         )
     strongest = model.interactions_.query(f"importance >= {_MIN_IMPORTANCE}").variables[:_MAPPED]
@@ -102,6 +104,7 @@ class InteractionAnalysis:
     _grids: list[dict[str, Any]]
     _n_rows: int
     _source: str
+    _seen: Seen = field(default_factory=dict)
 
     @property
     def interactions(self) -> pd.DataFrame:
@@ -139,12 +142,17 @@ class InteractionAnalysis:
         columns: dict[str, Any] = {name: found[name].to_numpy(np.float32) for name in ("inclusion", "importance")}
         columns = {"variables": [" × ".join(names) for names in found.variables]} | columns
         writers: Writers = {"report.html": self._write_report, "interactions.csv": lambda p: write_frame(columns, p)}
-        state = {"kind": "interactions", "rest": [self.target, self.errors, self._grids, self._n_rows, self._source]}
-        write_folder(Path(folder), self.model, state, writers, force)
+        values = self.target, self.errors, self._grids, self._n_rows, self._source
+        saved = {"kind": "interactions"} | dict(zip(_SAVED, values, strict=True))
+        write_folder(Path(folder), self.model, saved, writers, force, self._seen)
 
     @classmethod
-    def restored(cls, model: Any, state: dict[str, Any]) -> Self:
-        return cls(model, *state["rest"])
+    def from_saved(cls, model: Any, saved: dict[str, Any], seen: Seen) -> Self:
+        """Format 1 listed the same values without their names."""
+        target, errors, grids, n_rows, source = (
+            saved["rest"] if saved["version"] == 1 else map(saved.__getitem__, _SAVED)
+        )
+        return cls(model, target, errors, grids, n_rows, source, seen)
 
     def __repr__(self) -> str:
         return f"<InteractionAnalysis of {self.target!r} in {self._n_rows:,} rows>"

@@ -1,16 +1,42 @@
 """Open a folder of results, of either kind."""
 
 import os
+from pathlib import Path
 
-from polytopic.analysis.folder import read_model
+from polytopic.analysis.folder import is_unfinished, locked, read_model
 from polytopic.analysis.interactions import InteractionAnalysis
+from polytopic.analysis.saved import from_format_1, from_saved
 from polytopic.analysis.topics import TopicAnalysis
 
 
 def open_analysis(folder: str | os.PathLike[str]) -> TopicAnalysis | InteractionAnalysis:
-    """What `save`, or the command line, wrote to `folder`."""
-    model, state = read_model(folder)
+    """Open what `save`, or the command line, wrote.
+
+    If a save was interrupted while its files took their places, they are all written again from the model.
+
+    Parameters
+    ----------
+    folder : path
+        The folder that holds `model.zip`.
+
+    Returns
+    -------
+    TopicAnalysis or InteractionAnalysis
+    """
+    if is_unfinished(folder := Path(folder)) and os.access(folder, os.W_OK):
+        with locked(folder):
+            analysis = _opened(folder)
+            if is_unfinished(folder):  # Otherwise it was a save still under way, for which the lock has waited.
+                analysis.save(folder, force=True)
+            return analysis
+    return _opened(folder)
+
+
+def _opened(folder: Path) -> TopicAnalysis | InteractionAnalysis:
+    model, saved, seen = read_model(folder)
     try:
-        return (TopicAnalysis if state["kind"] == "topics" else InteractionAnalysis).restored(model, state)
+        if saved["kind"] == "interactions":
+            return InteractionAnalysis.from_saved(model, saved, seen)
+        return TopicAnalysis(from_format_1(model, saved) if saved["version"] == 1 else from_saved(saved), seen)
     except (LookupError, TypeError) as error:
         raise ValueError(f"The model in {folder} is damaged: {error!r}.") from error

@@ -1,141 +1,239 @@
-"""A topic model together with its words and documents: update it, apply it, and write it out."""
+"""`fit_topics`, and the analysis that it returns."""
 
 import os
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from polytopic._files import replacing
-from polytopic._progress import notes, stage
-from polytopic.analysis import learning
-from polytopic.analysis.batch import Batch, fill_empty, periods_of
+from polytopic._options import option
+from polytopic.analysis import pipeline, words
+from polytopic.analysis.blocks import Block, joined
 from polytopic.analysis.export import write_frame
-from polytopic.analysis.folder import Writers, write_folder
-from polytopic.analysis.ledger import Ledger, marks_of
-from polytopic.analysis.portrait import Portrait
-from polytopic.analysis.rules import Rules
+from polytopic.analysis.folder import Seen, Writers, write_folder
+from polytopic.analysis.read import read_first, read_later
+from polytopic.analysis.saved import to_saved
+from polytopic.analysis.state import State
 from polytopic.analysis.topics_page import page_content
 from polytopic.analysis.trends import timeline
-from polytopic.analysis.vectorise import TextRules
-from polytopic.corpus.dates import UNDATED, Calendar
-from polytopic.corpus.documents import Documents, Reading, read_documents
-from polytopic.matching.dm import DM
-from polytopic.matching.resume import stream_from_groups, stream_from_topics
+from polytopic.analysis.vectorise import MAX_WORDS, TextRules
+from polytopic.corpus.documents import Reading
 from polytopic.report.page import write_page
-from polytopic.topics.topic_model import TopicModel
 
 _LISTED_WORDS = 20
 _MAX_PERIODS = 100_000
 
 
-@dataclass(repr=False, eq=False)
-class TopicAnalysis:
-    """What `fit_topics` returns. `model` is the estimator, whose columns are `words`."""
+def fit_topics(
+    source: Any,
+    *,
+    text: Any = None,
+    id: Any = None,
+    time: Any = None,
+    group: Any = None,
+    keep: Sequence[str] = (),
+    topics: int | None = None,
+    resolution: float = 1.0,
+    period: str | None = None,
+    date_order: str | None = None,
+    skip_bad_dates: bool = False,
+    language: str | None = None,
+    stop_words: Any = None,
+    passages: int | None = None,
+    max_words: int = MAX_WORDS,
+    min_documents: int | None = None,
+    vocab: Any = None,
+    metadata: Any = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    columns: Sequence[str] = (),
+    seed: int = 0,
+    threads: int | None = None,
+) -> "TopicAnalysis":
+    """Find the topics of some documents, and each document's shares of them.
 
-    model: Any
-    _rules: Rules
-    _ledger: Ledger
-    _portrait: Portrait
-    _concentration: float
-    _token: float
-    _source: str
-    _reached: int
+    The topics come from the documents alone: `time` and `group` only say how to summarise the shares.
+
+    Parameters
+    ----------
+    source : sequence of str, data frame, path or matrix
+        Texts, a table of them, a file or a folder; or word counts (documents × words) with their `vocab`.
+    text, id, time, group : str or sequence, optional
+        A column's name, or a value for each document. By default the texts are in the column `text`, or the one with
+        by far the most words; and the ids are in the column `id`, or are numbers from 1.
+    keep : sequence of str, default=()
+        More columns to carry along into `documents`, such as a title or a link.
+    topics : int, optional
+        The number of topics. By default it is found.
+    resolution : float, default=1.0
+        Multiplies the number of topics that is found: 0.5 for coarser ones, 2 for finer ones.
+    period : {"decade", "year", "quarter", "month", "week", "day", "hour", "minute"}, optional
+        How dates are grouped. By default into years, months or days: the longest of which they span three.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        How to read dates such as 03/04/2021.
+    skip_bad_dates : bool, default=False
+        Leave documents whose date is unreadable undated, instead of refusing them.
+    language : str, optional
+        Whose stop words to leave out: "en", "de,en" or "none", for example. By default it is guessed.
+    stop_words : path or sequence of str, optional
+        More words to leave out.
+    passages : int, optional
+        Cut texts into passages of this many words, or with 0 never. By default long texts are cut at 300 words.
+    max_words : int, default=10000
+        The size of the vocabulary.
+    min_documents : int, optional
+        Leave out words that fewer documents have. By default from 1 to 5, as the corpus grows.
+    vocab : path or sequence of str, optional
+        The word of each column of counts. For texts, the only words to count.
+    metadata : path or data frame, optional
+        A table with the ids, times, groups and kept columns of counts or of a folder.
+    format, encoding, sheet : str, optional
+        A file's format, its encoding, and the sheet of a workbook. By default they are found.
+    columns : sequence of str, default=()
+        Names for the columns of a table without a header.
+    seed : int, default=0
+        The same seed gives the same result.
+    threads : int, optional
+        By default, all the cores. It does not change the result.
+
+    Returns
+    -------
+    TopicAnalysis
+
+    Raises
+    ------
+    ValueError
+        If the input cannot be read or has no words. The message names the cause.
+
+    Examples
+    --------
+    >>> found = fit_topics(["apples pears plums", "ships sails ports"] * 5, time=[2020, 2021] * 5, topics=2)
+    >>> found.shares_over_time.shape
+    (2, 3)
+    """
+    pipeline.check_sizes(topics=topics, passages=passages, max_words=max_words, min_documents=min_documents)
+    how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, keep=keep)
+    documents, periods, settings = read_first(source, how, period, date_order, skip_bad_dates)
+    rules = TextRules.from_options(
+        documents,
+        vocab=vocab,
+        language=language,
+        stop_words=stop_words,
+        passages=passages,
+        max_words=max_words,
+        min_documents=min_documents,
+    )
+    return TopicAnalysis(pipeline.analyse(documents, periods, settings, rules, topics, resolution, seed, threads))
+
+
+class TopicAnalysis:
+    """Topics with their words and documents, as `fit_topics` and `open_analysis` return them.
+
+    A share is missing (NaN) where it was never measured: a topic that an update added has none in earlier documents,
+    until `update(…, rescore=True)`.
+    """
+
+    def __init__(self, state: State, seen: Seen | None = None) -> None:
+        self._state, self._seen = state, seen or {}
+
+    @cached_property
+    def model(self) -> Any:
+        """The estimator, whose columns are `words`: `TopicModel`, or with times or groups `SDM`, `DM` or `SDDM`."""
+        return self._state.estimator()
 
     @property
     def words(self) -> list[str]:
-        return list(self._rules.text.words)
+        """The vocabulary."""
+        return list(self._state.rules.words)
 
     @property
     def topics(self) -> pd.DataFrame:
-        """A row for each topic: its `share` of the documents, its `words` (most probable first, over all periods),
-        its `distinctive` ones, and its `coherence` (NPMI, from −1 to 1)."""
-        columns = self.summary() | {
-            "distinctive": self._spelt(self._portrait.distinctive(_LISTED_WORDS)),
-            "coherence": self._portrait.coherence(),
+        """A row for each topic: its `share` of the documents, its `words` (the most probable first), its `distinctive`
+        ones and its `coherence` (NPMI, from −1 to 1). With times, also its `peak` and the period it was `born` in."""
+        state, columns = self._state, self.summary()
+        described = {
+            "distinctive": words.spelt(words.distinctive(state.word_counts, _LISTED_WORDS), state.rules.words),
+            "coherence": state.coherence,
         }
-        return pd.DataFrame(columns)
+        return pd.DataFrame(columns | described | self._peaks_and_births())
 
     @property
     def documents(self) -> pd.DataFrame:
-        """A row for each document, in order: its `id`, and its shares as `topic_0`, `topic_1` and so on."""
-        return pd.DataFrame(_share_columns(self._ledger.ids, self._ledger.shares))
+        """A row for each document, in order: its `id`, any kept columns, and its shares as `topic_0` and so on."""
+        return pd.DataFrame(_document_columns(self._state.blocks, self._state.shares.values))
+
+    @property
+    def shares(self) -> pd.DataFrame:
+        """Documents × topics, with the index of the frame or series that was given, so that it joins with that."""
+        first, *later = (block.index for block in self._state.blocks)
+        return _by_topic(self._state.shares.values, first.append(later))
 
     @property
     def shares_over_time(self) -> pd.DataFrame:
-        """The average shares in each period from the first to the last; NaN in one without documents."""
-        calendar = Calendar(self._rules.period)
-        starts, sizes, shares = timeline(self._ledger, calendar.step, _MAX_PERIODS)
-        return _averages(pd.Index(calendar.labels(starts), name="period"), sizes, shares)
+        """The number of `documents` and their average shares, in each period from the first to the last."""
+        calendar = self._state.settings.calendar
+        starts, codes = timeline(self._state.periods, calendar.step, _MAX_PERIODS)
+        return self._averages(codes, pd.Index(calendar.labels(starts), name="period"))
 
     @property
     def shares_by_group(self) -> pd.DataFrame:
-        if not self._rules.grouped:
-            raise ValueError("The documents have no groups: fit them with group=….")
-        codes, names = pd.factorize(self._ledger.groups, sort=True)
-        return _averages(pd.Index(names, name="group"), *self._ledger.averages_by(codes, len(names)))
+        """The number of `documents` and their average shares, in each group."""
+        if not self._state.settings.grouped:
+            raise ValueError(f"The documents have no groups: fit them with {option('group')}.")
+        codes, names = pd.factorize(joined(self._state.blocks, "groups"), sort=True)
+        return self._averages(codes, pd.Index(names, name="group"))
 
     def summary(self) -> dict[str, Any]:
-        """The columns of `topics.csv`, which are the quick ones of `topics`."""
-        words = self._spelt(self._portrait.frequent(_LISTED_WORDS))
-        return {"topic": np.arange(len(words)), "share": self._ledger.average.round(6), "words": words}
+        """The columns `topic`, `share` and `words` of `topics`, which are quick to find."""
+        spelt = words.spelt(words.frequent(self._state.word_counts, _LISTED_WORDS), self._state.rules.words)
+        return {"topic": np.arange(len(spelt)), "share": self._state.shares.average.round(6), "words": spelt}
 
     def update(
         self,
         source: Any,
         *,
+        rescore: bool = False,
         date_order: str | None = None,
         skip_bad_dates: bool = False,
         threads: int | None = None,
         **reading: Any,
     ) -> int:
-        """Add later documents, and return how many were new. Without times they form the next period.
+        """Add later documents, and a topic for each new subject among them. A failure changes nothing.
 
-        Topics keep their numbers, and earlier documents their shares. A failure changes nothing.
+        Topics keep their numbers, and earlier documents their shares. Documents without times form the next period.
+
+        Parameters
+        ----------
+        source : sequence of str, data frame, path or matrix
+            The documents. Those that the analysis already has are skipped.
+        rescore : bool, default=False
+            Also give the earlier documents shares of today's topics, in place of the shares that they had.
+        date_order, skip_bad_dates, threads, **reading
+            As in `fit_topics`, where `reading` is `text`, `id`, `time`, `group`, and `vocab` to `columns`. Columns
+            are those of the first fit, unless named.
+
+        Returns
+        -------
+        int
+            The number of documents that were new.
         """
-        documents, periods = self._read(source, Reading(**reading), date_order, skip_bad_dates)
-        if self._rules.grouped and "group" not in documents.cells:
-            raise ValueError(f"The model has groups, so name their column in {documents.source} with --group.")
-        marks = marks_of(documents)
-        ids = np.array(documents.cells["id"], dtype=object) if "id" in documents.cells else None
-        if (known := self._ledger.knows(marks, periods, ids)).all():
-            notes.info(f"All {len(known)} documents are already in the model, so nothing changes.")
-            return 0
-        if known.any():
-            notes.info(f"{known.sum()} of {len(known)} documents are already in the model, and are not counted again.")
-            documents, marks = documents.take(np.flatnonzero(~known)), marks[~known]
-        if ids is not None and (reused := pd.Index(ids[~known]).isin(self._ledger.ids)).any():
-            warnings.warn(f"{reused.sum()} documents are added under ids that others already have.", stacklevel=2)
-        calendar, last = Calendar(self._rules.period), self._reached
-        if periods is None:
-            periods = np.full(documents.size, self._ledger.periods.max() + calendar.step)
-            if self._rules.timed:
-                notes.info(f"The documents have no times, so they form the period {calendar.labels(periods[:1])[0]}.")
-        else:
-            _check_later(documents, periods := periods[~known], last, calendar)
-
-        text_rules, counted = self._rules.text.count(documents, True, threads)
-        rules = replace(self._rules, text=text_rules)
-        lesson = (batch := Batch(documents, periods, counted)).lesson(after=last)
-        if len(lesson.periods) >= learning.MIN_TO_LEARN:
-            model = learning.advanced(self._as_stream(threads), lesson, rules)
-            draft = replace(self, model=model, _rules=rules, _reached=learning.reached_by(lesson.periods))
-        else:
-            draft, old_words = replace(self), counted.counts[:, : len(self._rules.text.words)]
-            lesson = (batch := Batch(documents, periods, replace(counted, counts=old_words))).lesson()
-            if (periods > last).any():
-                warnings.warn(
-                    f"The batch is too small to change the topics (under {learning.MIN_TO_LEARN} later documents "
-                    "with words). Its documents get shares of the present ones.",
-                    stacklevel=2,
-                )
-        draft._enter(batch, marks, lesson, threads)
-        vars(self).update(vars(draft))
-        return documents.size
+        if rescore and self._state.format_1:
+            raise ValueError(
+                f"{option('rescore', True)} needs the earlier documents' word counts, which a model from format 1 does "
+                "not hold. Fit all the documents anew."
+            )
+        before = replace(self._state, threads=threads)
+        batch = read_later(source, Reading(**reading), before.settings, before.rules.words, date_order, skip_bad_dates)
+        after = pipeline.add_batch(before, *batch)
+        self._state = after.rescored() if rescore else after
+        vars(self).pop("model", None)
+        return len(after.periods) - len(before.periods)
 
     def apply(
         self,
@@ -146,115 +244,53 @@ class TopicAnalysis:
         threads: int | None = None,
         **reading: Any,
     ) -> pd.DataFrame:
-        """New documents' shares, laid out as `documents`: of their own period's topics, or else of the latest."""
-        documents, periods = self._read(source, Reading(**reading), date_order, skip_bad_dates)
-        _, counted = self._rules.text.count(documents, False, threads)
-        batch = Batch(documents, np.full(documents.size, UNDATED) if periods is None else periods, counted)
-        shares, has_words = batch.by_document(*self._row_shares(batch, threads))
-        fill_empty(shares, has_words, self._ledger.average)
-        return pd.DataFrame(_share_columns(batch.ids(0), shares))
+        """New documents' shares of today's topics, laid out as `documents`. The arguments are those of `update`."""
+        state = replace(self._state, threads=threads)
+        batch = read_later(source, Reading(**reading), state.settings, state.rules.words, date_order, skip_bad_dates)
+        blocks = pipeline.new_blocks(state, *batch)
+        return pd.DataFrame(_document_columns(blocks, state.shares_of_new(blocks)))
 
     def write_report(self, path: str | os.PathLike[str]) -> None:
-        """One HTML file that works offline."""
+        """Write one HTML file that works offline."""
         with replacing(path) as scratch:
             self._write_report(scratch)
 
     def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write the model, `report.html`, `topics.csv` and `documents.csv`. `open_analysis` reads the folder."""
+        """Write the model, `report.html`, `topics.csv` and `documents.csv`. `open_analysis` reads the folder.
+
+        With `force` an existing model is overwritten, unless it has changed since this analysis opened or saved it.
+        """
+        state = self._state
         writers: Writers = {
             "report.html": self._write_report,
-            "topics.csv": lambda path: write_frame(self.summary(), path),
-            "documents.csv": lambda path: write_frame(_share_columns(self._ledger.ids, self._ledger.shares), path),
+            "topics.csv": lambda path: write_frame(self.summary() | self._peaks_and_births(), path),
+            "documents.csv": lambda path: write_frame(_document_columns(state.blocks, state.shares.values), path),
         }
-        state = {
-            "kind": "topics",
-            "rules": vars(self._rules) | {"text": self._rules.text.to_saved()},
-            "ledger": vars(self._ledger),
-            "portrait": vars(self._portrait),
-            "rest": [self._concentration, self._token, Path(self._source).name, self._reached],
-        }
-        write_folder(Path(folder), self.model, state, writers, force)
-
-    @classmethod
-    def restored(cls, model: Any, state: dict[str, Any]) -> Self:
-        saved = state["rules"]
-        text = TextRules.from_saved(saved["text"]) if "text" in saved else TextRules.from_format_1(saved)
-        rules = Rules(**{name: saved.get(name) for name in Rules.__dataclass_fields__} | {"text": text})
-        return cls(model, rules, Ledger(**state["ledger"]), Portrait(**state["portrait"]), *state["rest"])
+        write_folder(Path(folder), state.estimator(), to_saved(state), writers, force, self._seen)
 
     def __repr__(self) -> str:
-        return f"<TopicAnalysis: {self.model.n_components_} topics in {len(self._ledger):,} documents>"
+        n_topics, n_documents = self._state.topics.latest.n_components_, len(self._state.periods)
+        return f"<TopicAnalysis: {n_topics} topics in {n_documents:,} documents>"
 
-    def _spelt(self, columns: Sequence[np.ndarray]) -> list[str]:
-        words = self._rules.text.words
-        return [" ".join("_".join(words[column].split()) for column in row) for row in columns]
+    def _averages(self, codes: np.ndarray, index: pd.Index) -> pd.DataFrame:
+        sizes, means = self._state.shares.averages_by(codes, len(index))
+        return pd.concat([pd.Series(sizes, index, name="documents"), _by_topic(means, index)], axis=1)
+
+    def _peaks_and_births(self) -> dict[str, list[str | None]]:
+        if not self._state.settings.timed:
+            return {}
+        labels = self._state.settings.calendar.labels
+        found = zip(("peak", "born"), self._state.peaks_and_births, strict=True)
+        return {name: [None if one is None else labels([one])[0] for one in periods] for name, periods in found}
 
     def _write_report(self, path: Path) -> None:
-        write_page(path, "topics.html", page_content(self._source, self._rules, self._ledger, self._portrait))
-
-    def _read(
-        self, source: Any, how: Reading, date_order: str | None, skip_bad_dates: bool
-    ) -> tuple[Documents, np.ndarray | None]:
-        """Later documents, and their periods if they have times."""
-        for role, used in (("time", self._rules.timed), ("group", self._rules.grouped)):
-            if getattr(how, role) is not None and not used:
-                raise ValueError(f"The model was fitted without --{role}, so it cannot take one now. Leave it out.")
-        names = self._rules.names
-        documents = read_documents(source, how, names, () if "text" in names else self.words)
-        if "id" in names and "id" not in documents.cells:
-            notes.info(f"{documents.source} has no column {names['id']!r}, so its documents are numbered.")
-        if "time" not in documents.cells:
-            return documents, None
-        period = self._rules.period or "year"  # Whole numbers stay themselves, and dates join a model of years.
-        order, skip = date_order or self._rules.date_order, skip_bad_dates or self._rules.skip_bad_dates
-        return documents, periods_of(
-            documents, replace(self._rules, period=period, date_order=order, skip_bad_dates=skip)
-        )[0]
-
-    def _as_stream(self, threads: int | None) -> Any:
-        settings, portrait = learning.stream_settings(self._rules, threads), self._portrait
-        if isinstance(self.model, TopicModel):
-            return stream_from_topics(self.model, portrait.word_counts, portrait.word_sums, portrait.n_rows, **settings)
-        return (stream_from_groups(self.model) if isinstance(self.model, DM) else self.model).set_params(n_jobs=threads)
-
-    def _row_shares(self, batch: Batch, threads: int | None) -> tuple[np.ndarray, np.ndarray]:
-        counts, periods = batch.counted.counts, batch.periods[batch.counted.owners]
-        return learning.row_shares(self.model, counts, periods, self._concentration, self._token, threads)
-
-    def _enter(self, batch: Batch, marks: np.ndarray, lesson: learning.Lesson, threads: int | None) -> None:
-        """Add a batch, which the model has seen, to the ledger and the portrait."""
-        first, (rows, lengths) = len(self._ledger), self._row_shares(batch, threads)
-        with stage("Describing the topics"):
-            if len(lesson.periods):
-                self._portrait = self._portrait.with_words(
-                    self.model, lesson, self._concentration, self._token, threads
-                )
-            if lengths.any():
-                self._portrait = self._portrait.with_examples(batch.counted, rows, lengths, first, self.words)
-        shares, has_words = batch.by_document(rows, lengths)
-        entries = Ledger(batch.ids(first), batch.groups, batch.periods, marks, has_words, shares)
-        self._ledger = self._ledger.joined(entries)
-        fill_empty(self._ledger.shares[first:], has_words, self._ledger.average)
+        write_page(path, "topics.html", page_content(self._state))
 
 
-def _check_later(documents: Documents, periods: np.ndarray, last: int, calendar: Calendar) -> None:
-    (reached,) = calendar.labels([last])
-    if (early := (periods < last) & (periods != UNDATED)).any():
-        raise ValueError(
-            f"{documents.where(int(early.argmax()))}: the model has reached {reached}, so it cannot add the earlier "
-            f"{calendar.labels(periods[early][:1])[0]}. Use `apply` for these documents, or fit all of them anew."
-        )
-    if late := int((periods == last).sum()):
-        warnings.warn(
-            f"{late} documents are from {reached}, whose topics are final: they get shares, but change no topic.",
-            stacklevel=3,
-        )
+def _by_topic(shares: np.ndarray, index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame(shares, index, [f"topic_{topic}" for topic in range(shares.shape[1])], copy=True)
 
 
-def _share_columns(ids: np.ndarray, shares: np.ndarray) -> dict[str, Any]:
-    return {"id": ids.tolist()} | {f"topic_{topic}": column for topic, column in enumerate(shares.T)}
-
-
-def _averages(index: pd.Index, sizes: np.ndarray, shares: np.ndarray) -> pd.DataFrame:
-    frame = pd.DataFrame(np.where(sizes[:, np.newaxis] > 0, shares, np.nan), index).add_prefix("topic_")
-    return pd.concat([pd.Series(sizes, index, name="documents"), frame], axis=1)
+def _document_columns(blocks: Sequence[Block], shares: np.ndarray) -> dict[str, Any]:
+    kept = {name: [cell for block in blocks for cell in block.kept[name]] for name in blocks[0].kept}
+    return {"id": joined(blocks, "ids").tolist()} | kept | {f"topic_{k}": column for k, column in enumerate(shares.T)}

@@ -1,37 +1,114 @@
-"""Topics' shares from period to period, and when each was born."""
+"""The periods of a trend, and each topic's peak and birth."""
 
 import numpy as np
+from scipy import sparse
 
-from polytopic.analysis.ledger import Ledger
+from polytopic.analysis.share import Shares
 from polytopic.corpus.dates import UNDATED
 
 _STRAY_SHARE = 0.001
-_ABSENT = 0.2
+_ENOUGH, _MIN_RUNS = 10, 4  # Documents behind a peak or a birth; fewer where they would not fill four runs.
+_SHUFFLES = 200
+_FLOOR = 0.1  # A quantile. The prior gives every document about this share of a topic that it lacks.
+_ABSENT, _SETTING_IN, _PRESENT = 0.05, 0.1, 0.25  # Of a topic's usual share where it occurs.
 
 
-def timeline(
-    ledger: Ledger, step: int, max_points: int, trim: bool = False
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Evenly spaced periods, the documents from each up to the next, and their average shares.
+def timeline(periods: np.ndarray, step: int, max_points: int, trim: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """Evenly spaced periods, and for each document the place of the last one up to its own, or −1.
 
     With `trim`, the earliest and latest thousandth of the documents are left out if they have periods to themselves:
     one mistyped year would otherwise stretch a chart.
     """
-    dated = ledger.periods != UNDATED
+    dated = periods != UNDATED
     tails = [_STRAY_SHARE, 1 - _STRAY_SHARE] if trim else [0, 1]
-    first, last = np.quantile(ledger.periods[dated], tails, method="inverted_cdf").astype(np.int64)
+    first, last = np.quantile(periods[dated], tails, method="inverted_cdf").astype(np.int64)
     width = step * -(-((last - first) // step + 1) // max_points)
-    inside = dated & (ledger.periods >= first) & (ledger.periods <= last)
-    starts = np.arange(first, last + 1, width)
-    return starts, *ledger.averages_by(np.where(inside, (ledger.periods - first) // width, -1), len(starts))
+    inside = dated & (periods >= first) & (periods <= last)
+    return np.arange(first, last + 1, width), np.where(inside, (periods - first) // width, -1)
 
 
-def births(sizes: np.ndarray, shares: np.ndarray) -> list[int | None]:
-    """For each topic, the place of the period in which it first has half its average share, if it was all but absent
-    until then; None if it was there from the start. A handful of documents cannot show that a topic is absent."""
-    found: list[int | None] = []
-    for share in shares.T:
-        start = int(np.argmax((share >= np.average(share, weights=sizes) / 2) & (sizes > 0)))
-        before, since = (share[part] @ sizes[part] / max(1, sizes[part].sum()) for part in np.s_[:start, start:])
-        found.append(start if sizes[:start].sum() >= 5 and before < _ABSENT * since else None)
-    return found
+def runs_of_periods(periods: np.ndarray, least: float) -> np.ndarray:
+    """For each row, the first period of its run: neighbouring periods that together have at least `least` rows."""
+    distinct, places, sizes = np.unique(periods, return_inverse=True, return_counts=True)
+    firsts, first, held, left = np.empty_like(distinct), 0, 0, len(periods)
+    for place, size in enumerate(sizes):
+        if held >= least and left >= least:
+            first, held = place, 0
+        firsts[place], held, left = distinct[first], held + size, left - size
+    return firsts[places]
+
+
+def peaks_and_births(shares: Shares, periods: np.ndarray) -> tuple[list[int | None], list[int | None]]:
+    """Each topic's peak and birth as periods, or None. Only the documents in which it was measured count."""
+    peaks: list[int | None] = [None] * shares.values.shape[1]
+    births = peaks.copy()
+    # Format 1 has 0 for a share that was not measured, and a measured one is never 0.
+    measured = (shares.values > 0) & (shares.has_words & (periods != UNDATED))[:, np.newaxis]
+    n_measured = measured.sum(axis=0)
+    for size in np.unique(n_measured[n_measured > 0]):
+        topics = np.flatnonzero(n_measured == size)
+        rows = np.flatnonzero(measured[:, topics[0]])
+        history, values = _History(periods[rows]), shares.values[np.ix_(rows, topics)]
+        for topic, peak, born in zip(topics, history.peaks(values), history.births(values), strict=True):
+            peaks[topic], births[topic] = peak, born
+    return peaks, births
+
+
+class _History:
+    """Documents' periods, and runs of neighbouring periods that hold enough documents to speak for themselves."""
+
+    def __init__(self, periods: np.ndarray) -> None:
+        self.periods, self.places, self.sizes = np.unique(periods, return_inverse=True, return_counts=True)
+        runs = runs_of_periods(periods, max(1, min(_ENOUGH, len(periods) // _MIN_RUNS)))
+        self.starts = np.searchsorted(self.periods, np.unique(runs))
+        self.run_sizes = np.add.reduceat(self.sizes, self.starts)[:, np.newaxis]
+
+    def peaks(self, values: np.ndarray) -> list[int]:
+        """In the run whose mean is highest after two standard errors are taken off, the period with the most of it."""
+        sums = self._sums(values, self.places)
+        means, squares = (
+            np.add.reduceat(part, self.starts) / self.run_sizes for part in (sums, self._sums(values**2, self.places))
+        )
+        best = np.argmax(means - 2 * np.sqrt(np.maximum(squares - means**2, 0) / self.run_sizes), axis=0)
+        return self.periods[np.argmax(np.where(self._runs() == best, sums, -1), axis=0)].tolist()
+
+    def births(self, values: np.ndarray) -> list[int | None]:
+        """A birth counts if it is stronger than any topic's in any of many shuffles of the dates."""
+        values = np.maximum(values - np.quantile(values, _FLOOR, axis=0), 0)
+        spread, rng = values.std(axis=0) + 1e-9, np.random.default_rng(0)
+        onsets, strengths = self._onsets(self._sums(values, self.places), spread)
+        for _ in range(_SHUFFLES):
+            if not strengths.any():
+                break
+            strengths[strengths <= self._onsets(self._sums(values, rng.permutation(self.places)), spread)[1].max()] = 0
+        return [
+            int(self.periods[onset]) if strength else None for onset, strength in zip(onsets, strengths, strict=True)
+        ]
+
+    def _onsets(self, sums: np.ndarray, spread: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The place of the period in which each topic sets in, and how strongly; 0 unless it was absent until then."""
+        topics, sizes, total = np.arange(sums.shape[1]), self.sizes[:, np.newaxis], sums.sum(axis=0) + 1e-12
+        by_run = np.add.reduceat(sums, self.starts)
+        means = by_run / self.run_sizes
+        usual = np.sum(means * by_run, axis=0) / total
+        first_run = np.argmax(means >= _PRESENT * usual, axis=0)
+        earlier, n_earlier = sums.cumsum(axis=0) - sums, sizes.cumsum(axis=0) - sizes
+        # Up to that run, the topic sets in where it has fallen farthest behind the share that counts as absent.
+        onsets = np.argmin(
+            np.where(self._runs() <= first_run, earlier - _SETTING_IN * usual * n_earlier, np.inf), axis=0
+        )
+        before, n_before = earlier[onsets, topics], n_earlier[onsets, 0]
+        # The strength is the z-score of the rise, over whichever stretch from the onset makes it greatest.
+        n_since = np.maximum(n_earlier + sizes - n_before, 0)
+        rise = (earlier + sums - before) / np.maximum(n_since, 1) - before / np.maximum(n_before, 1)
+        scores = rise * np.sqrt(n_since * n_before / (n_earlier + sizes)) / spread
+        absent = (n_before >= self.run_sizes.min().clip(max=_ENOUGH)) & (before <= _ABSENT * usual * n_before)
+        return onsets, np.where(absent, scores.max(axis=0), 0)
+
+    def _sums(self, values: np.ndarray, places: np.ndarray) -> np.ndarray:
+        members = sparse.csc_array((np.ones(len(places), np.float32), places, np.arange(len(places) + 1)))
+        return (members @ values).astype(np.float64)
+
+    def _runs(self) -> np.ndarray:
+        """Each period's run, as a column."""
+        return np.searchsorted(self.starts, np.arange(len(self.periods)), side="right")[:, np.newaxis] - 1

@@ -44,6 +44,7 @@ def fit(
     time: o.Time = None,
     period: Annotated[str | None, option("NAME", "decade, year, quarter, month, week, day, hour or minute.")] = None,
     group: o.Group = None,
+    keep: Annotated[list[str] | None, option("COL", "Copy this column into documents.csv. May be repeated.")] = None,
     topics: Annotated[int | None, option("K", "The number of topics. By default it is found.", min=1)] = None,
     resolution: Annotated[float, option("X", "Find fewer (0.5) or more (2) topics.", min=0.01, max=100)] = 1.0,
     language: Annotated[str | None, option("CODE", "Stop words: en, de, de,en or none. By default guessed.")] = None,
@@ -84,6 +85,9 @@ def update(
     id: o.Id = None,
     time: o.Time = None,
     group: o.Group = None,
+    rescore: Annotated[
+        bool, typer.Option("--rescore", help="Give earlier documents shares of today's topics.")
+    ] = False,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -109,10 +113,10 @@ def update(
         with locked(folder):
             if not isinstance(analysis := open_analysis(folder), TopicAnalysis):
                 raise ValueError(f"{folder} holds a model of interactions, and only topics can be updated.")
-            known = analysis.model.n_components_
-            if added := analysis.update(source, **keywords):
+            known = len(analysis.summary()["topic"])
+            if changed := analysis.update(source, **keywords) or rescore:
                 analysis.save(folder, force=True)
-    if added:
+    if changed:
         _show_topics(analysis, folder, known)
 
 

@@ -1,12 +1,11 @@
-"""What SDM, DM and SDDM share: their parameters, the loop over periods, and reading the result."""
+"""The estimator that SDM, DM and SDDM share. `stream.py` moves its topics, and `pooled.py` bends pooled ones."""
 
 import copy
-import math
 import os
 import warnings
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 from numbers import Integral, Real
 from operator import attrgetter, itemgetter
@@ -14,7 +13,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils._param_validation import HasMethods, Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
@@ -22,24 +22,24 @@ from sklearn.utils.validation import check_is_fitted
 from polytopic._periods import FREQUENCIES, period_index
 from polytopic._threads import Workers
 from polytopic.geometry.projection import project
+from polytopic.matching import pooled
 from polytopic.matching.assignment import Matching
-from polytopic.matching.history import Record, advanced, as_last_matched, average_shares, topics_after
+from polytopic.matching.history import (
+    Record,
+    average_shares,
+    matches,
+    topics_after,
+    whole_record,
+)
 from polytopic.matching.labels import as_column, period_numbers
-from polytopic.matching.local import LocalFit, concerns, fit_shards
-from polytopic.matching.prior import Prior, log_gamma0_for
-from polytopic.matching.refinement import refine_period
-from polytopic.matching.shards import Shard, Shards, as_sources, refuse_sources, widened
-from polytopic.matching.sphere import to_simplex, to_sphere
+from polytopic.matching.local import concerns, fit_shards, word_sums
+from polytopic.matching.prior import SIMILARITY, SIMILARITY_WHEN_REFINING, Prior, calibrated, checked
+from polytopic.matching.shards import Shards, as_sources, refuse_sources, with_width
+from polytopic.matching.stream import Stream
 from polytopic.matching.vocabulary import aligned_counts, padded
 from polytopic.storage import save
 from polytopic.topics._base import empty_documents
 from polytopic.topics.topic_model import TopicModel
-
-# So large that similarity decides a match however long the stream, though popularity's say grows with log t.
-# Their ratio moves a topic a third of the way.
-_TAU0, _TAU1 = 2000.0, 1000.0
-# Refined topics are finer than a shard's own, which would be born again and again as mixtures of them.
-_SIMILARITY, _SIMILARITY_WHEN_REFINING = 0.5, 0.35
 
 
 class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -73,9 +73,11 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         the shard, and the shard's `n_documents`.
     mean_proportions_ : each topic's average share.
     evidence_ : when refining, the discounted word counts behind each topic, K × V.
+    pooled_ : only after `from_pooled`: the pooled topics, and the counts that bend them.
     """
 
     feature_names_in_: np.ndarray
+    pooled_: pooled.Pooled
     _uses: ClassVar[frozenset[str]]
     _published: ClassVar[tuple[float, float, float]]
     _parameter_constraints: ClassVar[dict[str, list]] = {
@@ -121,7 +123,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def _match(self, matching: Matching, groups: list[Any]) -> None:
+    def _match(self, matching: Matching, groups: list[Any], stream: Stream) -> None:
         """Solve one period's matching; `groups` names the owners of `matching.local`."""
         raise NotImplementedError
 
@@ -133,7 +135,7 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         """
         self._validate_params()
         draft = copy.copy(self)
-        for name in ("feature_names_in_", "evidence_"):
+        for name in ("feature_names_in_", "evidence_", "pooled_"):
             draft.__dict__.pop(name, None)
         draft._start()
         draft._absorb(X, times, groups)
@@ -145,50 +147,86 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         refuse_sources(X)
         return self.fit(X, times=times, groups=groups).transform(X, times=times)
 
+    @classmethod
+    def from_pooled(cls, fit: pooled.Pooled, earlier: "MatchedTopics | None" = None, **settings: Any) -> Self:
+        """A fitted model whose topics were found in all its documents at once, as `fit_topics` finds them.
+
+        Every topic exists in every period, and shares are `TopicModel`'s. `partial_fit` goes on by matching.
+
+        Parameters
+        ----------
+        fit : polytopic.matching.pooled.Pooled
+            The fitted `TopicModel`s, and the counts of their documents with periods and groups.
+        earlier : SDM, DM or SDDM, optional
+            A model whose periods precede these.
+        **settings
+            The estimator's parameters.
+        """
+        model, latest = cls(**settings), fit["models"][-1]
+        model._start()
+        counts = [block["counts"] for block in fit["blocks"]]
+        model.pooled_, model.n_components_, model.n_features_in_ = fit, latest.n_components_, counts[-1].shape[1]
+        sums = [word_sums(part) for part in counts] + ([earlier.word_sums_] if earlier else [])
+        model.word_sums_ = np.sum([padded(part, model.n_features_in_) for part in sums], axis=0)
+        model.popularity_ = {None: (1, np.ones(latest.n_components_, dtype=np.intp))}
+        size, last = sum(part.shape[0] for part in counts), int(pooled.periods_of(fit)[-1])
+        record = whole_record(last, latest.components_, latest.mean_proportions_, size) | {"pooled": True}
+        model.history_ = [*(earlier.history_ if earlier else []), record]
+        del model.components_  # It follows from the history, and so a model file need not hold it.
+        return model
+
     def transform(self, X: Any, times: Any = None) -> np.ndarray:
         """Shares of all K topics: of the latest, or of those of each document's time (0 for any born later)."""
         check_is_fitted(self, "components_")
-        refuse_sources(X)
-        counts, words = aligned_counts(X, getattr(self, "feature_names_in_", None))
-        if words is not None and hasattr(self, "feature_names_in_"):
-            counts = counts[:, : self.n_features_in_]
-        elif counts.shape[1] not in {record["n_words"] for record in self.history_}:
-            raise ValueError(self._explain_width(counts.shape[1]))
-        counts, empty = widened(counts, self.n_features_in_), empty_documents(counts)
-        ends = self._records_until(times, empty)
+        counts = self._in_own_words(X)
+        empty = empty_documents(counts)
         proportions = np.zeros((counts.shape[0], self.n_components_))
-        with Workers(self.n_jobs) as workers:
-            for end in np.unique(ends):
-                rows, topics = np.flatnonzero(ends == end), topics_after(self.history_[:end], self.n_features_in_)
-                shares, _ = project(counts if len(rows) == len(ends) else counts[rows], topics, workers)
-                if empty[rows].any():
-                    shares[empty[rows]] = average_shares(self.history_[:end])
-                proportions[rows, : len(topics)] = shares
+        for rows, period in self._rows_by_period(times, empty):
+            topics, average = self._topics_of(period)
+            shares, known = self._shares(counts if len(rows) == len(empty) else counts[rows], topics)
+            shares[empty[rows] | ~known] = average
+            proportions[rows, : len(topics)] = shares
         return proportions
 
     def topics_at(self, time: Any) -> np.ndarray:
-        """The topics born by the end of a period, as they then stood. Later words have weight 0."""
+        """The topics born by the end of a period, as they then stood. Later words have weight 0.
+
+        After `from_pooled`, they are the pooled topics, bent toward the words of that period and its neighbours.
+        """
         check_is_fitted(self, "components_")
-        return topics_after(self.history_[: self._records_until(time, np.array([False]))[0]], self.n_features_in_)
+        ((_, period),) = self._rows_by_period(time, np.array([False]))
+        return self._topics_of(period)[0]
+
+    def topics_in(self, group: Any) -> np.ndarray:
+        """After `from_pooled`, the pooled topics bent toward the words of one group (K × V)."""
+        if not hasattr(self, "pooled_") or "groups" not in self._uses:
+            raise ValueError("Only a model that `fit_topics` made with groups knows each group's words.")
+        return padded(pooled.topics_in_group(self.pooled_, group).components_, self.n_features_in_)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, without `client`, to one file, whole or not at all. `polytopic.load` reads it."""
         check_is_fitted(self, "components_")
         save(self, path)
 
+    @cached_property
+    def components_(self) -> np.ndarray:
+        return topics_after(self.history_, self.n_features_in_)
+
+    @cached_property
+    def evidence_(self) -> np.ndarray:
+        sizes = self.pooled_["word_tokens"] * self.pooled_["models"][-1].mean_proportions_
+        return (sizes[:, np.newaxis] * self.components_).astype(np.float32)
+
     @property
     def periods_(self) -> pd.Index:
-        return period_index(range(self.history_[0]["period"], self.history_[-1]["period"] + 1), self.period_)
+        return period_index(range(self._first_period, self.history_[-1]["period"] + 1), self.period_)
 
     @property
     def matches_(self) -> pd.DataFrame:
-        rows = [
-            (record["period"], shard["group"], topic, share, shard["n_documents"])
-            for record in self.history_
-            for shard in record["shards"]
-            for topic, share in zip(shard["labels"], shard["shares"], strict=True)
-        ]
-        frame = pd.DataFrame(rows, columns=["period", "group", "topic", "share", "n_documents"])
+        frame = matches(self.history_)
+        if hasattr(self, "pooled_"):
+            parts = [part for part in (frame, pooled.shard_shares(self.pooled_, self.n_jobs)) if len(part)]
+            frame = pd.concat(parts).sort_values("period", kind="stable", ignore_index=True)
         return frame.assign(period=period_index(frame.period.to_numpy(), self.period_))
 
     @property
@@ -199,6 +237,11 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
     def _refining(self) -> bool:
         return isinstance(self.local, TopicModel) if self.refine is None else self.refine
 
+    @property
+    def _first_period(self) -> int:
+        first = self.history_[0]
+        return int(pooled.periods_of(self.pooled_)[0]) if "pooled" in first else first["period"]
+
     def _start(self) -> None:
         self.history_: list[Record] = []
         self.components_, self.n_components_, self.n_features_in_ = np.empty((0, 0)), 0, 0
@@ -208,9 +251,9 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
         self.seed_ = int(check_random_state(self.random_state).randint(1 << 31))
 
     def _absorb(self, X: Any, times: Any, groups: Any) -> None:
-        """Add periods to this model, which the caller may discard. Shared arrays are replaced, never changed."""
-        shards, prior = self._shards(X, times, groups), self._prior()
-        self.history_, self.popularity_ = list(self.history_), dict(self.popularity_)
+        """Add periods to this model, which the caller may discard."""
+        shards, prior, evidence = self._shards(X, times, groups), self._prior(), getattr(self, "evidence_", None)
+        stream = Stream(list(self.history_), self.components_, self.word_sums_, dict(self.popularity_), evidence)
         heard: Counter[str] = Counter()
         again = groupby(shards, attrgetter("period"))
         with Workers(self.n_jobs) as workers:
@@ -218,83 +261,29 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             for _, of_period in groupby(fits, attrgetter("period")):
                 period = list(of_period)
                 heard.update(concern for fit in period for concern in concerns(fit))
-                self._step(period, prior)
+                for fit in period:
+                    self._check_width(len(fit.word_sums))
+                stream.step(period, prior, self._match)
+                self.n_features_in_ = len(stream.word_sums)
                 if self._refining:
                     documents = list(next(again)[1])
-                    if sum(fit.n_documents for fit in period) >= self.min_documents:
-                        self._refine(documents, workers.count)
-                    self.evidence_ = self._padded_evidence()
-        if not self.history_:
+                    enough = sum(fit.n_documents for fit in period) >= self.min_documents
+                    stream.refine(documents if enough else [], self.memory, self.client, workers.count)
+        if not stream.history:
             raise ValueError("Every document of X is empty.")
+        self.history_, self.components_, self.n_components_ = stream.history, stream.topics, len(stream.topics)
+        self.word_sums_, self.popularity_ = stream.word_sums, stream.popularity
+        if stream.evidence is not None:
+            self.evidence_ = stream.evidence
         for concern, count in heard.items():
             warnings.warn(concern.format(f"{count} of {len(shards)}"), stacklevel=3)
 
-    def _step(self, fits: list[LocalFit], prior: Prior) -> None:
-        """One period: move the centre, map every topic to the sphere, match, and map the matched ones back."""
-        for fit in fits:
-            self._check_width(len(fit.word_sums))
-        period, n_words = fits[0].period, max(len(fit.word_sums) for fit in fits)
-        self.word_sums_ = sum((padded(fit.word_sums, n_words) for fit in fits), padded(self.word_sums_, n_words))
-        self.n_features_in_ = n_words
-        if not self.word_sums_.any():
-            return
-        centre = self.word_sums_ / self.word_sums_.sum()
-        fitted = [fit for fit in fits if len(fit.topics)]
-        if not fitted and not self.history_:  # The documents need some topic, and may not wait for later ones.
-            fitted = [replace(max(fits, key=attrgetter("n_documents")), topics=centre[np.newaxis], shares=np.ones(1))]
-
-        local = [to_sphere(padded(fit.topics, n_words), centre) for fit in fitted]
-        matching = Matching(local, to_sphere(padded(self.components_, n_words), centre), prior)
-        if fitted:
-            self._match(matching, [fit.group for fit in fitted])
-        moved, shards = np.flatnonzero(matching.holders), []
-        for fit, labels in zip(fitted, matching.labels, strict=True):
-            seen, held = self._popularity(fit.group, len(matching.pulls))
-            self.popularity_[fit.group] = seen + 1, held + np.bincount(labels, minlength=len(held))
-            shards.append({"group": fit.group, "n_documents": fit.n_documents, "labels": labels, "shares": fit.shares})
-
-        topics = to_simplex(matching.pulls[moved], centre).astype(np.float32)
-        sizes = {"n_words": n_words, "n_topics": len(matching.pulls)}
-        self.history_.append({"period": period, **sizes, "numbers": moved, "topics": topics, "shards": shards})
-        self.components_ = advanced(self.components_, self.history_[-1])
-        self.n_components_ = len(self.components_)
-
-    def _refine(self, shards: list[Shard], threads: int) -> None:
-        """Replace what the latest matching made of the topics with their fit to its documents."""
-        record, evidence = self.history_[-1], self._padded_evidence()
-        anchors = as_last_matched(self.history_)
-        anchors[record["numbers"]] = 0  # This period's own topics vouch for these.
-        arguments = shards, self.components_, evidence, anchors, self.memory
-        if self.client is None:
-            refined = refine_period(*arguments, threads)
-        else:
-            refined = self.client.submit(refine_period, *arguments, 1, pure=False).result()
-        topics, numbers = self.components_.copy(), np.union1d(record["numbers"], refined.numbers)
-        topics[refined.numbers] = refined.topics
-        self.history_[-1] = record | {"numbers": numbers, "topics": topics[numbers].astype(np.float32)}
-        self.components_, self.evidence_ = advanced(self.components_, self.history_[-1]), refined.evidence
-
-    def _padded_evidence(self) -> np.ndarray:
-        evidence = np.zeros(self.components_.shape, dtype=np.float32)
-        past = getattr(self, "evidence_", evidence)
-        evidence[: len(past), : past.shape[1]] = past
-        return evidence
-
-    def _popularity(self, group: Any, n_topics: int) -> tuple[int, np.ndarray]:
-        """The earlier periods in which a group had local topics, and in how many of them it held each topic."""
-        seen, held = self.popularity_.get(group, (0, np.empty(0, dtype=np.intp)))
-        return seen, padded(held, n_topics)
-
     def _prior(self) -> Prior:
         if self.concentrations is None:
-            held_by = _TAU0 if "times" in self._uses else _TAU1
-            similarity = self.similarity or (_SIMILARITY_WHEN_REFINING if self._refining else _SIMILARITY)
-            values = _TAU0, _TAU1, log_gamma0_for(similarity, held_by, _TAU1)
+            usual = SIMILARITY_WHEN_REFINING if self._refining else SIMILARITY
+            values = calibrated(self.similarity or usual, "times" in self._uses)
         else:
-            given: Any = self._published if self.concentrations == "published" else self.concentrations
-            if len(given) != 3 or not all(isinstance(value, Real) and 0 < float(value) < math.inf for value in given):
-                raise ValueError(f"concentrations must be three positive numbers (τ₀, τ₁, γ₀), got {given!r}.")
-            values = given[0], given[1], math.log(given[2])
+            values = checked(self._published if self.concentrations == "published" else self.concentrations)
         return Prior(*values, self.max_popularity, self.crowded_at)
 
     def _shards(self, X: Any, times: Any, groups: Any) -> Shards:
@@ -336,52 +325,58 @@ class MatchedTopics(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstim
             f"X has {n_words} features, but {type(self).__name__} is expecting {self.n_features_in_} features as input."
         )
 
-    def _records_until(self, times: Any, empty: np.ndarray) -> np.ndarray:
-        """For each document, how many records lie in or before its period. An `empty` one may precede them all."""
-        size = len(empty)
+    def _in_own_words(self, X: Any) -> sparse.csr_array:
+        """Counts with the model's columns, from a frame that names its words or a matrix as wide as an earlier one."""
+        refuse_sources(X)
+        counts, words = aligned_counts(X, getattr(self, "feature_names_in_", None))
+        widths = {record["n_words"] for record in self.history_}
+        if hasattr(self, "pooled_"):
+            widths |= {block["counts"].shape[1] for block in self.pooled_["blocks"]}
+        if (words is None or not hasattr(self, "feature_names_in_")) and counts.shape[1] not in widths:
+            raise ValueError(self._explain_width(counts.shape[1]))
+        return with_width(counts, self.n_features_in_)
+
+    def _rows_by_period(self, times: Any, empty: np.ndarray) -> list[tuple[np.ndarray, int | None]]:
+        """The rows of each period, or all of them with None. Only an `empty` document may precede the first period."""
         if times is None or "times" not in self._uses:
-            return np.full(size, len(self.history_))
-        periods, _ = period_numbers(as_column(times, "times", size), self.period_)
-        distinct, places = np.unique(periods, return_inverse=True)
-        ends = np.array([bisect_right(self.history_, period, key=itemgetter("period")) for period in distinct])
-        if (early := (ends[places] == 0) & ~empty).any():
-            asked, first = period_index([periods[early].min(), self.history_[0]["period"]], self.period_)
+            return [(np.arange(len(empty)), None)]
+        periods, _ = period_numbers(as_column(times, "times", len(empty)), self.period_)
+        if (early := (periods < self._first_period) & ~empty).any():
+            asked, first = period_index([periods[early].min(), self._first_period], self.period_)
             raise ValueError(f"The model has no topics for {asked}: its first period is {first}.")
-        return np.maximum(ends[places], 1)
+        periods = np.clip(periods, self._first_period, self.history_[-1]["period"])
+        return [(np.flatnonzero(periods == period), int(period)) for period in np.unique(periods)]
+
+    def _topics_of(self, period: int | None) -> tuple[np.ndarray, np.ndarray]:
+        """A period's topics and their average shares, or with None the latest."""
+        if period is None:
+            return self.components_, self.mean_proportions_
+        history = self.history_[: bisect_right(self.history_, period, key=itemgetter("period"))]
+        matched_since = any("pooled" in record for record in history[:-1])
+        if hasattr(self, "pooled_") and not matched_since and period >= pooled.periods_of(self.pooled_)[0]:
+            bent = pooled.topics_in_period(self.pooled_, period)
+            return padded(bent.components_, self.n_features_in_), bent.mean_proportions_
+        return topics_after(history, self.n_features_in_), average_shares(history)
+
+    def _shares(self, counts: sparse.csr_array, topics: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's shares, and whether it has a word to find them by. Pooled topics give `TopicModel`'s shares."""
+        if not hasattr(self, "pooled_"):
+            with Workers(self.n_jobs) as workers:
+                return project(counts, topics, workers)[0], np.ones(counts.shape[0], dtype=bool)
+        latest = self.pooled_["models"][-1]
+        prior = np.append(latest.doc_topic_prior_, np.full(len(topics), latest.doc_topic_prior_.mean()))[: len(topics)]
+        shares, lengths = pooled.shares_of(pooled.with_topics(latest, topics, prior), counts, self.n_jobs)
+        return shares, lengths > 0
 
     @property
     def _n_features_out(self) -> int:
         return self.n_components_
 
     def __sklearn_clone__(self) -> Self:
-        settings = self.get_params(deep=False)
-        client = settings.pop("client")  # A connection is shared, not copied.
-        return type(self)(client=client, **{name: clone(value, safe=False) for name, value in settings.items()})
+        unconnected = copy.copy(self).set_params(client=None)  # A connection is shared, not copied.
+        return BaseEstimator.__sklearn_clone__(unconnected).set_params(client=self.client)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
-
-
-class StreamedTopics(MatchedTopics):
-    """Matched topics that can take one period at a time."""
-
-    def partial_fit(self, X: Any, y: None = None, *, time: Any = None, groups: Any = None) -> Self:
-        """Add a later period (by default the next), with the same result as `fit` on all the periods so far.
-
-        New words go after the old columns; a data frame's columns are matched by name. A failure changes nothing.
-        """
-        if time is None and y is not None:
-            raise ValueError("The second argument, y, is not used. Give the period by name: time=….")
-        if getattr(X, "shape", (1,))[0] == 0:  # A period without documents passes as one with an empty document.
-            X, groups = np.zeros((1, getattr(self, "n_features_in_", 1))), 0
-        if not hasattr(self, "history_"):
-            return self.fit(X, times=0 if time is None else time, groups=groups)
-        self._validate_params()
-        draft = copy.copy(self)
-        if time is None:
-            (time,) = period_index([self.history_[-1]["period"] + 1], self.period_)
-        draft._absorb(X, time, groups)
-        self.__dict__ = draft.__dict__
-        return self

@@ -8,6 +8,7 @@ from scipy.special import gammaln
 
 from polytopic.matching._base import MatchedTopics
 from polytopic.matching.assignment import Matching
+from polytopic.matching.stream import Stream
 
 
 class DM(MatchedTopics):
@@ -21,7 +22,7 @@ class DM(MatchedTopics):
     _uses = frozenset({"groups"})
     _published = (1.0, 2.0, 1.0)  # No topic has a past, so τ₀ plays no part.
 
-    def _match(self, matching: Matching, groups: list[Any]) -> None:
+    def _match(self, matching: Matching, groups: list[Any], stream: Stream) -> None:
         self.objective_ = np.array(match_groups(matching))
 
 

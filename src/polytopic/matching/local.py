@@ -36,14 +36,25 @@ class LocalFit:
     shares: np.ndarray
 
 
+def word_sums(counts: sparse.csr_array) -> np.ndarray:
+    """The sum of the documents that are not empty, each scaled to sum to 1."""
+    lengths = counts.sum(axis=1, dtype=np.float64)
+    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0) @ counts
+
+
 def fit_shard(shard: Shard, threads: int, estimator: Any, min_documents: int, seed: int) -> LocalFit:
     """A shard with too few documents gives no topics. The seed depends on the shard, not on its turn."""
     counts = shard.read()
     lengths = counts.sum(axis=1, dtype=np.float64)
-    word_sums = np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 0) @ counts
     n_documents = int(np.count_nonzero(lengths))
     bare = LocalFit(
-        shard.period, shard.group, n_documents, word_sums, is_whole(counts), np.empty((0, counts.shape[1])), np.empty(0)
+        shard.period,
+        shard.group,
+        n_documents,
+        word_sums(counts),
+        is_whole(counts),
+        np.empty((0, counts.shape[1])),
+        np.empty(0),
     )
     estimator = _default_for(counts, lengths[lengths > 0]) if estimator is None else estimator
     settings = estimator.get_params(deep=False)

@@ -2,8 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
+from typing import Any
 
 import numpy as np
+
+# So large that similarity decides a match however long the stream, though popularity's say grows with log t.
+# Their ratio moves a topic a third of the way.
+_TAU0, _TAU1 = 2000.0, 1000.0
+# Refined topics are finer than a shard's own, which would be born again and again as mixtures of them.
+SIMILARITY, SIMILARITY_WHEN_REFINING = 0.5, 0.35
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,18 @@ class Prior:
     def log_birth_rate(self, chances: int) -> float:
         """log(γ₀ / chances)."""
         return self.log_gamma0 - math.log(chances)
+
+
+def calibrated(similarity: float, over_time: bool) -> tuple[float, float, float]:
+    """(τ₀, τ₁, log γ₀) that put the line between a match and a birth at the cosine `similarity`."""
+    return _TAU0, _TAU1, log_gamma0_for(similarity, _TAU0 if over_time else _TAU1, _TAU1)
+
+
+def checked(concentrations: Any) -> tuple[float, float, float]:
+    """(τ₀, τ₁, log γ₀) from a user's (τ₀, τ₁, γ₀)."""
+    if len(concentrations) != 3 or not all(isinstance(x, Real) and 0 < float(x) < math.inf for x in concentrations):
+        raise ValueError(f"concentrations must be three positive numbers (τ₀, τ₁, γ₀), got {concentrations!r}.")
+    return concentrations[0], concentrations[1], math.log(concentrations[2])
 
 
 def log_gamma0_for(similarity: float, held_by: float, tau1: float) -> float:

@@ -9,7 +9,7 @@ from polytopic._threads import Workers
 from polytopic.geometry.cloud import unit
 from polytopic.likelihood.em import refine, smoothed
 from polytopic.likelihood.tokens import as_rows, shuffled_documents, token_size
-from polytopic.matching.shards import Shard, widened
+from polytopic.matching.shards import Shard, with_width
 
 _PASSES = 6
 _MIN_SHARE = 0.05  # Of an even share. A topic with less in a period is dormant, and stays as it was.
@@ -18,7 +18,7 @@ _LEASH = 0.7  # A cosine.
 
 @dataclass(frozen=True)
 class Refined:
-    """The `numbers` of the topics in use, their new values, and every topic's new evidence."""
+    """The `numbers` of the topics in use, their new values, and their new evidence."""
 
     numbers: np.ndarray
     topics: np.ndarray
@@ -33,16 +33,13 @@ def refine_period(
     A topic that would stray from its row of `anchors` stays as it was. Otherwise other subjects would slowly take over
     one whose own has gone.
     """
-    counts = sparse.vstack([widened(shard.read(), topics.shape[1]) for shard in shards], format="csr")
+    counts = sparse.vstack([with_width(shard.read(), topics.shape[1]) for shard in shards], format="csr")
     rows, past = as_rows(counts, token_size(counts)), np.float32(memory) * evidence
     documents = shuffled_documents(rows, np.random.default_rng(0))
     with Workers(threads) as workers:
         fresh = refine(rows, documents, topics, workers, max_passes=_PASSES, memory=past).counts
     sizes = fresh.sum(axis=1)
     near = np.sum(unit(past + fresh) * unit(anchors), axis=1) >= _LEASH
-    numbers, evidence = (
-        np.flatnonzero((sizes >= _MIN_SHARE * sizes.mean()) & (near | ~anchors.any(axis=1))),
-        evidence.copy(),
-    )
-    evidence[numbers] = past[numbers] + fresh[numbers]
-    return Refined(numbers, smoothed(evidence[numbers]), evidence)
+    numbers = np.flatnonzero((sizes >= _MIN_SHARE * sizes.mean()) & (near | ~anchors.any(axis=1)))
+    renewed = past[numbers] + fresh[numbers]
+    return Refined(numbers, smoothed(renewed), renewed)

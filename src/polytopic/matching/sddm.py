@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from polytopic.matching._base import StreamedTopics
+from polytopic.matching._streamed import StreamedTopics
 from polytopic.matching.assignment import Matching
+from polytopic.matching.stream import Stream
 
 
 class SDDM(StreamedTopics):
@@ -19,9 +20,9 @@ class SDDM(StreamedTopics):
     _uses = frozenset({"times", "groups"})
     _published = (4.0, 2.0, 2.0)
 
-    def _match(self, matching: Matching, groups: list[Any]) -> None:
+    def _match(self, matching: Matching, groups: list[Any], stream: Stream) -> None:
         def log_odds(group: int, topics: np.ndarray) -> np.ndarray:
-            earlier, held = self._popularity(groups[group], len(matching.pulls))
+            earlier, held = stream.held_by(groups[group], len(matching.pulls))
             return matching.prior.log_odds(held[topics], earlier + 1, pseudo_count=1)
 
         matching.ascend(log_odds, matching.prior.log_birth_rate(len(groups)))

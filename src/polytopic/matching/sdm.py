@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from polytopic.matching._base import StreamedTopics
+from polytopic.matching._streamed import StreamedTopics
 from polytopic.matching.assignment import Matching
+from polytopic.matching.stream import Stream
 
 
 class SDM(StreamedTopics):
@@ -17,6 +18,6 @@ class SDM(StreamedTopics):
     _uses = frozenset({"times"})
     _published = (2.0, 1.0, 1.0)
 
-    def _match(self, matching: Matching, groups: list[Any]) -> None:
-        prior, (earlier, held) = matching.prior, self._popularity(None, matching.n_old)
+    def _match(self, matching: Matching, groups: list[Any], stream: Stream) -> None:
+        prior, (earlier, held) = matching.prior, stream.held_by(None, matching.n_old)
         matching.ascend(lambda _, topics: prior.log_odds(held[topics], earlier + 1), prior.log_birth_rate(earlier + 1))

@@ -30,7 +30,7 @@ class Shard:
     def read(self) -> sparse.csr_array:
         parts = [_read(source) for source in self.sources]
         width = max(part.shape[1] for part in parts)
-        return parts[0] if len(parts) == 1 else sparse.vstack([widened(part, width) for part in parts], format="csr")
+        return parts[0] if len(parts) == 1 else sparse.vstack([with_width(part, width) for part in parts], format="csr")
 
 
 def as_sources(X: Any) -> list[Source] | None:
@@ -75,8 +75,10 @@ class Shards:
             yield Shard(int(self._periods[rows[0]]), self._groups[self._codes[rows[0]]], sources)
 
 
-def widened(counts: sparse.csr_array, n_words: int) -> sparse.csr_array:
-    """The same counts, with empty columns for later words."""
+def with_width(counts: sparse.csr_array, n_words: int) -> sparse.csr_array:
+    """The counts of the first `n_words` words, with empty columns for those that came later."""
+    if n_words < counts.shape[1]:
+        return counts[:, :n_words]
     return sparse.csr_array((counts.data, counts.indices, counts.indptr), shape=(counts.shape[0], n_words))
 
 

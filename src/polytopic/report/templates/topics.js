@@ -16,7 +16,7 @@ function make(tag, attributes = {}, ...children) {
   return node;
 }
 
-const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.001 ? 2 : 1)}%`;
+const percent = (share) => share === null ? "not measured" : `${(100 * share).toFixed(share > 0 && share < 0.001 ? 2 : 1)}%`;
 const fold = (word) => word.normalize("NFKC").toUpperCase().toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "");
 const wordsOf = (k, count) => topics[k].frequent.slice(0, count).map(([word]) => word).join(", ");
 const birthOf = (k) => (time ? time.births[k] : null);
@@ -69,7 +69,7 @@ function chart(k, width, height, labelled) {
   const peak = Math.max(...shares, 0.001), floor = height - bottom;
   const x = (place) => left + (width - left - right) * (last ? place / last : 0.5);
   const y = (share) => floor - ((floor - top) * share) / peak;
-  const used = shares.map((_, place) => place).filter((place) => time.sizes[place] > 0);
+  const used = shares.map((_, place) => place).filter((place) => shares[place] !== null);
   const points = used.map((place) => `${x(place).toFixed(1)},${y(shares[place]).toFixed(1)}`).join("L");
   const svg = make("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Share over time" });
   if (!used.length) return svg;
@@ -102,7 +102,7 @@ function drawTrends() {
     const born = birthOf(k) === null ? "" : `born ${time.labels[birthOf(k)]} · `;
     byId("trends").append(make("button", choosing(k),
       make("span", {}, `${k}: ${wordsOf(k, SHOWN_WORDS)}`), chart(k, 200, 48, false),
-      make("span", { class: "quiet" }, `${born}peak ${percent(Math.max(...time.shares[k]))}`)));
+      make("span", { class: "quiet" }, `${born}${time.peaks[k] === null ? "" : `peak in ${time.peaks[k]}`}`)));
   }
 }
 

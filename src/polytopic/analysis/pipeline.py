@@ -1,0 +1,124 @@
+"""The steps from documents to an analysis of their topics: read, vectorise, fit and share."""
+
+import warnings
+from dataclasses import replace
+from numbers import Integral
+
+import numpy as np
+
+from polytopic._limits import check_size
+from polytopic._options import option
+from polytopic._progress import notes
+from polytopic.analysis.blocks import Block, into_blocks, rows_to_fit
+from polytopic.analysis.fit import MIN_TO_LEARN, first_topics, updated_topics
+from polytopic.analysis.read import InputSettings
+from polytopic.analysis.repeats import fingerprints_of, without_repeats
+from polytopic.analysis.state import State
+from polytopic.analysis.vectorise import TextRules
+from polytopic.corpus.dates import UNDATED
+from polytopic.corpus.documents import Documents
+from polytopic.matching.shards import with_width
+
+
+def analyse(
+    documents: Documents,
+    periods: np.ndarray,
+    settings: InputSettings,
+    rules: TextRules,
+    n_topics: int | None,
+    resolution: float,
+    seed: int,
+    threads: int | None,
+) -> State:
+    """The first fit."""
+    rules, counted = rules.count(documents, True, threads)
+    blocks = list(into_blocks(documents, counted, periods, fingerprints_of(documents), settings.kept))
+    counts, owners = rows_to_fit(blocks)
+    _check_enough(documents, len(owners), n_topics)
+    topics = first_topics(counts, owners, n_topics, resolution, seed, threads)
+    state = State(
+        settings, rules, [], topics, [], _last_period(np.append(periods[owners], periods.max())), threads=threads
+    )
+    return state.with_batch(blocks, counted)
+
+
+def add_batch(state: State, documents: Documents, periods: np.ndarray | None) -> State:
+    """An update. Documents without times form the next period."""
+    settings, threads = state.settings, state.threads
+    if settings.grouped and "group" not in documents.cells:
+        raise ValueError(f"The model has groups, so name their column in {documents.source} with {option('group')}.")
+    documents, periods, fingerprints = without_repeats(documents, periods, state.blocks)
+    if not documents.size:
+        return state
+    if periods is None:
+        periods = np.full(documents.size, state.periods.max() + settings.calendar.step)
+        if settings.timed:
+            notes.info(
+                f"The documents have no times, so they form the period {settings.calendar.labels(periods[:1])[0]}."
+            )
+    _check_later(documents, periods, state)
+    rules, counted = state.rules.count(documents, True, threads)
+    blocks = list(into_blocks(documents, counted, periods, fingerprints, settings.kept, state.blocks))
+    _, owners = rows_to_fit(blocks)
+    if np.sum(later := periods[owners] > state.reached) >= MIN_TO_LEARN:
+        unlearnt = [block for block in state.blocks if block.batch > state.topics.batch]
+        topics = updated_topics(state.topics, *rows_to_fit([*unlearnt, *blocks]), len(owners), blocks[0].batch, threads)
+        state = replace(state, rules=rules, topics=topics, reached=_last_period(periods[owners[later]]))
+        return state.with_batch(blocks, counted)
+    if (periods > state.reached).any():
+        warnings.warn(
+            f"The batch is too small to change the topics (under {MIN_TO_LEARN} later documents with words). "
+            "Its documents get shares of the present ones.",
+            stacklevel=3,
+        )
+    if late := int(np.sum(periods == state.reached)):
+        warnings.warn(
+            f"{late} documents are from {settings.calendar.labels([state.reached])[0]}, whose topics are final: they "
+            "get shares, but change no topic.",
+            stacklevel=3,
+        )
+    blocks = [replace(block, counts=with_width(block.counts, len(state.rules.words))) for block in blocks]
+    return state.with_batch(blocks, replace(counted, counts=with_width(counted.counts, len(state.rules.words))))
+
+
+def new_blocks(state: State, documents: Documents, periods: np.ndarray | None) -> list[Block]:
+    """Documents that are only to be measured, in the model's own words."""
+    _, counted = state.rules.count(documents, False, state.threads)
+    periods = np.full(documents.size, UNDATED) if periods is None else periods
+    return list(into_blocks(documents, counted, periods, np.zeros(documents.size), list(documents.kept)))
+
+
+def check_sizes(**sizes: int | None) -> None:
+    for name, value in sizes.items():
+        least = int(name != "passages")
+        if value is not None and not (isinstance(value, Integral) and value >= least):
+            raise ValueError(f"{option(name)} must be a whole number of at least {least}, not {value!r}.")
+    check_size(sizes["topics"] or 0, "topics", "The model asked for")
+
+
+def _last_period(periods: np.ndarray) -> int:
+    """The last period that has documents. A few later ones, such as a mistyped year, do not count."""
+    return int(np.sort(periods[periods != UNDATED])[-MIN_TO_LEARN:][0])
+
+
+def _check_enough(documents: Documents, n_rows: int, n_topics: int | None) -> None:
+    if not n_rows:
+        column = f" in the column {documents.names['text']!r}" if "text" in documents.names else ""
+        raise ValueError(
+            f"No document of {documents.source} has a word{column} that is left after stop words, numbers and rare "
+            f"words. Check {option('text')}, {option('language')} and {option('min_documents')}."
+        )
+    if n_topics and n_topics > n_rows:
+        raise ValueError(
+            f"{option('topics', n_topics)} asks for more topics than the {n_rows} documents that have words."
+        )
+    check_size(documents.size * (n_topics or 1), "shares", f"{documents.source}, with {n_topics} topics,")
+
+
+def _check_later(documents: Documents, periods: np.ndarray, state: State) -> None:
+    if (early := (periods < state.reached) & (periods != UNDATED)).any():
+        reached, asked = state.settings.calendar.labels([state.reached, periods[early][0]])
+        raise ValueError(
+            f"{documents.where(int(early.argmax()))}: the model has reached {reached}, so it cannot add the earlier "
+            f"{asked}. Use `apply` for these documents, or fit all of them anew."
+        )

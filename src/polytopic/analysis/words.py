@@ -1,0 +1,91 @@
+"""Describe the topics by their words, from the expected count of each word in each topic (K × V)."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from polytopic._threads import Workers
+from polytopic.analysis.blocks import Block
+from polytopic.analysis.trends import runs_of_periods
+from polytopic.corpus.dates import UNDATED
+from polytopic.likelihood.em import SMOOTHING
+from polytopic.matching.pooled import word_counter
+from polytopic.matching.shards import with_width
+from polytopic.metrics.coherence import npmi
+from polytopic.topics.topic_model import TopicModel
+
+_DISTINCTIVE_AMONG, _RARITY = 200, 0.7
+_SPANS, _SPAN_WORDS, _SPAN_SAMPLE = 12, 8, 20_000
+
+
+@dataclass(frozen=True)
+class Span:
+    """A run of periods, with each topic's top `words` in it (as columns, or −1) and its number of `tokens`."""
+
+    first: int
+    last: int
+    words: np.ndarray
+    tokens: np.ndarray
+
+
+def frequent(word_counts: np.ndarray, count: int) -> list[np.ndarray]:
+    """Each topic's most probable words, as columns. Words that no document has are left out."""
+    used = np.flatnonzero(word_counts.any(axis=0))
+    return list(used[_largest(word_counts[:, used], count)])
+
+
+def distinctive(word_counts: np.ndarray, count: int) -> list[np.ndarray]:
+    """Among its frequent words, the ones that other topics use least (Sievert and Shirley's relevance)."""
+    overall, found = np.log(word_counts.sum(axis=0) + SMOOTHING), []
+    for own, words in zip(word_counts, frequent(word_counts, _DISTINCTIVE_AMONG), strict=True):
+        relevance = np.log(own[words] + 1e-9) - _RARITY * overall[words]
+        found.append(words[np.argsort(-relevance, kind="stable")[:count]])
+    return found
+
+
+def coherence(word_counts: np.ndarray, references: Iterable[sparse.csr_array]) -> np.ndarray:
+    """The NPMI of each topic's top ten words, in all the rows of the `references`."""
+    tops = frequent(word_counts, 10)
+    used = np.unique(tops)
+    present = sparse.vstack([with_width(part, word_counts.shape[1])[:, used] for part in references], format="csc")
+    columns = (present[:, np.searchsorted(used, top)] for top in tops)
+    return np.array([npmi(np.ones((1, own.shape[1])), own) if own.shape[1] > 1 else 0.0 for own in columns])
+
+
+def spelt(columns: Sequence[np.ndarray], words: list[str]) -> list[str]:
+    """Each topic's words, separated by spaces. The parts of a phrase are joined by underscores."""
+    return [" ".join("_".join(words[column].split()) for column in row) for row in columns]
+
+
+def spans(blocks: Sequence[Block], models: Sequence[TopicModel], threads: int | None) -> Iterator[Span]:
+    """About a dozen runs of periods with similar numbers of rows. A long run's words are those of a sample."""
+    periods = [block.periods[block.owners] for block in blocks]
+    dated = np.sort(np.concatenate(periods))
+    if not len(dated := dated[dated != UNDATED]):
+        return
+    runs = runs_of_periods(dated, max(1, len(dated) // (_SPANS + 1)))
+    counters = {place: word_counter(models[place]) for place in {block.model for block in blocks}}
+
+    def span(run: int) -> Span:
+        own = dated[runs == run]
+        step, found = -(-len(own) // _SPAN_SAMPLE), np.zeros(models[-1].components_.shape, dtype=np.float32)
+        for block, of_rows in zip(blocks, periods, strict=True):
+            if len(rows := np.flatnonzero((of_rows >= own[0]) & (of_rows <= own[-1]))[::step]):
+                counts = counters[block.model](block.counts[rows])
+                found[: len(counts), : counts.shape[1]] += step * counts
+        words = _largest(found, _SPAN_WORDS)
+        words[np.take_along_axis(found, words, axis=1) < 1] = -1
+        return Span(own[0], own[-1], words, found.sum(axis=1))
+
+    with Workers(threads) as workers:
+        found = workers.map(span, np.unique(runs))
+    yield from found
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's largest values, in order. Ties go to the lower column."""
+    least = np.partition(values, -min(count, values.shape[1]), axis=1)[:, -min(count, values.shape[1])]
+    tops = (np.flatnonzero(row >= bound) for row, bound in zip(values, least, strict=True))
+    return np.array([top[np.argsort(-row[top], kind="stable")[:count]] for row, top in zip(values, tops, strict=True)])
