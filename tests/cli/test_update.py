@@ -9,7 +9,7 @@ import pytest
 
 from polytopic import load
 from polytopic.analysis import fit_topics, open_analysis, topics
-from polytopic.corpus import large
+from polytopic.corpus import files
 
 
 def contents():
@@ -44,8 +44,8 @@ def test_a_batch_is_counted_once_however_it_is_saved(run, table, write, options)
 @pytest.mark.parametrize("options", ["", "--passages 20"])
 def test_a_large_file_of_long_texts_gives_what_a_small_one_does(run, write, monkeypatch, options):
     first, both = write(60, year=2020), pd.concat([write(60, year=2020), write(60, seed=1, year=2021)])
-    for out, least in (("small", 10**9), ("large", 0)):
-        monkeypatch.setattr(large, "LARGE_BYTES", least)
+    for out, block in (("small", 10**9), ("large", 5000)):
+        monkeypatch.setattr(files, "BLOCK_BYTES", block)
         run(f"fit a.csv --time year --out {out} {options}", a=first.assign(text=first.text * 2))
         run(f"update {out} b.csv", b=both.assign(text=both.text * 2))
     for name in ("documents.csv", "report.html"):
@@ -150,5 +150,5 @@ def test_what_counts_as_the_same_document(write, small):
         fit_topics(first).update(second.assign(id=first.id[:30]))
     words = np.array([f"w{number}" for number in range(400)])
     assert fit_topics(small.counts, vocab=words).update(small.counts[:, ::-1], vocab=words[::-1]) == 0
-    with pytest.raises(ValueError, match="--vocab"):
+    with pytest.raises(ValueError, match="vocab="):
         fit_topics(first).apply(np.ones((2, 48)))

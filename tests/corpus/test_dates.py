@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from polytopic.corpus.dates import UNDATED, read_periods
@@ -27,6 +28,13 @@ def labels(cells, period="day", order=None, skip_bad=False):
         ["44259", "44555.5"],
         ["1614859200", "1640433600"],
         ["1614859200000", "1640433600000"],
+        ["1614859200000000", "1640433600000000"],
+        ["1614859200000000000", "1640433600000000000"],
+        ["Thu, 4 Mar 2021 23:00:00 -0800 (PST)", "Sat Dec 25 2021 00:10:00 GMT+0100 (Central European Time)"],
+        ["Thu Mar 04 10:00:00 +0000 2021", "2021-12-25T00:10+01:00[Europe/Paris]"],
+        ["4. März 2021 um 10:30 Uhr", "Samstag, 25. Dez. 2021"],
+        ["4 de marzo de 2021", "25 декабря 2021 г."],
+        ["4 Mart 2021", "25 Aralık 2021"],
     ],
 )
 def test_every_spelling_gives_the_same_days(cells):
@@ -35,7 +43,7 @@ def test_every_spelling_gives_the_same_days(cells):
 
 def test_an_ambiguous_date_names_the_option_that_settles_it():
     cells = ["01/01/2021", "03/04/2021"]
-    with pytest.raises(ValueError, match=r"line 3: the date '03/04/2021' is ambiguous.*--date-order"):
+    with pytest.raises(ValueError, match=r"line 3: the date '03/04/2021' is ambiguous.*date_order='dmy'"):
         labels(cells)
     assert labels(cells, order="dmy")[1] == "2021-04-03"
     assert labels(cells, order="mdy")[1] == "2021-03-04"
@@ -43,7 +51,7 @@ def test_an_ambiguous_date_names_the_option_that_settles_it():
 
 @pytest.mark.parametrize("bad", ["soon", "2021-13-45", "March 4", "3.5"])
 def test_an_unreadable_date_is_named_or_left_undated(bad):
-    with pytest.raises(ValueError, match=f"line 3: '{bad}' is not a date.*--skip-bad-dates"):
+    with pytest.raises(ValueError, match=f"line 3: '{bad}' is not a date.*skip_bad_dates=True"):
         labels(["2021-03-04", bad])
     with pytest.warns(UserWarning, match="not a date"):
         assert labels(["2021-03-04", bad], skip_bad=True) == ["2021-03-04", None]
@@ -73,3 +81,26 @@ def test_two_digit_years_are_in_the_past_and_may_come_first():
     with pytest.raises(ValueError, match="start or end with the year"):
         labels(["21-03-04", "21-03-25"])
     assert labels(["21-03-04"], order="ymd") == ["2021-03-04"]
+    assert labels(["21-Mar-04", "21-Mär-05"], order="ymd") == ["2021-03-04", "2021-03-05"]
+    assert labels(["21-Mar-04"], order="dmy") == ["2004-03-21"]
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+@pytest.mark.parametrize(
+    "days", [["1790-01-08", "1969-12-31", "1970-01-01", "2021-03-04"], ["1975-05-01", "1976-06-02"], ["1950-02-03"]]
+)
+def test_old_dates_as_pandas_writes_them_in_json(days, unit):
+    numbers = pd.to_datetime(days).as_unit(unit).astype("int64").tolist()
+    assert labels(list(map(str, numbers))) == days
+
+
+@pytest.mark.parametrize("stray", ["0", "2021", "20210304", "1614859200000", "soon"])
+def test_a_stray_value_among_unix_times_is_named(stray):
+    with pytest.raises(ValueError, match=f"line 4: '{stray}' is not a date"):
+        labels(["1614859200", "1640433600", stray])
+
+
+def test_a_month_is_read_in_the_language_of_its_column_and_is_no_time_zone():
+    assert labels(["3 listopada 2021", "4 marca 2021"])[0] == "2021-11-03"
+    assert labels(["3 listopada 2021", "4 ožujka 2021"])[0] == "2021-10-03"
+    assert labels(["Sun 10:00 Oct 3 2021"]) == ["2021-10-03"]

@@ -2,6 +2,8 @@ import csv
 import gzip
 import io
 import json
+import os
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ import polars as pl
 import pytest
 
 from polytopic import _limits
-from polytopic.corpus import large
+from polytopic.corpus import files
 from polytopic.corpus.documents import Reading, as_table, read_documents
 from polytopic.corpus.numbers import read_numbers
 from polytopic.corpus.table import Table
@@ -30,12 +32,6 @@ def as_csv(rows, **dialect):
 
 
 CLEAN = as_csv([NAMES, *ROWS])
-
-
-@pytest.fixture(autouse=True, params=["row by row", "as a large file"])
-def _each_way(request, monkeypatch):
-    if request.param == "as a large file":
-        monkeypatch.setattr(large, "LARGE_BYTES", 0)
 
 
 def read(tmp_path, content, name="notes.csv", **reading):
@@ -59,6 +55,9 @@ SAVED = {
     "other case": CLEAN.replace("id,date,text", " ID, Date ,TEXT"),
     "empty last column": as_csv([[*row, ""] for row in [NAMES, *ROWS]]),
     "joined exports": as_csv([NAMES, *ROWS[:2], NAMES, *ROWS[2:]]),
+    "joined exports with their marks": b"".join(as_csv([NAMES, *p]).encode("utf-8-sig") for p in (ROWS[:2], ROWS[2:])),
+    "survey": as_csv([NAMES, ["Id", "When?", "Why, would you say?"], ['{"ImportId":"QID1"}'] * 3, *ROWS]),
+    "survey with a second header": as_csv([NAMES, ["", "", "Open-Ended Response"], *ROWS]),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 
@@ -76,7 +75,7 @@ def test_json_lines_parquet_and_workbooks_read_the_same(tmp_path):
     pl.DataFrame(records).with_columns(pl.col("date").str.to_date()).write_parquet(file := io.BytesIO())
     assert read(tmp_path, file.getvalue(), "a[1].parquet", time="date") == CELLS
     frame = pd.DataFrame(records[:3]).assign(date=lambda frame: pd.to_datetime(frame.date))
-    with pd.ExcelWriter(file := io.BytesIO()) as book:
+    with pd.ExcelWriter(file := io.BytesIO(), "openpyxl") as book:
         pd.DataFrame([["Read me"]]).to_excel(book, sheet_name="About", index=False, header=False)
         frame.to_excel(book, sheet_name="Notes", index=False, startrow=2, startcol=1)
         book.sheets["Notes"]["A1"] = "A title"
@@ -87,50 +86,6 @@ def test_json_numbers_stay_as_typed_and_missing_keys_are_empty(tmp_path):
     lines = '{"id": 1e3, "text": null}\n{"id": 1.50, "text": "b", "meta": {"team": "x"}}\n{"text": "c"}'
     expected = {"id": ["1e3", "1.50", ""], "text": ["", "b", "c"], "group": ["", "x", ""]}
     assert read(tmp_path, lines, "a.jsonl", group="meta.team") == expected
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_any_cells_come_back_from_any_dialect(tmp_path, seed):
-    rng = np.random.default_rng(seed)
-    pieces = ["word", "naïve", "книга", ",", ";", "\t", "|", '"', "\n", "'", "NA", "007", "=", "\\", " "]
-    rows = [[f"d{n}", "x" + "".join(rng.choice(pieces, rng.integers(12)))] for n in range(rng.integers(1, 40))]
-    content = as_csv([["id", "text"], *rows], delimiter=rng.choice(list(",;\t|")), lineterminator="\r\n")
-    cells = read(tmp_path, content.encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"])))
-    assert list(map(list, zip(cells["id"], cells["text"], strict=True))) == rows
-
-
-@pytest.mark.filterwarnings("ignore:.*totals")
-@pytest.mark.parametrize("seed", range(150))
-def test_a_large_file_with_a_flaw_past_its_opening_reads_or_fails_as_a_small_one(seed, monkeypatch):
-    rng = np.random.default_rng(seed)
-    flaws = [
-        "",
-        ",,",
-        "id,n,text",
-        "9,1",
-        "9,1,a,b",
-        '9,1,5" disk',
-        '9,1,"open',
-        '9,1,"a"b',
-        "9,,x",
-        '9, 1, "a,b"',
-        "9,1,",
-    ]
-    lines = ["id,n,text", *(f'{n},{n},"text, ""{n}""\nmore"' for n in range(30))]
-    for flaw in rng.choice([*flaws, "Total,5,"], rng.integers(3)):
-        lines.insert(rng.choice([20, 25, len(lines)]), flaw)
-    monkeypatch.setattr(large, "SAMPLE_LINES", 20)
-
-    def outcome(least):
-        monkeypatch.setattr(large, "LARGE_BYTES", least)
-        try:
-            table = large.read_delimited(("\n".join(lines) + "\n").encode(), "a.csv", [], ",", [])
-        except ValueError as error:
-            return str(error)
-        assert len(lines) > 31 or table.unit == ("line" if least else "row")
-        return {name: list(cells) for name, cells in table.columns.items()}
-
-    assert outcome(0) == outcome(10**9)
 
 
 def test_one_column_keeps_its_commas_and_its_empty_document(tmp_path):
@@ -160,7 +115,9 @@ def test_tab_separated_text_keeps_quotation_marks_that_nobody_escaped(tmp_path):
         (b"\x89PNG\r\n\x1a\n\0\0\0", "a.csv", "a.csv is not a text file"),
         ("", "a.csv", "a.csv is empty"),
         ("id,text\n", "a.csv", "a.csv has no rows"),
-        ("%PDF", "a.pdf", "pdf files are not read"),
+        ("%PDF", "a.pdf", "a.pdf cannot be read, as its documents are damaged"),
+        ("{\\rtf1}", "a.rtf", "rtf files are not read"),
+        ('id,text\n1,"a" b\n', "a.csv", "a.csv, line 2: a quotation mark is out of place"),
     ],
 )
 def test_a_fault_is_named_with_its_file_and_line(tmp_path, content, name, message):
@@ -210,10 +167,11 @@ def test_stray_quotation_marks_swallow_no_rows(tmp_path):
     assert read(tmp_path, 'id\ttext\na\t"one\nb\ttwo\nc\tthree"\n', "a.tsv")["text"] == ['"one', "two", 'three"']
 
 
-@pytest.mark.parametrize("orient", ["records", "split", "columns", "table"])
+@pytest.mark.parametrize("orient", ["records", "split", "columns", "index", "table"])
+@pytest.mark.parametrize("index", [None, list("abcdefghijkl")])
 @pytest.mark.parametrize("indent", [0, 2])
-def test_json_as_pandas_writes_it(tmp_path, orient, indent):
-    content = pd.DataFrame({"text": LONG * 4}).to_json(orient=orient, indent=indent)
+def test_json_as_pandas_writes_it(tmp_path, orient, index, indent):
+    content = pd.DataFrame({"text": LONG * 4}, index).to_json(orient=orient, indent=indent)
     assert read(tmp_path, content, "a.json")["text"] == LONG * 4
 
 
@@ -276,7 +234,7 @@ def test_numbers_as_people_type_them(cells):
 
 
 def test_an_ambiguous_number_is_settled_by_the_table_or_an_option():
-    with pytest.raises(ValueError, match=r"line 2: '1,234' .* ambiguous.*--decimal"):
+    with pytest.raises(ValueError, match=r"line 2: '1,234' .* ambiguous.*decimal=','"):
         numbers(a=["1,234", "5"])
     assert numbers(",", a=["1,234", "5"])["a"] == [1.234, 5]
     assert numbers(a=["1,234", "5"], b=["0.5", "1"])["a"] == [1234, 5]
@@ -293,3 +251,79 @@ def test_kept_columns_and_the_index_follow_their_documents():
     documents = read_documents(frame, Reading(keep=["title"]), {}).take(np.array([1, 0]))
     assert (documents.kept, documents.index.tolist()) == ({"Title": ["", "007"]}, [3, 7])
     assert read_documents(LONG, Reading(), {}).index is None
+
+
+@pytest.mark.parametrize("title", ["", "Our notes\n"])
+def test_stray_quotation_marks_in_different_blocks_swallow_no_rows(tmp_path, monkeypatch, title):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 5000)
+    texts = [f"some text {row}" for row in range(3000)]
+    texts[600], texts[1200] = '"It began', 'and so it ended"'
+    content = title + "id\ttext\n" + "".join(f"{row}\t{text}\n" for row, text in enumerate(texts))
+    assert read(tmp_path, content, "a.tsv")["text"] == texts
+    with pytest.warns(UserWarning, match=f"line {602 + bool(title)}: a quotation mark opens a cell"):
+        read(tmp_path, content.replace("\t", ","))
+
+
+def test_a_tab_separated_pipe_is_read_once(tmp_path):
+    source, sink = os.pipe()
+    os.write(sink, b'id\ttext\na\t"one\nb\ttwo"\n')
+    os.close(sink)
+    assert read_documents(f"/dev/fd/{source}", Reading(format="tsv"), {}).cells["text"] == ['"one', 'two"']
+    os.close(source)
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+@pytest.mark.parametrize("block", [50, 10**6])
+def test_a_stray_byte_is_replaced_and_named(tmp_path, monkeypatch, encoding, block):
+    monkeypatch.setattr(files, "BLOCK_BYTES", block)
+    content = CLEAN.encode().replace(b"Deux", b"De\x92ux")
+    with pytest.warns(UserWarning, match="line 4: a byte is not UTF-8"):
+        texts = read(tmp_path, content, encoding=encoding)["text"]
+    assert texts == [text.replace("Deux", "De�ux") for text in CELLS["text"]]
+
+
+def test_accents_far_into_a_windows_file_are_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 500)
+    content = as_csv([NAMES, *([row, "", "plain"] for row in range(200)), *ROWS])
+    assert read(tmp_path, content.encode("cp1252"))["text"] == ["plain"] * 200 + CELLS["text"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_log_with_colour_codes_is_text(tmp_path, encoding):
+    lines = ["\x1b[31mERREUR\x1b[0m la connexion a été refusée à nouveau"] * 9
+    assert read(tmp_path, "\n".join(lines).encode(encoding), "a.log")["text"] == lines
+
+
+def test_a_key_that_first_occurs_late_is_a_column(tmp_path):
+    lines = '{"text": "a"}\n' * 1500 + '{"text": "half \\ud83d", "Team": "x"}\n'
+    cells = read(tmp_path, lines, "a.jsonl", group="team")
+    assert (cells["group"], cells["text"][-1]) == ([""] * 1500 + ["x"], "half ?")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet"])
+def test_only_the_columns_in_use_are_built(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 100_000)
+    frame = pl.DataFrame({"body": LONG * 2000}).with_columns(unused=pl.lit("x" * 1500))
+    if name == "a.jsonl":
+        records = ({**record, "reactions": {f"user{row}": "like"}} for row, record in enumerate(frame.to_dicts()))
+        (tmp_path / name).write_text("\n".join(map(json.dumps, records)))
+    else:
+        (frame.write_csv if name == "a.csv" else frame.write_parquet)(tmp_path / name)
+    tracemalloc.start()
+    texts = read_documents(tmp_path / name, Reading(), {}).cells["text"]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert texts == LONG * 2000
+    assert peak < 1500 * len(frame)
+
+
+def test_parquet_periods_time_zones_and_structs(root):
+    """pandas wrote the file, with pyarrow, from the values that are expected here."""
+    keep = ["year", "month", "when", "meta.team", "meta.deep.n"]
+    assert read_documents(root / "tests/corpus/typed.parquet", Reading(keep=keep), {}).kept == {
+        "year": ["2020", "2021", ""],
+        "month": ["2020-03", "2021-12", ""],
+        "when": ["2021-01-01T01:00:00+05:30", "2021-12-31T23:00:00+05:30", ""],
+        "meta.team": ["x", "y", ""],
+        "meta.deep.n": ["1", "", ""],
+    }

@@ -15,7 +15,8 @@ from scipy import sparse
 from polytopic._options import option
 from polytopic._progress import notes, stage
 from polytopic._threads import Workers
-from polytopic.corpus.documents import Documents, word_list
+from polytopic.corpus.documents import Documents
+from polytopic.corpus.sources import word_list
 from polytopic.corpus.words import cut_into_passages
 from polytopic.text import languages as lists
 from polytopic.text.lemmas import lemma_languages

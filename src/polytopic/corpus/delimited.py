@@ -1,74 +1,164 @@
-"""The rows of a CSV or TSV file, whichever separator it was saved with."""
+"""A CSV or TSV file as a table, whichever separator it was saved with.
+
+Polars splits every file into cells, whatever its size. It is fast, but may misread what is not strictly RFC 4180, so
+any other row is first put into that form, or refused with its line.
+"""
 
 import csv
+import io
 import re
-from collections.abc import Collection, Iterator
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, dropwhile, islice
+from pathlib import Path
 from typing import Any
 
-from polytopic._progress import notes
-from polytopic.corpus.files import fault, lines_of
-from polytopic.corpus.header import filled, find_header, named_row, usual_width
+import polars as pl
 
-Row = tuple[int, list[str]]
+from polytopic._progress import notes
+from polytopic.corpus.files import fault, text_blocks
+from polytopic.corpus.header import filled, find_header, named_row, usual_width
+from polytopic.corpus.sheets import SAMPLE_ROWS, Layout, Row
+from polytopic.corpus.table import Table
 
 _SEPARATORS = "\t;,|"  # Of two that fit a file as well, the rarer in prose comes first.
-_SAMPLE_BYTES, _SAMPLE_ROWS = 2_000_000, 200
-_HINT = re.compile(rb'"?sep=(.)"?(?=[\r\n])')  # Excel's own.
-_AGREEING = 0.5
+_HINT = re.compile(rb'"?sep=([^"\w\n\x80-\xff])"?(?=\n)')  # Excel's own.
 _CUT_OFF = "unexpected end of data"
 
 
-def delimited_rows(text: bytes, name: object, wanted: Collection[str], usual: str = ",") -> Iterator[Row]:
-    """Each row with its first line's number. `wanted` are column names that the user gave."""
-    separator = separator_of(text, wanted, usual)
-    text = text[declared.end() :] if (declared := _HINT.match(text)) else text
-    reader, line = _reader(text, separator, strict=True, quoted=separator != "\t" or _keeps_quoting(text)), 1
+def delimited_blocks(
+    path: Path, encoding: str | None, usual: str, wanted: Collection[str], names: Sequence[str]
+) -> Iterator[Table]:
+    """`usual` is the separator that the file's name suggests, and `wanted` are column names that the user gave."""
+    blocks = text_blocks(path, encoding)
+    opening = next(blocks, b"")
+    if hint := _HINT.match(opening):
+        separator, opening = hint[1].decode(), opening[hint.end() :]
+    else:
+        separator = max(_SEPARATORS, key=lambda mark: (*_fit(opening, mark, wanted), mark == usual))
+    quoted = True
+    if separator == "\t":
+        held = [] if path.is_file() else list(blocks)  # A pipe can be read only once.
+        quoted = _keeps_quoting(text_blocks(path, encoding) if path.is_file() else [opening, *held])
+        blocks = chain(held, blocks)
+    sample = _sample(opening, separator, quoted)
+    layout = Layout.of(sample, str(path), wanted, names)
+    line = sample[layout.above][0] if layout.above < len(sample) else opening.count(b"\n") + 2
+    body = chain([b"".join(opening.split(b"\n", line - 1)[line - 1 :])], blocks)
+    return layout.tables(_cells(body, line, layout, separator, quoted), "line")
+
+
+def _cells(blocks: Iterable[bytes], line: int, layout: Layout, separator: str, quoted: bool) -> Iterator[pl.DataFrame]:
+    header, rest = separator.join(f'"{name}"' for name in layout.schema).encode() + b"\n", b""
+    options: dict[str, Any] = {"separator": separator, "quote_char": '"' if quoted else None, "schema": layout.schema}
+    for block in filter(None, blocks):
+        if rest and b'"' not in block:
+            rest += block
+            continue
+        rows, rest = _regular(rest + block + b"\n" * (not block.endswith(b"\n")), line, layout, separator, quoted)
+        cells = pl.read_csv(header + rows if quoted else header.replace(b'"', b"") + rows, **options)
+        spans = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)) + 1).to_series()
+        cells = cells.with_columns(line=line + spans.cum_sum().cast(pl.Int64) - spans)
+        _warn_of_swallowed_rows(cells.filter(spans > 2), layout, separator)
+        yield cells
+        line += int(spans.sum())
+        if not rest and not block.endswith((b"\n", b'"')):
+            notes.info(f"{layout.source}, line {line - 1} has no line end. Check that the file is not cut off.")
+    if rest:
+        raise fault(layout.source, line, "a quoted cell never closes: the file may be cut off")
+
+
+def _regular(text: bytes, line: int, layout: Layout, separator: str, quoted: bool) -> tuple[bytes, bytes]:
+    """The whole rows, strictly quoted and as wide as the header; and the start of a row that the next block ends."""
+    mark, width = re.escape(separator), len(layout.first)
+    cell = rf'(?:"[^"]*+(?:""[^"]*+)*+"|(?! )[^"{mark}\n]*+)' if quoted else rf"(?! )[^{mark}\n]*+"
+    regular = re.compile(rf"(?:(?:(?:{cell}{mark}){{{width - 1}}}{cell})?\n){{1,200}}".encode())
+    reader = _reader(stream := io.BytesIO(text), separator, quoted, strict=True)
+    parts, start, end = [], 0, 0
+    while end < len(text):
+        if rows := regular.match(text, end):
+            end = rows.end()
+            continue
+        parts.append(text[start:end])
+        stream.seek(end)
+        try:
+            row = next(reader)
+            if filled(row[width:]) or (filled(layout.first[len(row) :]) and filled(row)):
+                cause = "the file may be cut off" if len(row) < width else "a cell may lack its quotation marks"
+                raise csv.Error(f"the row has {len(row)} cells, but the header has {width}: {cause}")
+        except csv.Error as error:
+            if _CUT_OFF in str(error):
+                return b"".join(parts), text[end:]
+            cause = "a quotation mark is out of place" if "expected after" in str(error) else str(error)
+            raise fault(layout.source, line + text.count(b"\n", 0, end), cause) from error
+        cells = ('"' + cell.replace('"', '""') + '"' if quoted else cell for cell in [*row, *[""] * width][:width])
+        parts.append(separator.join(cells).encode() + b"\n")
+        start = end = stream.tell()
+    return b"".join([*parts, text[start:]]), b""
+
+
+def _warn_of_swallowed_rows(cells: pl.DataFrame, layout: Layout, separator: str) -> None:
+    """Two stray quotation marks make one valid cell of all the rows between them. Prose has a space after a comma."""
+    if (width := len(layout.first)) > 1 and len(cells):
+        mark = rf"\x{ord(separator):02x}"
+        row = rf"[^{mark}\n]*{mark}(?:[^{mark}\n]*{mark}){{{min(width, 20) - 2}}}[^\s].*\n"
+        suspects = cells.filter(pl.any_horizontal(pl.col(pl.String).str.contains(rf"\A.*\n{row}(?:{row}|.*\z)")))
+        if len(suspects):
+            warnings.warn(
+                f"{layout.source}, line {suspects[0, 'line']}: a quotation mark opens a cell whose lines look like "
+                "rows. They are read as one. If they are rows, remove the quotation mark.",
+                stacklevel=2,
+            )
+
+
+def _keeps_quoting(blocks: Iterable[bytes]) -> bool:
+    """Spreadsheets quote tab-separated cells as in CSV. Other programs do not, and a quotation mark is just text:
+    then the quoting breaks, or a cell swallows whole rows from lines that all have as many tabs."""
+    tabs, is_ended = set(), True
+
+    def lines() -> Iterator[bytes]:
+        nonlocal is_ended
+        for line in dropwhile(lambda line: b"\t" not in line, chain.from_iterable(map(io.BytesIO, blocks))):
+            tabs.update([line.count(b"\t")] if line.strip() else [])
+            is_ended = line.endswith(b"\n")
+            yield line
+
     try:
-        for row in reader:
-            yield line, row
-            line = reader.line_num + 1
+        swallows = sum("\t" in cell and "\n" in cell for row in _reader(lines(), "\t", strict=True) for cell in row)
     except csv.Error as error:
-        cut = _CUT_OFF in str(error)
-        cause = "a quoted cell never closes: the file may be cut off" if cut else "a quotation mark is out of place"
-        raise fault(name, line, cause) from error
-    if not text.endswith((b"\n", b"\r", b'"')):
-        notes.info(f"{name}, line {reader.line_num} has no line end. Check that the file is not cut off.")
+        return _CUT_OFF in str(error) and not is_ended
+    return not swallows or len(tabs) > 1
 
 
-def separator_of(text: bytes, wanted: Collection[str], usual: str) -> str:
-    if declared := _HINT.match(text):
-        return declared[1].decode("latin-1")
-    return max(_SEPARATORS, key=lambda mark: (*_fit(text[:_SAMPLE_BYTES], mark, wanted), mark == usual))
-
-
-def _reader(text: bytes, separator: str, strict: bool, quoted: bool = True) -> Any:
+def _reader(lines: Iterable[bytes], separator: str, quoted: bool = True, strict: bool = False) -> Any:
     csv.field_size_limit(2**31 - 1)
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)
+    spaced = separator != " "
+    return csv.reader(
+        map(bytes.decode, lines), delimiter=separator, skipinitialspace=spaced, strict=strict, quoting=quoting
+    )
 
 
-def _keeps_quoting(text: bytes) -> bool:
-    """Spreadsheets quote tab-separated cells as in CSV. Other programs do not, and a quotation mark is just text:
-    then the quoting breaks, or a cell swallows whole rows."""
-    try:
-        rows = _reader(text, "\t", strict=True) if b'"' in text else ()
-        swallows = any("\t" in cell and "\n" in cell for row in rows for cell in row)
-    except csv.Error as error:
-        return _CUT_OFF in str(error) and not text.endswith((b"\n", b"\r"))
-    return not swallows or len({line.count("\t") for line in lines_of(text) if line.strip()}) > 1
-
-
-def _fit(sample: bytes, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:
-    """Whether the names turn up; whether there are columns; and the share of rows as wide as the header."""
-    rows: list[list[str]] = []
+def _sample(text: bytes, separator: str, quoted: bool = True) -> list[Row]:
+    reader, rows, line = _reader(io.BytesIO(text), separator, quoted), [], 1
     with suppress(csv.Error):
-        rows.extend(islice(filter(filled, _reader(sample, separator, strict=False)), _SAMPLE_ROWS))
+        for row in islice(reader, SAMPLE_ROWS):
+            rows.append((line, row))
+            line = reader.line_num + 1
+    return rows
+
+
+def _fit(text: bytes, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:
+    """Whether the names turn up; whether there are columns; and the share of rows as wide as the header.
+
+    `csv.Sniffer` knows nothing of titles or of the names, and in prose it often picks a letter or the space.
+    """
+    rows = [row for _, row in _sample(text, separator) if filled(row)]
     header = named_row(rows, wanted)
     width = usual_width(rows) if header is None else len(rows[header])
     agreeing = sum(len(row) == width for row in rows[header:]) / max(1, len(rows[header:]))
-    has_columns = width > 1 and (header is not None or agreeing > _AGREEING)
+    has_columns = width > 1 and (header is not None or agreeing > 0.5)
     if has_columns and header is None and len(rows[0]) == 1 == len(rows[0][0].split()):
         has_columns = find_header(rows, wanted)[1]  # Or else this is one name over texts with as many commas each.
     return header is not None, has_columns, agreeing

@@ -1,9 +1,9 @@
 """Documents, with their ids, times and groups, from a file, a data frame, a list of texts or a matrix."""
 
-import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
@@ -12,18 +12,18 @@ import pandas as pd
 import polars as pl
 from scipy import sparse
 
-from polytopic._limits import check_size
+from polytopic._forks import refuse_after_fork
+from polytopic._limits import LIMITS
+from polytopic._options import option
 from polytopic._progress import notes, stage
-from polytopic.corpus.dates import Where
-from polytopic.corpus.files import read_word_list
-from polytopic.corpus.formats import COUNT_FORMATS, format_of, read_table
+from polytopic.corpus.files import Where
+from polytopic.corpus.formats import COUNT_FORMATS, format_of, table_blocks
 from polytopic.corpus.header import TEXT_NAMES
 from polytopic.corpus.matrices import checked_counts, read_counts
-from polytopic.corpus.table import Table, as_cells
+from polytopic.corpus.sources import blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
+from polytopic.corpus.table import BLOCK_ROWS, Table, Tokens, as_cells, joined
 
 ROLES = ("text", "id", "time", "group")
-
-_SAMPLE = 1000
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ class Reading:
 @dataclass(frozen=True)
 class Documents:
     """`cells` has the values of each role that is filled, and `names` their columns. Without texts there are `counts`
-    of `words`. `kept` has the columns to carry along, and `index` is that of the pandas object that was given."""
+    of `words`. `kept` has the columns to carry along, and `index` is that of the pandas object that was given.
+    Documents that came as lists of `tokens` have those as well as texts."""
 
     source: str
     size: int
@@ -64,6 +65,7 @@ class Documents:
     words: np.ndarray | None = None
     kept: dict[str, list[str]] = field(default_factory=dict)
     index: pd.Index | None = None
+    tokens: list[list[str]] | None = None
 
     def take(self, rows: np.ndarray) -> Self:
         def taken(columns: Mapping[str, Sequence[str]]) -> dict[str, Any]:
@@ -77,38 +79,38 @@ class Documents:
             counts=None if self.counts is None else self.counts[rows],
             kept=taken(self.kept),
             index=None if self.index is None else self.index[rows],
+            tokens=self.tokens and [self.tokens[row] for row in rows.tolist()],
         )
 
 
-def word_list(source: Any, encoding: str | None = None) -> list[str]:
-    """From a file with a word on each line, or from the words themselves."""
-    source = sorted(source, key=source.__getitem__) if isinstance(source, Mapping) else source  # Words to columns.
-    words = read_word_list(Path(source), encoding) if _is_path(source) else as_cells(source)
-    check_size(len(words), "words", "The list of words")
-    return words
-
-
 def as_table(source: Any, reading: Reading, wanted: Sequence[str]) -> Table:
-    if isinstance(source, Mapping) or (isinstance(source, list) and source and isinstance(source[0], Mapping)):
-        source = pd.DataFrame(source)
-    if isinstance(source, pd.DataFrame | pl.DataFrame):
-        return Table.of_frame(source)
-    if not _is_path(source):
-        texts = as_cells(source)
-        return Table("The list of texts", {"text": texts}, range(1, len(texts) + 1), "number")
-    kind = format_of(path := Path(source), reading.format, reading.encoding, bool(wanted or reading.columns))
-    return read_table(path, kind, wanted, encoding=reading.encoding, sheet=reading.sheet, columns=reading.columns)
+    """Every column. The `wanted` names help to find the header."""
+    refuse_after_fork()
+    return joined(_blocks(in_plain_form(source), reading, wanted))
 
 
-def read_documents(source: Any, reading: Reading, usual: dict[str, str], usual_words: Sequence[str] = ()) -> Documents:
-    """`usual` are a model's column names, which count where the input has them and `reading` names no other.
-    `usual_words` are its words, for counts that come without any."""
-    keep = [reading.keep] if isinstance(reading.keep, str) else reading.keep
-    wanted = [*(usual | reading.names).values(), *keep]
+def read_documents(
+    source: Any,
+    reading: Reading,
+    usual: dict[str, str],
+    usual_words: Sequence[str] = (),
+    usual_kept: Sequence[str] = (),
+) -> Documents:
+    """`usual` and `usual_kept` are a model's column names, which count where the input has them and `reading` names no
+    other. `usual_words` are its words, for counts that come without any."""
+    refuse_after_fork()
+    source, keep = in_plain_form(source), [reading.keep] if isinstance(reading.keep, str) else reading.keep
+    wanted = [*(usual | reading.names).values(), *keep, *usual_kept]
     with stage("Reading"):
         counts, words = _counts_of(source, reading, usual_words)
-        tables = [] if counts is not None else [as_table(source, reading, wanted if reading.metadata is None else [])]
-        name = tables[0].source if tables else str(source) if _is_path(source) else "The matrix"
+        tables = []
+        if counts is None:
+            blocks = _blocks(source, reading, wanted if reading.metadata is None else [])
+            first = next(blocks)
+            if reading.text is None and len(first):
+                usual = usual | {"text": _text_column(first, usual.get("text"))}
+            tables.append(joined(chain([first], blocks), [*wanted, *usual.values(), "id"]))
+        name = tables[0].source if tables else str(source) if is_path(source) else "The matrix"
         size = len(tables[0]) if counts is None else counts.shape[0]
         if size == 0:
             raise ValueError(f"{name} has no documents.")
@@ -126,37 +128,44 @@ def read_documents(source: Any, reading: Reading, usual: dict[str, str], usual_w
                 raise ValueError(f"{name} has {size} documents, but there are {len(cells[role])} {role}s.")
         elif found := _column_for(role, given, usual.get(role), tables[-1:] if role == "text" else tables, name):
             table, names[role] = found
-            column = table.columns[names[role]]
-            cells[role], where = column if role == "text" else list(column), table.where if role == "time" else where
-    if "id" in cells and (repeats := pd.Index(cells["id"]).duplicated()).any():
+            cells[role], where = table.columns[names[role]], table.where if role == "time" else where
+    tokens = _tokens_in(cells.get("text", []))
+    cells = {role: column if role == "text" else list(column) for role, column in cells.items()}
+    if "id" in cells and len(set(cells["id"])) < size:
+        repeats = pd.Index(cells["id"]).duplicated()
         example = cells["id"][int(repeats.argmax())]
         warnings.warn(f"{repeats.sum()} ids repeat an earlier one, such as {example[:40]!r}.", stacklevel=2)
-    found_kept = filter(None, (_column_for("keep", column, None, tables, name) for column in keep))
-    kept = {column: list(table.columns[column]) for table, column in found_kept}
-    index = source.index if isinstance(source, pd.DataFrame | pd.Series) else None
-    return Documents(name, size, where, cells, names, counts, words, kept, index)
+    carried = [_column_for("keep", None, column, tables, name) for column in usual_kept]
+    carried += [_column_for("keep", column, None, tables, name) for column in keep]
+    kept = {column: list(table.columns[column]) for table, column in filter(None, carried)}
+    return Documents(name, size, where, cells, names, counts, words, kept, _index_of(source, reading), tokens)
 
 
-def _is_path(source: Any) -> bool:
-    return isinstance(source, str | os.PathLike)
+def _blocks(source: Any, reading: Reading, wanted: Sequence[str]) -> Iterator[Table]:
+    if not is_path(source):
+        return blocks_in_memory(source)
+    kind = format_of(path := Path(source), reading.format, reading.encoding, bool(wanted or reading.columns))
+    return table_blocks(path, kind, wanted, reading.encoding, reading.sheet, reading.columns)
 
 
 def _counts_of(source: Any, reading: Reading, usual_words: Sequence[str]) -> tuple[Any, np.ndarray | None]:
     """The counts and their words, if the source is a matrix."""
-    if _is_path(source):
+    if is_path(source):
         kind = format_of(path := Path(source), reading.format, reading.encoding, True)
         if kind not in COUNT_FORMATS:
             return None, None
-    elif not (sparse.issparse(source) or (isinstance(source, np.ndarray) and source.ndim == 2)):
+    elif (matrix := matrix_in(source)) is None:
         return None, None
     vocab = reading.vocab if reading.vocab is not None else list(usual_words) or None
     if vocab is None:
-        name = source if _is_path(source) else "The matrix"
-        raise ValueError(f"{name} holds counts, so give their words with --vocab: one on each line.")
+        name = source if is_path(source) else "The matrix"
+        raise ValueError(f"{name} holds counts, so give their words with {option('vocab')}.")
     words = np.array(word_list(vocab, reading.encoding), dtype=object)
-    if _is_path(source):
+    if is_path(source):
         return read_counts(path, kind, len(words)), words
-    return checked_counts(source, "The matrix", len(words)), words
+    if matrix is not source and matrix.shape[1] < len(words):  # Bags of words do not state their width.
+        matrix.resize(matrix.shape[0], len(words))
+    return checked_counts(matrix, "The matrix", len(words)), words
 
 
 def _column_for(
@@ -168,24 +177,51 @@ def _column_for(
                 return table, found
     if given is not None:
         if not tables:
-            raise ValueError(f"{source} has no columns. For --{role}, give --metadata: a table with a row a document.")
+            advice = f"For {option(role)}, give {option('metadata')}, a table with a row for each document."
+            raise ValueError(f"{source} has no columns. {advice}")
         tables[0].require(given)
-    return (tables[0], _text_column(tables[0])) if role == "text" else None
+    return None
 
 
-def _text_column(table: Table) -> str:
-    """The one named `text`; else the one with by far the most words; else one with a usual name."""
-    if found := table.find("text"):
+def _text_column(table: Table, usual: str | None) -> str:
+    """The model's, or the one named `text`; else the one with by far the most words; else one with a usual name."""
+    if found := (usual and table.find(usual)) or table.find("text"):
         return found
-    lengths = {name: sum(len(cell.split()) for cell in cells[:_SAMPLE]) for name, cells in table.columns.items()}
+    names = islice(table.columns, LIMITS["columns"])
+    lengths = {name: sum(len(cell.split()) for cell in table.columns[name][:BLOCK_ROWS]) for name in names}
     *others, best = sorted(lengths, key=lengths.__getitem__) or [""]
     if others and lengths[best] < 2 * lengths[others[-1]]:
         best = next(filter(None, map(table.find, TEXT_NAMES)), "")
     if not best:
-        raise ValueError(f"Name the column of {table.source} that holds the texts with --text: {table.listing()}.")
+        advice = f"Name the column of {table.source} that holds the texts with {option('text')}"
+        raise ValueError(f"{advice}: {table.listing()}.")
     if others:
-        notes.info(f"The texts are taken from the column {best!r}; --text names another.")
+        notes.info(f"The texts are taken from the column {best!r}; {option('text')} names another.")
     return best
+
+
+def _tokens_in(texts: Sequence[str]) -> list[list[str]] | None:
+    """The documents' tokens, if each was given as a list, and not as one of sentences or paragraphs."""
+    if isinstance(texts, pl.Series) or not all(isinstance(text, Tokens) or not text for text in texts):
+        return None
+    tokens = [getattr(text, "items", []) for text in texts]
+    sample = list(islice(chain.from_iterable(tokens), 10_000))
+    is_short = sample and np.mean([len(item) <= 30 and item.count(" ") < 3 for item in sample]) > 0.8
+    return tokens if is_short else None
+
+
+def _index_of(source: Any, reading: Reading) -> pd.Index | None:
+    """That of the pandas object given. Series beside it are matched by position, which pandas would not do."""
+    given = {"": source} | {role: getattr(reading, role) for role in ROLES}
+    indexes = {role: value.index for role, value in given.items() if isinstance(value, pd.DataFrame | pd.Series)}
+    first = next(iter(indexes.values()), None)
+    for role in (role for role, index in indexes.items() if not index.equals(first)):
+        warnings.warn(
+            f"The indexes differ between the documents and the series given as {option(role)}. "
+            "Their rows are matched by position, not by index.",
+            stacklevel=3,
+        )
+    return indexes.get("", indexes.get("text"))
 
 
 def _lined_up(metadata: Table, files: Table | None, source: str, size: int) -> Table:

@@ -1,4 +1,4 @@
-"""A folder of text files as a table."""
+"""A folder of documents as a table."""
 
 import re
 import warnings
@@ -7,36 +7,64 @@ from pathlib import Path
 
 from polytopic._limits import check_size
 from polytopic._progress import stage
-from polytopic.corpus.files import read_text, suffix
+from polytopic.corpus.files import as_utf8, read_bytes, suffix
+from polytopic.corpus.rich_text import READERS, Content
 from polytopic.corpus.table import Table
 
-_TEXT_ENDINGS = (".txt", ".text", ".md", ".rst")
+_ENDINGS = (".txt", ".text", ".md", ".rst", *READERS)
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 _DATE = re.compile(r"(?<!\d)(1\d{3}|20\d\d)(?:[-_.]?(0[1-9]|1[0-2])(?:[-_.]?(0[1-9]|[12]\d|3[01]))?)?(?!\d)")
 
 
 def read_folder(folder: Path, encoding: str | None = None) -> Table:
     """A row for each file, in the order of their paths: `id` (the path), `text`, `folder`, and `date` and `year` as
-    far as the path holds them."""
-    paths = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
-    shown = sorted(name for name in paths if not any(part[0] in ".~" or part in _LITTER for part in name.parts))
-    names = [name for name in shown if re.fullmatch(r"(\.\d+)?", suffix(name)) or suffix(name) in _TEXT_ENDINGS]
-    if not names:
-        raise ValueError(f"{folder} holds no text files ({', '.join(_TEXT_ENDINGS)}, or without an ending).")
-    if others := sorted(set(shown) - set(names)):
-        warnings.warn(f"{len(others)} file(s) in {folder} are not text and are left out: {others[0]}, …", stacklevel=2)
-    check_size(sum(paths[name].stat().st_size for name in names), "bytes", folder)
-    texts = []
-    with stage("Reading files", len(names)) as advance:
-        for name in names:
-            texts.append(read_text(paths[name], encoding))
+    far as an e-mail or the path holds them."""
+    paths = _documents_in(folder) if folder.is_dir() else {folder.name: folder}
+    check_size(sum(path.stat().st_size for path in paths.values() if suffix(path) not in READERS), "bytes", folder)
+    contents, damaged = {}, []
+    with stage("Reading files", len(paths)) as advance:
+        for name, path in paths.items():
+            if (reader := READERS.get(suffix(path))) is None:
+                contents[name] = Content(as_utf8(read_bytes(path), path, encoding).decode())
+            else:
+                try:
+                    text, date = reader(read_bytes(path), encoding)
+                    contents[name] = Content(text.strip().encode(errors="replace").decode(), date)
+                except ImportError:
+                    raise
+                except Exception as error:  # These libraries have no common type of error for a damaged file.
+                    damaged.append(f"{name} ({error})")
             advance(1)
-    ids = [name.as_posix().encode(errors="replace").decode() for name in names]
-    dates = [_date_in(name) for name in ids]
-    columns: dict[str, Sequence[str]] = {"id": ids, "text": texts, "folder": [name.rpartition("/")[0] for name in ids]}
-    if any(dates):
+    if not contents:
+        raise ValueError(f"{folder} cannot be read, as its documents are damaged or locked: {_some(damaged)}.")
+    if damaged:
+        warnings.warn(
+            f"{len(damaged)} file(s) are damaged or locked, and are left out: {_some(damaged)}.", stacklevel=2
+        )
+    if scans := [name for name, content in contents.items() if not content.text and suffix(paths[name]) in READERS]:
+        warnings.warn(f"{len(scans)} file(s) hold no text. Scans need OCR first: {_some(scans)}.", stacklevel=2)
+    ids, texts = list(contents), [content.text for content in contents.values()]
+    columns = {"id": ids, "text": texts, "folder": [name.rpartition("/")[0] for name in ids]}
+    if any(dates := [content.date or _date_in(name) for name, content in contents.items()]):
         columns |= {"date": dates, "year": [date[:4] for date in dates]}
     return Table(str(folder), columns, range(1, len(ids) + 1), "file")
+
+
+def _documents_in(folder: Path) -> dict[str, Path]:
+    found = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    shown = [name for name in found if not any(part[0] in ".~" or part in _LITTER for part in name.parts)]
+    names = [name for name in shown if re.fullmatch(r"(\.\d+)?", suffix(name)) or suffix(name) in _ENDINGS]
+    if not names:
+        raise ValueError(f"{folder} holds no text files ({', '.join(_ENDINGS)}, or without an ending).")
+    if others := sorted(map(str, set(shown) - set(names))):
+        warnings.warn(
+            f"{len(others)} file(s) in {folder} are not text and are left out: {_some(others)}.", stacklevel=2
+        )
+    return {name.as_posix().encode(errors="replace").decode(): folder / name for name in names}
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:10]) + (", …" if len(names) > 10 else "")
 
 
 def _date_in(path: str) -> str:

@@ -1,4 +1,4 @@
-"""Find the header among a sheet's first rows, below any title; and know a row of totals."""
+"""Find the header among a sheet's first rows, below any title; and know the rows that are not data."""
 
 import re
 import unicodedata
@@ -62,6 +62,26 @@ def is_total(row: Sequence[str]) -> bool:
     """Whether a row is a spreadsheet's sums: the word for them, then only numbers."""
     label, *others = [cell.strip() for cell in row if cell.strip()] or [""]
     return plain_name(label).rstrip(":") in _TOTALS and bool(others) and all(map(_NUMBER_OR_DATE.fullmatch, others))
+
+
+def survey_rows(rows: Sequence[Sequence[str]]) -> int:
+    """How many rows below the header, which is the first, a survey tool has filled with its questions and codes."""
+    for place, row in enumerate(rows[1:], 1):
+        if any(cell.startswith('{"ImportId"') for cell in row):  # Qualtrics's CSV files.
+            return place
+    below = list(map(plain_name, rows[1])) if len(rows) > 1 else []
+    return int("responseid" in below or "openendedresponse" in below)  # Its workbooks, and SurveyMonkey's files.
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """A nameless column is named by its place, and one whose name is taken gets its place added."""
+    found: dict[str, None] = {}
+    for place, name in enumerate(names, 1):
+        name = " ".join(name.split()) or str(place)
+        while name in found:
+            name = f"{name} ({place})"
+        found[name] = None
+    return list(found)
 
 
 def _are_names(row: Sequence[str]) -> bool:

@@ -2,8 +2,6 @@
 
 import io
 import re
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ from scipy.io import mminfo, mmread
 from polytopic._counts import as_counts
 from polytopic._limits import check_size
 from polytopic.corpus.entries import read_entries, summed
-from polytopic.corpus.files import fault, numbered_lines, read_bytes, read_utf8
+from polytopic.corpus.files import fault, numbered_lines, read_bytes, read_utf8, whole_zip
 from polytopic.corpus.ldac import parse_ldac
 from polytopic.corpus.uci import parse_uci
 
@@ -46,8 +44,8 @@ def _check_shape(shape: tuple[int, ...], name: object, n_words: int) -> None:
 
 
 def _parse_matrix_market(text: bytes, name: object, n_words: int) -> sparse.csr_array:
-    """SciPy reads the rarer layouts. For the usual one it would not name the line of a fault, and it reads
-    `1.5e+03` as 1 where the header says `integer`."""
+    """NumPy reads the usual layout, as it does UCI's, and SciPy the rarer ones. `mmread` needs guarding: it reads `2,5`
+    as 2, and `1.5e+03` as 1 where the header says `integer`, and can crash on a stray byte or an unended line."""
     lines = (line for line in numbered_lines(text) if not line[1].startswith("%"))
     last, sizes = next(lines, (1, ""))
     content = io.BytesIO("".join(line for _, line in numbered_lines(text[:100_000])).encode())
@@ -59,29 +57,24 @@ def _parse_matrix_market(text: bytes, name: object, n_words: int) -> sparse.csr_
     if (layout, symmetry) == ("coordinate", "general") and field != "pattern":
         return summed(read_entries(name, lines, [*shape, n_entries], last), (shape[0], n_words))
     check_size(8 * n_entries, "bytes", name)
+    if stray := next((line for line in lines if re.search(r"[^-+.\deE \t\n]", line[1], re.ASCII)), None):
+        raise fault(name, stray[0], f"expected numbers, found {stray[1].strip()[:40]!r}")
     try:
-        matrix = mmread(io.BytesIO(re.sub(rb"\binteger\b", b"real", text, count=1)))
-    except ValueError as error:
+        matrix = mmread(io.BytesIO(re.sub(rb"\binteger\b", b"real", text, count=1) + b"\n"))
+    except (ValueError, OverflowError) as error:
         raise fault(name, text.count(b"\n"), f"the file is cut off or damaged ({error})") from error
     return checked_counts(matrix, name, n_words)
 
 
 def _read_npz(path: Path) -> Any:
     """From `scipy.sparse.save_npz`, or from `numpy.savez` of one array."""
-    content = io.BytesIO(read_bytes(path))
+    whole_zip(content := read_bytes(path), path)
     try:
-        size = sum(part.file_size for part in zipfile.ZipFile(content).infolist())
-    except zipfile.BadZipFile as error:
-        raise ValueError(f"{path} is cut off, or is not an .npz file.") from error
-    check_size(size, "bytes", f"{path}, unpacked,")
-    try:
-        content.seek(0)
-        if len(arrays := np.load(content, allow_pickle=False)) == 1:
+        if len(arrays := np.load(io.BytesIO(content), allow_pickle=False)) == 1:
             return arrays[arrays.files[0]]
-        content.seek(0)
-        matrix = sparse.load_npz(content)
+        matrix = sparse.load_npz(io.BytesIO(content))
         if matrix.format in ("csr", "csc"):
             matrix.check_format()
         return matrix
-    except (ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+    except (ValueError, EOFError, KeyError) as error:
         raise ValueError(f"{path} is not a whole matrix of counts from scipy.sparse.save_npz ({error}).") from error

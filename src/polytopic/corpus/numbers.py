@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import polars as pl
 
+from polytopic._options import option
 from polytopic.corpus.table import Table
 
 _GAPS = ["", "na", "n/a", "nan", "null", "none", "?", "-", ".", "#n/a", "#div/0!", "#value!", "#ref!", "#num!"]
@@ -30,7 +31,7 @@ def read_numbers(table: Table, names: Sequence[str], decimal: str | None, needed
         if name in needed or (present.any() and best.sum() >= _MOSTLY * present.sum()):
             if (stray := present & ~best).any():
                 row = int(stray.argmax())
-                advice = "" if name in needed else " Correct it, or give the column as --categorical."
+                advice = "" if name in needed else f" Correct it, or name the column in {option('categorical')}."
                 cell = table.columns[name][row][:40]
                 raise ValueError(f"{table.where(row)}: {cell!r} in the column {name!r} is not a number.{advice}")
             numeric[name] = [mark for mark, parsed in read.items() if parsed.sum() == best.sum()]
@@ -44,15 +45,16 @@ def read_numbers(table: Table, names: Sequence[str], decimal: str | None, needed
     for name, marks in numeric.items():
         present, by_mark = readings[name]
         if len(marks) > 1 and (unsure := present & (by_mark["."] != by_mark[","])).any():
-            marks, cell = sorted(shown) if len(shown) == 1 else ["."], table.columns[name][unsure.argmax()]
+            marks, cell = sorted(shown) if len(shown) == 1 else ["."], table.columns[name][int(unsure.argmax())]
             if len(shown) != 1 and "," in cell:
                 raise ValueError(
                     f"{table.where(int(unsure.argmax()))}: {cell!r} in the column {name!r} is ambiguous, as its comma "
-                    "may mark decimals or thousands. Give --decimal , or --decimal ."
+                    f"may mark decimals or thousands. Give {option('decimal', ',')} or {option('decimal', '.')}"
                 )
             if len(shown) != 1:
                 warnings.warn(
-                    f"{cell!r} in {name!r} is read as a decimal. For thousands, give --decimal ,", stacklevel=2
+                    f"{cell!r} in {name!r} is read as a decimal. For thousands, give {option('decimal', ',')}",
+                    stacklevel=2,
                 )
         columns[name] = by_mark[marks[0]]
     return columns

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from polytopic._limits import check_size
 from polytopic.corpus.entries import MAX_INDEX, read_entries, summed
-from polytopic.corpus.files import fault, numbered_lines, read_utf8, read_word_list
+from polytopic.corpus.files import fault, numbered_lines, read_lines, read_utf8
 
 
 def read_uci(
@@ -21,7 +21,7 @@ def read_uci(
     is cut off or disagrees with its header raises `ValueError` with its name and line. The vocabulary's
     `encoding` is guessed unless given; a few accented words are too little to tell the old ones apart.
     """
-    vocabulary = np.array(read_word_list(Path(vocab), encoding), dtype=str)
+    vocabulary = np.array(read_lines(Path(vocab), encoding), dtype=str)
     return parse_uci(read_utf8(Path(docword)), docword, len(vocabulary), limited=False), vocabulary
 
 

@@ -1,0 +1,86 @@
+"""What a caller may give in Python, as blocks of a table or as a matrix of counts."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from scipy import sparse
+
+from polytopic._limits import check_size
+from polytopic._options import option
+from polytopic.corpus.files import read_lines
+from polytopic.corpus.frames import pandas_blocks, polars_blocks
+from polytopic.corpus.table import Table, as_cells
+
+# A file name's ending; one word; or a few words with a slash between two of them.
+_LIKE_A_PATH = re.compile(r".*\S\.[A-Za-z]\w{0,7}|[!-~]*|(?=.*\S[/\\]\S)(\S+ ){0,3}\S+")
+
+
+def is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def in_plain_form(source: Any) -> Any:
+    """A path, a data frame, a matrix or a sequence of documents."""
+    if (
+        isinstance(source, str)
+        and not os.path.exists(source)
+        and not (len(source) < 256 and _LIKE_A_PATH.fullmatch(source))
+    ):
+        return [source]
+    if isinstance(source, Mapping):
+        if source and all(map(pd.api.types.is_scalar, source.values())):
+            return pd.DataFrame({"id": as_cells(source), "text": as_cells(source.values())}, index=list(source))
+        if len({len(values) for values in source.values() if isinstance(values, list | tuple)}) > 1:
+            raise ValueError("The dictionary's columns differ in length. Give {name: column} or {id: text}.")
+        return pd.DataFrame(source)
+    if is_path(source) or sparse.issparse(source) or hasattr(source, "shape") or isinstance(source, pl.LazyFrame):
+        return source
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise ValueError(f"Give texts, a data frame, a path or a matrix of counts, not {type(source).__name__}.")
+    items = list(source)
+    return pd.DataFrame(items) if items and isinstance(items[0], Mapping) else items
+
+
+def blocks_in_memory(source: Any) -> Iterator[Table]:
+    if isinstance(source, pd.DataFrame):
+        return pandas_blocks(source, "The data frame")
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return polars_blocks(source.lazy(), "The data frame")
+    texts = as_cells(source)
+    return iter([Table("The list of texts", {"text": texts}, range(1, len(texts) + 1), "number")])
+
+
+def matrix_in(source: Any) -> Any:
+    """The counts, if the source is a matrix or gensim's bags of words: lists of `(word's number, count)`."""
+    if sparse.issparse(source) or (isinstance(source, np.ndarray) and source.ndim == 2):
+        return source
+    bags = source if isinstance(source, list | pd.Series) else ()
+    match next((bag for bag in bags if not isinstance(bag, list | tuple) or bag), None):
+        case [[Integral(), Real()], *_]:
+            try:
+                rows, words, counts = np.array([(row, w, n) for row, bag in enumerate(bags) for w, n in bag], float).T
+                return sparse.csr_array(
+                    (counts, (rows.astype(int), words.astype(int))), (len(bags), int(words.max()) + 1)
+                )
+            except (TypeError, ValueError) as error:
+                raise ValueError(f"A bag of words must be a list of (word's number, count): {error}.") from error
+    return None
+
+
+def word_list(source: Any, encoding: str | None = None) -> list[str]:
+    """From a file with a word on each line, from the words themselves, or from a mapping to or from their columns."""
+    if isinstance(source, Mapping) and all(isinstance(key, Integral) for key in source):
+        check_size(size := max(source, default=-1) + 1, "words", option("vocab"))
+        source = [source.get(column, "") for column in range(size)]
+    elif isinstance(source, Mapping):
+        source = sorted(source, key=source.__getitem__)
+    words = read_lines(Path(source), encoding) if is_path(source) else as_cells(source)
+    check_size(len(words), "words", "The list of words")
+    return words
