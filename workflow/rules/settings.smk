@@ -112,12 +112,11 @@ def study_design(part, name):
 def study_recipe(part, name):
     """A study is one job that fits and measures for itself. Data and methods that its settings name are filled in."""
     measured_by, design = study_design(part, name)
-    settings, sources = without(design, "corpus", "download", "sweeps"), []
+    settings, sources = without(design, "corpus", "download", "downloads", "sweeps"), []
     used = [measured_by] if measured_by in config["studies"] else []
     if "corpus" in design:
         sources.append(corpus_recipe(design["corpus"]))
-    if design.get("download"):
-        sources.append(recipes.download(config, design["download"]))
+    sources += [recipes.download(config, key) for key in design.get("downloads", [design.get("download")]) if key]
     if (part, name) == ("retail", "favorita"):
         sources += favorita_files()
     for sweep in design.get("sweeps", []):

@@ -250,6 +250,7 @@ properties:
               corpus: {description: A key of `corpora`., type: string}
               sweeps: {description: "Keys of `simulations`, whose runs it reads.", type: array, items: {type: string}}
               download: {$ref: "#/$defs/download"}
+              downloads: {description: "Keys of `downloads`, where it needs several.", type: array, items: {type: string}}
               simulation: {description: Changes to `simulation`., $ref: "#/$defs/simulation"}
         targets:
           description: By benchmark, method and figure, a bound `at_most`, `under` or `at_least`.

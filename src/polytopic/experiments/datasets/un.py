@@ -25,16 +25,17 @@ _NOT_IN_THE_TABLE = {
 
 def passages(archive: Path, **settings: Any) -> Corpus:
     """The speeches by year, and grouped by the speaker's continent."""
-    speeches = _speeches(archive)
+    speeches = read_speeches(archive)
     return prepare_speeches(speeches.assign(group=[name_and_affiliation(one)[1] for one in speeches.group]), **settings)
 
 
 def countries(archive: Path, **settings: Any) -> Corpus:
     """The same, grouped by country."""
-    return prepare_speeches(_speeches(archive), **settings)
+    return prepare_speeches(read_speeches(archive), **settings)
 
 
-def _speeches(archive: Path) -> pd.DataFrame:
+def read_speeches(archive: Path) -> pd.DataFrame:
+    """A row for each speech: its `text`, its `year`, and its country with the continent as `group`."""
     table = pd.read_csv(COUNTRY_DATA_FILE, sep="\t")  # The package's own reader fails under pandas 3.
     names = dict(zip(table.ISO3, table.name_short + " (" + table.continent + ")", strict=True)) | _NOT_IN_THE_TABLE
     speeches = []

@@ -67,7 +67,7 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
             (ours,) = settings["methods"]
             all_figures[ours] = speed_up_at_equal_quality(run["rows"]) | all_figures[ours]
         table = pd.DataFrame(
-            {"benchmark": name, "method": page.label(method), "figure": _FIGURES[figure], "measured": value}
+            {"benchmark": name, "method": _label(page, method), "figure": _FIGURES[figure], "measured": value}
             | verdict(value, targets.get(name, {}).get(method, {}).get(figure, {}))
             for method, figures in all_figures.items()
             for figure, value in figures.items()
@@ -87,6 +87,11 @@ def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, 
         label: runs[f"benchmark-{name}"] for name, label in corpora.items() if "top_words" in runs[f"benchmark-{name}"]
     }
     duels.draw(page, duelled)
+
+
+def _label(page: Page, key: str) -> str:
+    """A benchmark gives its figures by method, or else by the name of one of its parts."""
+    return page.label(key) if key in page.methods else key
 
 
 def _data(page: Page, settings: dict[str, Any], corpus: str | None) -> str:
