@@ -17,6 +17,7 @@ from polytopic.analysis.fit import Topics
 from polytopic.analysis.format_1 import Format1
 from polytopic.analysis.read import InputSettings
 from polytopic.analysis.share import Shares, warn_of_empty
+from polytopic.analysis.themes import Themes
 from polytopic.analysis.trends import peaks_and_births
 from polytopic.analysis.vectorise import Counted, TextRules
 from polytopic.corpus.dates import UNDATED
@@ -121,6 +122,17 @@ class State:
     @cached_property
     def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
         return peaks_and_births(self.shares, self.periods)
+
+    @cached_property
+    def themes(self) -> Themes:
+        return Themes.of_topics(self.word_counts, self.shares.values)
+
+    def theme_labels(self, count: int | None = None) -> list[str]:
+        """A few words for each theme of `themes.cut(count)`."""
+        return [
+            ", ".join(self.rules.words[column] for column in top)
+            for top in words.distinctive(self.themes.word_counts(self.word_counts, count), 3)
+        ]
 
     def estimator(self) -> Any:
         """`TopicModel`; or with times, groups or both `SDM`, `DM` or `SDDM`. An update counts as a later time."""

@@ -155,13 +155,14 @@ class TopicAnalysis:
     @property
     def topics(self) -> pd.DataFrame:
         """A row for each topic: its `share` of the documents, its `words` (the most probable first), its `distinctive`
-        ones and its `coherence` (NPMI, from −1 to 1). With times, also its `peak` and the period it was `born` in."""
+        ones, its `coherence` (NPMI, from −1 to 1) and its `theme`. With times, also its `peak` and the period it was
+        `born` in."""
         state, columns = self._state, self.summary()
         described = {
             "distinctive": words.spelt(words.distinctive(state.word_counts, _LISTED_WORDS), state.rules.words),
             "coherence": state.coherence,
         }
-        return pd.DataFrame(columns | described | self._peaks_and_births())
+        return pd.DataFrame(columns | described | self._last_columns())
 
     @property
     def documents(self) -> pd.DataFrame:
@@ -188,6 +189,43 @@ class TopicAnalysis:
             raise ValueError(f"The documents have no groups: fit them with {option('group')}.")
         codes, names = pd.factorize(joined(self._state.blocks, "groups"), sort=True)
         return self._averages(codes, pd.Index(names, name="group"))
+
+    def themes(self, k: int | None = None) -> pd.Series:
+        """Group the topics into broader themes, with no refit. Each theme is whole within one of any coarser cut.
+
+        Parameters
+        ----------
+        k : int, optional
+            The number of themes, from 1 to the number of topics. By default at most ten, as in the column `theme`.
+
+        Returns
+        -------
+        Series
+            From topic number to theme number. Theme 0 is the largest.
+
+        Examples
+        --------
+        >>> found = fit_topics(["apples pears plums", "ships sails ports"] * 5, topics=2)
+        >>> found.themes(1).tolist()
+        [0, 0]
+        """
+        themes = self._state.themes.cut(k)
+        return pd.Series(themes, pd.Index(np.arange(len(themes)), name="topic"), name="theme")
+
+    def theme_labels(self, k: int | None = None) -> pd.Series:
+        """A label for each theme of `themes(k)`, from the words that set it apart.
+
+        Parameters
+        ----------
+        k : int, optional
+            As in `themes`.
+
+        Returns
+        -------
+        Series
+            From theme number to label.
+        """
+        return pd.Series(self._state.theme_labels(k), name="label").rename_axis("theme")
 
     def summary(self) -> dict[str, Any]:
         """The columns `topic`, `share` and `words` of `topics`, which are quick to find."""
@@ -263,7 +301,7 @@ class TopicAnalysis:
         state = self._state
         writers: Writers = {
             "report.html": self._write_report,
-            "topics.csv": lambda path: write_frame(self.summary() | self._peaks_and_births(), path),
+            "topics.csv": lambda path: write_frame(self.summary() | self._last_columns(), path),
             "documents.csv": lambda path: write_frame(_document_columns(state.blocks, state.shares.values), path),
         }
         write_folder(Path(folder), state.estimator(), to_saved(state), writers, force, self._seen)
@@ -275,6 +313,9 @@ class TopicAnalysis:
     def _averages(self, codes: np.ndarray, index: pd.Index) -> pd.DataFrame:
         sizes, means = self._state.shares.averages_by(codes, len(index))
         return pd.concat([pd.Series(sizes, index, name="documents"), _by_topic(means, index)], axis=1)
+
+    def _last_columns(self) -> dict[str, Any]:
+        return {"theme": self._state.themes.cut()} | self._peaks_and_births()
 
     def _peaks_and_births(self) -> dict[str, list[str | None]]:
         if not self._state.settings.timed:

@@ -1,0 +1,64 @@
+"""Themes: the topics, grouped into a tree that can be cut at any number of branches."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+from sklearn.metrics import euclidean_distances
+from sklearn.preprocessing import normalize
+
+_FEWEST, _MOST = 5, 10  # Themes in the default cut.
+_SHARES_READ = 4_000_000
+
+
+@dataclass(frozen=True)
+class Themes:
+    """The order in which K topics of these `sizes` join. Join n makes branch K + n from the two in `joins[n]`."""
+
+    joins: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def of_topics(cls, word_counts: np.ndarray, shares: np.ndarray) -> Self:
+        """Ward's tree, in which topics are near if they use the same words and occur in the same documents.
+
+        Parameters
+        ----------
+        word_counts : ndarray of shape (n_topics, n_words)
+            How often each topic has each word.
+        shares : ndarray of shape (n_documents, n_topics)
+            The documents' shares. A missing one counts as 0.
+        """
+        sizes = word_counts.sum(axis=1, dtype=np.float64)
+        if len(sizes) == 1:
+            return cls(np.empty((0, 2), dtype=np.intp), sizes)
+        # Roots keep a few frequent words, or a few pure documents, from deciding.
+        words = np.sqrt(normalize(word_counts.astype(np.float64), "l1"))
+        documents = np.sqrt(np.nan_to_num(shares[:: 1 + shares.size // _SHARES_READ]), dtype=np.float64).T
+        views = words - np.average(words, axis=0, weights=sizes + 1), documents - documents.mean(axis=1, keepdims=True)
+        squares = sum(euclidean_distances(normalize(view), squared=True) for view in views)
+        return cls(linkage(squareform(np.sqrt(squares), checks=False), "ward")[:, :2].astype(np.intp), sizes)
+
+    @property
+    def default(self) -> int:
+        """As many themes as a reader takes in at a glance: √(2K), within 5 to 10."""
+        return min(len(self.sizes), int(np.clip(round(np.sqrt(2 * len(self.sizes))), _FEWEST, _MOST)))
+
+    def cut(self, count: int | None = None) -> np.ndarray:
+        """Each topic's theme, when there are `count`. Themes are numbered from 0, the one with the most words first."""
+        n_topics, count = len(self.sizes), self.default if count is None else count
+        if not (isinstance(count, Integral) and 1 <= count <= n_topics):
+            raise ValueError(f"The number of themes must be a whole number from 1 to {n_topics}, not {count!r}.")
+        branches = np.arange(n_topics)
+        for branch, pair in enumerate(self.joins[: n_topics - count], start=n_topics):
+            branches[np.isin(branches, pair)] = branch
+        themes = np.unique(branches, return_inverse=True)[1]
+        return np.argsort(np.argsort(-np.bincount(themes, self.sizes), kind="stable"))[themes]
+
+    def word_counts(self, of_topics: np.ndarray, count: int | None = None) -> np.ndarray:
+        """The word counts of each theme of a cut, from those of the topics."""
+        themes = self.cut(count)
+        return np.array([of_topics[themes == theme].sum(axis=0) for theme in range(themes.max() + 1)])
