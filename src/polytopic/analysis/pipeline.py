@@ -9,6 +9,7 @@ import numpy as np
 from polytopic._limits import check_size
 from polytopic._options import option
 from polytopic._progress import notes
+from polytopic.analysis import labels
 from polytopic.analysis.blocks import Block, into_blocks, rows_to_fit
 from polytopic.analysis.fit import MIN_TO_LEARN, first_topics, updated_topics
 from polytopic.analysis.read import InputSettings
@@ -39,7 +40,10 @@ def analyse(
     state = State(
         settings, rules, [], topics, [], _last_period(np.append(periods[owners], periods.max())), threads=threads
     )
-    return state.with_batch(blocks, counted)
+    state = state.with_batch(blocks, counted)
+    if common := labels.named_common(state.word_counts, rules.words, state.common_columns):
+        notes.info(f"These words belong to no topic in particular, and stay out of the labels: {', '.join(common)}.")
+    return state
 
 
 def add_batch(state: State, documents: Documents, periods: np.ndarray | None) -> State:

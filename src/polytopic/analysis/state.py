@@ -10,7 +10,7 @@ import numpy as np
 
 from polytopic._limits import check_size
 from polytopic._progress import stage
-from polytopic.analysis import words
+from polytopic.analysis import labels, words
 from polytopic.analysis.blocks import Block, joined
 from polytopic.analysis.examples import Example, excerpt_of, with_examples
 from polytopic.analysis.fit import Topics
@@ -108,6 +108,18 @@ class State:
         if self.format_1 and len(self.topics.models) == 1:
             return self.format_1.word_counts
         return np.where((counts := self.topics.word_counts) < _NOISE, 0, counts)
+
+    @cached_property
+    def common_columns(self) -> np.ndarray:
+        """The words that belong to no topic in particular, and so stay out of the labels."""
+        if self.format_1:
+            return labels.common_columns(self.word_counts)
+        counts = labels.counts_by_main_topic(self.blocks, self.shares.values, len(self.rules.words))
+        return labels.common_columns(counts)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return labels.labels(self.word_counts, self.rules.words, self.common_columns)
 
     @cached_property
     def coherence(self) -> np.ndarray:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from polytopic._files import replacing
 from polytopic._options import option
-from polytopic.analysis import pipeline, words
+from polytopic.analysis import labels, pipeline, words
 from polytopic.analysis.blocks import Block, joined
 from polytopic.analysis.export import write_frame
 from polytopic.analysis.folder import Seen, Writers, write_folder
@@ -44,6 +44,9 @@ def fit_topics(
     skip_bad_dates: bool = False,
     language: str | None = None,
     stop_words: Any = None,
+    keep_words: Any = None,
+    phrases: bool = True,
+    lemmas: bool | None = None,
     passages: int | None = None,
     max_words: int = MAX_WORDS,
     min_documents: int | None = None,
@@ -83,6 +86,12 @@ def fit_topics(
         Whose stop words to leave out: "en", "de,en" or "none", for example. By default it is guessed.
     stop_words : path or sequence of str, optional
         More words to leave out.
+    keep_words : path or sequence of str, optional
+        Words and phrases to count even if they are stop words, rare or widespread.
+    phrases : bool, default=True
+        Count words that go together, such as "north korea", as one.
+    lemmas : bool, optional
+        Count the forms of a word, such as "Kind" and "Kindern", as one. By default the language decides.
     passages : int, optional
         Cut texts into passages of this many words, or with 0 never. By default long texts are cut at 300 words.
     max_words : int, default=10000
@@ -125,6 +134,9 @@ def fit_topics(
         vocab=vocab,
         language=language,
         stop_words=stop_words,
+        keep_words=keep_words,
+        phrases=phrases,
+        lemmas=lemmas,
         passages=passages,
         max_words=max_words,
         min_documents=min_documents,
@@ -231,6 +243,12 @@ class TopicAnalysis:
         """The columns `topic`, `share` and `words` of `topics`, which are quick to find."""
         spelt = words.spelt(words.frequent(self._state.word_counts, _LISTED_WORDS), self._state.rules.words)
         return {"topic": np.arange(len(spelt)), "share": self._state.shares.average.round(6), "words": spelt}
+
+    def label_words(self, count: int = 10) -> list[str]:
+        """The `count` words that best tell each topic from the others, separated by spaces. Its label has the first."""
+        state = self._state
+        columns = labels.label_columns(state.word_counts, state.rules.words, count, state.common_columns)
+        return words.spelt(columns, state.rules.words)
 
     def update(
         self,

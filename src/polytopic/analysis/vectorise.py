@@ -81,7 +81,7 @@ class TextRules:
             *others, last = map(option, ["passages", "max_words", "min_documents", "lemmas"])
             raise ValueError(f"{documents.source} holds counts: {', '.join(others)} and {last} are for texts.")
         closed = vocab is not None and documents.counts is None
-        chosen = closed or documents.counts is not None or _tokens(documents) is not None
+        chosen = closed or documents.counts is not None or documents.tokens is not None
         pipeline = Pipeline(
             Vocabulary(word_list(vocab) if closed else [], [], max_words, min_documents, closed),
             kept=["_".join(entry.lower().split()) for entry in _entries(keep_words, spaces=False)],
@@ -120,7 +120,7 @@ class TextRules:
             counted = Counted(pipeline.align(documents.counts, words), owners, None, np.zeros(len(owners), dtype=bool))
             return replace(self, pipeline=pipeline, new=False), counted
 
-        given = _tokens(documents) if pipeline.revision > 1 else None
+        given = documents.tokens if pipeline.revision > 1 else None
         with stage("Counting words"), Workers(threads) as workers:
             texts = pipeline.clean(documents.cells["text"]) if given is None else documents.cells["text"]
             if self.passages and given is None:
@@ -195,10 +195,6 @@ class TextRules:
         if self.new and (absent := learned.absent(tally.counts)):
             named = ", ".join(map(repr, absent[:_NAMED])) + ", …" * (len(absent) > _NAMED)
             warnings.warn(f"{len(absent)} of your words never occur in the documents: {named}.", stacklevel=4)
-
-
-def _tokens(documents: Documents) -> list[list[str]] | None:
-    return getattr(documents, "tokens", None)
 
 
 def _vocabulary(saved: dict[str, Any]) -> Vocabulary:

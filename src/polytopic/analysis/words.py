@@ -54,7 +54,7 @@ def coherence(word_counts: np.ndarray, references: Iterable[sparse.csr_array]) -
     return np.array([npmi(np.ones((1, own.shape[1])), own) if own.shape[1] > 1 else 0.0 for own in columns])
 
 
-def spelt(columns: Sequence[np.ndarray], words: list[str]) -> list[str]:
+def spelt(columns: Iterable[Iterable[int]], words: list[str]) -> list[str]:
     """Each topic's words, separated by spaces. The parts of a phrase are joined by underscores."""
     return [" ".join("_".join(words[column].split()) for column in row) for row in columns]
 

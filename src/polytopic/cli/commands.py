@@ -51,6 +51,15 @@ def fit(
     stop_words: Annotated[
         Path | None, option("FILE", "More words to leave out.", "--stop-words", "--stopwords")
     ] = None,
+    keep_words: Annotated[Path | None, option("FILE", "Words and phrases that are never left out.")] = None,
+    phrases: Annotated[
+        bool,
+        typer.Option("--phrases/--no-phrases", help='Count words that go together, such as "north korea", as one.'),
+    ] = True,
+    lemmas: Annotated[
+        bool | None,
+        typer.Option("--lemmas/--no-lemmas", help="Count the forms of a word as one. By default the language decides."),
+    ] = None,
     passages: Annotated[int | None, option("N", "Cut texts into passages of N words; 0 for never.", min=0)] = None,
     max_words: Annotated[int, option("N", "The size of the vocabulary.", min=2, show_default=True)] = 10_000,
     min_documents: Annotated[int | None, option("N", "Leave out words that fewer documents have.", min=1)] = None,
@@ -71,7 +80,7 @@ def fit(
     with running(threads):
         from polytopic.analysis import fit_topics
 
-        _check_out(out, force, source, vocab, metadata, stop_words)
+        _check_out(out, force, source, vocab, metadata, stop_words, keep_words)
         analysis = fit_topics(source, **keywords)
         analysis.save(out, force=force)
     _show_topics(analysis, out)
@@ -215,9 +224,11 @@ def _check_out(folder: Path, force: bool, *inputs: Path | None) -> None:
 
 
 def _show_topics(analysis: Any, folder: Path, first_new: int | None = None) -> None:
+    summary = analysis.summary()
     rows = [
-        f"{topic:5}  {share:5.1%}  {' '.join(words.split()[:_SHOWN_WORDS])}"
-        + ("  (new)" if first_new is not None and topic >= first_new else "")
-        for topic, share, words in zip(*analysis.summary().values(), strict=True)
+        f"{topic:5}  {share:5.1%}  {words}" + ("  (new)" if first_new is not None and topic >= first_new else "")
+        for topic, share, words in zip(
+            summary["topic"], summary["share"], analysis.label_words(_SHOWN_WORDS), strict=True
+        )
     ]
     show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")
