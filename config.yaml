@@ -30,6 +30,21 @@ downloads:
   ap.tgz:
     url: https://github.com/blei-lab/lda-c/raw/master/example/ap.tgz
     sha256: 92cbe192631874708540db11969211363cf2f5c0a56b2897e0229925e5d4f2a3
+  stackoverflow_true_text:
+    url: https://raw.githubusercontent.com/rashadulrakib/short-text-clustering-enhancement/f363b66e6fd51f9dd1db679d2a9ce55538ab9868/data/stackoverflow/stackoverflow_true_text
+    sha256: e683a764d1c05828ee13828695fb273c3d61991b853af716da383061356e9ff5
+  search_snippets_true_text:
+    url: https://raw.githubusercontent.com/rashadulrakib/short-text-clustering-enhancement/f363b66e6fd51f9dd1db679d2a9ce55538ab9868/data/search_snippets/search_snippets_true_text
+    sha256: e39dbcb5d956c2a34d1a68727c18b05646dfd4921857f7f61beccf6481e94787
+  tweet-original-order.txt:
+    url: https://raw.githubusercontent.com/rashadulrakib/short-text-clustering-enhancement/f363b66e6fd51f9dd1db679d2a9ce55538ab9868/data/tweet-original-order.txt
+    sha256: bd63058a56d4b2ff35eca50db6fdbdf51d4dbc222e16604cbcaad813c2831479
+  bbc_corpus.tsv:
+    url: https://raw.githubusercontent.com/MIND-Lab/OCTIS/8f9a0ac5a12e3b72ecd77dcba4f181c77e4595f1/preprocessed_datasets/BBC_News/corpus.tsv
+    sha256: f76c715babb4b1decbe0d929454d1f2fd902c67d118cecaf7fbf39f1b376c624
+  bills_subset.jsonl:
+    url: https://raw.githubusercontent.com/chtmp223/topicGPT/e6499ef7f3db8bba2bcff30e4d636b11d2acc97d/data/input/bills_subset.jsonl
+    sha256: 8685cd9e1d33fad93fbc8bbbd79f99c63e0a84e7e3780b103aeaef2dfca33b62
   # UCI publishes no digest of these two. The reader checks the body against its header and the vocabulary.
   docword.nytimes.txt.gz:
     url: https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/docword.nytimes.txt.gz

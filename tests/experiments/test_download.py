@@ -120,3 +120,10 @@ def test_single_files_are_gathered_into_an_archive_with_the_mirrors_pin(address,
     assert not output.exists()
     fetch(output, url=f"{address}/raw", mirror=None, pin=pin, parts={"data/{}.txt": [1, 2]})
     assert members_digest(output, "data/*.txt") == pin["sha256"]
+
+
+def test_a_file_is_found_in_a_subfolder_of_the_mirror(tmp_path, unreachable, output):
+    (tmp_path / "mirror" / "lists").mkdir(parents=True)
+    (tmp_path / "mirror" / "lists" / "words.txt").write_bytes(BODY)
+    fetch(output, url=unreachable, mirror=str(tmp_path / "mirror"), pin=PIN)
+    assert output.read_bytes() == BODY

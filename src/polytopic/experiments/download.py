@@ -27,6 +27,8 @@ def fetch(output: Path, *, url: str, mirror: str | None, pin: dict[str, Any], pa
     With `parts` (path patterns, each with its first and last number), it is an archive of those files under `url`.
     """
     mirrored = Path(mirror).expanduser() / output.name if mirror else None
+    if mirrored and not mirrored.is_file():  # A mirror may sort its files into subfolders.
+        mirrored = min(mirrored.parent.glob(f"*/{output.name}"), default=mirrored)
     with replacing(output) as scratch:
         if mirrored and mirrored.is_file():
             shutil.copyfile(mirrored, scratch)

@@ -1,0 +1,24 @@
+"""Documents that people have sorted into classes. docs/reproducing.md credits each corpus."""
+
+import json
+from pathlib import Path
+
+# For each file of tab-separated lines, the fields that hold the text and the label.
+_FIELDS = {
+    "stackoverflow_true_text": (1, 0),
+    "search_snippets_true_text": (1, 0),
+    "tweet-original-order.txt": (1, 0),
+    "bbc_corpus.tsv": (0, 2),
+}
+
+
+def read_labelled(path: Path) -> tuple[list[str], list[str]]:
+    """The texts and the labels of one of the downloads, which is known by its file's name."""
+    with path.open(encoding="utf-8") as lines:
+        if path.name == "bills_subset.jsonl":
+            pairs = [(bill["summary"], bill["topic"]) for bill in map(json.loads, lines)]
+        else:
+            text, label = _FIELDS[path.name]
+            rows = (line.rstrip().split("\t", max(text, label)) for line in lines)
+            pairs = [(row[text], row[label]) for row in rows]
+    return [text for text, _ in pairs], [label for _, label in pairs]
