@@ -23,6 +23,7 @@ include: "workflow/rules/interactions.smk"
 include: "workflow/rules/multilevel.smk"
 include: "workflow/rules/graph_filters.smk"
 include: "workflow/rules/claims.smk"
+include: "workflow/rules/labels.smk"
 include: "workflow/rules/benchmarks.smk"
 
 

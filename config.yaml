@@ -134,7 +134,7 @@ simulation: {revision: 1, n_documents: 5000, n_words: 2000, n_topics: 15, length
 scoring: {revision: 1}
 
 # The versions that the baselines' stored runs stand for. Changing one reruns its baselines.
-libraries: {gensim: 4.4.0, myfm: 0.4.0, scikit-learn: 1.9.1, tomotopy: 0.14.0}
+libraries: {gensim: 4.4.0, myfm: 0.4.0, onnxruntime: 1.32.0, scikit-learn: 1.9.1, tomotopy: 0.14.0, topica: 0.62.0}
 
 # Raise a `revision` when an edit changes results: that reruns the method, and whatever `uses` it.
 # On simulations the Bayesian baselines get the true priors.
@@ -278,6 +278,40 @@ methods:
     adapter: factorisations:word_frequencies
     colour: "#999999"
     marker: _
+  # From raw texts to classes, for `labels`.
+  gibbs_classes:
+    label: LDA Gibbs (tomotopy)
+    revision: 1
+    library: tomotopy
+    adapter: labelling:gibbs
+    settings: {sweeps: 300, alpha: 0.1, eta: 0.1}
+    colour: "#0059a8"
+    marker: ^
+  nmf_classes:
+    label: NMF of TF-IDF
+    revision: 1
+    library: scikit-learn
+    adapter: labelling:nmf
+    settings: {init: nndsvda, max_iter: 500}
+    colour: "#009e73"
+    marker: X
+  gsdmm:
+    label: GSDMM (topica)
+    revision: 1
+    library: topica
+    adapter: labelling:gsdmm
+    settings: {sweeps: 30, alpha: 0.1, beta: 0.1}
+    colour: "#e69f00"
+    marker: s
+  minilm:
+    label: all-MiniLM-L6-v2 and k-means
+    revision: 1
+    library: onnxruntime
+    adapter: labelling:embeddings
+    settings:
+      {model: Xenova/all-MiniLM-L6-v2, commit: 751bff37182d3f1213fa05d7196b954e230abad9, max_tokens: 256, n_init: 3}
+    colour: "#d62728"
+    marker: D
   # Classifiers, for the genetics table.
   mifm: {label: "MiFM, our defaults", revision: 1, adapter: "tabular:mifm"}
   mifm_1:
@@ -362,6 +396,7 @@ studies:
   benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
   benchmarks.interactions: {revision: 1, uses: [mifm, simulation]}
   benchmarks.file_to_report: {revision: 1, uses: [topic_model]}
+  benchmarks.labels: {revision: 1, uses: [topic_model]}
   benchmarks.file_growth: {revision: 1, uses: [topic_model]}
 
 scales:
@@ -623,6 +658,13 @@ scales:
         length: 100
         seed: 11
       mifm: &mifm_time {measure: interactions, download: himmelstein.tar.xz, n_rows: 3000, n_variables: 10, seed: 11}
+      labels:
+        measure: labels
+        downloads:
+          [stackoverflow_true_text, search_snippets_true_text, tweet-original-order.txt, bbc_corpus.tsv, bills_subset.jsonl]
+        methods: {<<: &by_words {gibbs_classes: {}, nmf_classes: {}, gsdmm: {}}, minilm: {}}
+        seeds: [11, 12, 13]
+        multiples: [0.5, 1, 2, 3, 5, 10]
       file_to_report: &file_to_report
         measure: file_to_report
         download: allsides.tar.xz
@@ -636,6 +678,13 @@ scales:
         repeats: 3
         seed: 11
     targets:
+      labels:
+        topic_model:
+          nmi_given: {at_least: 0.68}
+          nmi_found: {at_least: 0.58}
+          nmi_themes: {at_least: 0.65}
+          speed_up_given: {at_least: 25}
+          speed_up_found: {at_least: 25}
       file_to_report:
         topic_model:
           counting_speed_up: {at_least: 3}
@@ -794,6 +843,12 @@ scales:
       sdm_dtm: {<<: *years_race, corpus: sotu_subset, methods: {sdm: {}, sdm_published: {}, dtm: *brief_dtm}, rival: dtm}
       sdm_burst: {<<: *burst, n_documents: 60000, seeds: [11]}
       sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 2, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
+      labels: &simulated_labels
+        measure: labels
+        simulation: {n_documents: 4000, n_words: 1000, n_topics: 10, length: 8, alpha: 0.02, eta: 0.02}
+        methods: *by_words
+        seeds: [11, 12, 13]
+        multiples: [0.5, 1, 2, 10]
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1}
       file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20, eta: 0.01}, repeats: 1}
 
@@ -850,5 +905,6 @@ scales:
       cosac_simulated: {<<: *simulated_race, seeds: [11], simulation: *tiny}
       cosac_news: {<<: *news_race, corpus: sotu_slice}
       cosac_growth: {<<: *growth, simulation: *tiny}
+      labels: {<<: *simulated_labels, seeds: [11], multiples: [2]}
       file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
       file_growth: {<<: *short_growth, simulation: *tiny}

@@ -5,6 +5,7 @@ rule benchmarks:
     """Speed, accuracy and memory against their targets."""
     input:
         BENCHMARKS,
+        rules.labels.output,
     output:
         f"{DRAWN}/benchmarks",
         shown("benchmarks", "benchmarks.csv", "benchmarks.md", "perplexity_against_time.png", "topic_model_topics.md"),

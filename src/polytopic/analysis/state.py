@@ -141,10 +141,7 @@ class State:
 
     def theme_labels(self, count: int | None = None) -> list[str]:
         """A few words for each theme of `themes.cut(count)`."""
-        return [
-            ", ".join(self.rules.words[column] for column in top)
-            for top in words.distinctive(self.themes.word_counts(self.word_counts, count), 3)
-        ]
+        return labels.labels(self.themes.word_counts(self.word_counts, count), self.rules.words, self.common_columns)
 
     def estimator(self) -> Any:
         """`TopicModel`; or with times, groups or both `SDM`, `DM` or `SDDM`. An update counts as a later time."""

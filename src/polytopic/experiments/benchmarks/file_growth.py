@@ -1,26 +1,20 @@
 """The command line's time and memory on a file of short documents, and on one a tenth as long."""
 
 import tempfile
-from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from polytopic.experiments.benchmarks.commands import run_fit
+from polytopic.experiments.datasets.simulated import as_texts
 from polytopic.simulate import simulate_lda
-
-_SYLLABLES = ["".join(letters) for letters in product("bdfgklmnprstvz", "aeiou")]
 
 
 def measure(threads: int, *, simulation: dict[str, Any], repeats: int, seed: int) -> dict[str, Any]:
     """The documents are simulated, and their words are three syllables each."""
     sizes = {key: value for key, value in simulation.items() if key != "n_test"}
-    counts = simulate_lda(**sizes, random_state=seed).counts
-    words = np.array(["".join(parts) for parts in product(_SYLLABLES, repeat=3)], dtype=object)
-    tokens = np.random.default_rng(seed).permutation(words)[np.repeat(counts.indices, counts.data)].tolist()
-    texts = [" ".join(tokens[start:stop]) for start, stop in pairwise([0, *counts.sum(axis=1).cumsum()])]
+    texts = as_texts(simulate_lda(**sizes, random_state=seed).counts, seed)
     rows = []
     with tempfile.TemporaryDirectory() as folder:
         for size, count in ((100, 1), (len(texts) // 10, repeats), (len(texts), repeats)):  # The first compiles.

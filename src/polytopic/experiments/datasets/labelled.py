@@ -3,6 +3,14 @@
 import json
 from pathlib import Path
 
+NAMES = {
+    "stackoverflow_true_text": "StackOverflow titles",
+    "search_snippets_true_text": "Search snippets",
+    "tweet-original-order.txt": "Tweets",
+    "bbc_corpus.tsv": "BBC articles",
+    "bills_subset.jsonl": "US bills",
+}
+
 # For each file of tab-separated lines, the fields that hold the text and the label.
 _FIELDS = {
     "stackoverflow_true_text": (1, 0),
