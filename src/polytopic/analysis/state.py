@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from polytopic._limits import check_size
 from polytopic._progress import stage
 from polytopic.analysis import labels, words
 from polytopic.analysis.blocks import Block, joined
-from polytopic.analysis.examples import Example, excerpt_of, with_examples
+from polytopic.analysis.examples import Candidates, Example
 from polytopic.analysis.fit import Topics
 from polytopic.analysis.format_1 import Format1
 from polytopic.analysis.read import InputSettings
@@ -53,16 +53,16 @@ class State:
         n_topics, n_earlier = self.topics.latest.n_components_, sum(len(block.ids) for block in self.blocks)
         check_size(len(counted.owners) * n_topics, "shares", f"A batch with {n_topics} topics")
         blocks = [replace(block, model=len(self.topics.models) - 1) for block in blocks]
-        examples, parts, first_row = self.examples, [], 0
+        candidates, parts = Candidates(n_topics, joined([*self.blocks, *blocks], "periods")), []
         with stage("Finding each document's topics", len(counted.owners)) as advance:
             for block in blocks:
                 shares, lengths = pooled.shares_of(self.topics.latest, block.counts, self.threads)
                 parts.append(Shares.of_documents(block, shares, lengths))
-                excerpt = partial(excerpt_of, counted, self.rules.words, first_row)
-                examples = with_examples(examples, shares, lengths, n_earlier + block.owners, excerpt)
-                n_earlier, first_row = n_earlier + len(block.ids), first_row + len(block.owners)
+                candidates.add(shares, lengths * ~block.is_copy, n_earlier + block.owners)
+                n_earlier += len(block.ids)
                 advance(len(block.owners))
         warn_of_empty(parts)
+        examples = candidates.examples(self.examples, counted, self.rules, self.topics.word_counts)
         measured = self.measured + parts if len(self.measured) == len(self.blocks) else self.measured
         return replace(self, blocks=[*self.blocks, *blocks], examples=examples, measured=measured)
 

@@ -1,120 +1,179 @@
-"""Everything that the report on topics shows, as plain values."""
+"""Everything that the report on topics shows, as plain values. `report/scripts/types.d.ts` describes them."""
 
+import hashlib
+import json
+from collections.abc import Sequence
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from polytopic.analysis.blocks import joined
-from polytopic.analysis.examples import Example
+from polytopic.analysis.page_sets import drawn_periods, groups_content, period_labels, span_labels, time_content
 from polytopic.analysis.state import State
-from polytopic.analysis.trends import timeline
-from polytopic.analysis.words import distinctive, frequent
+from polytopic.analysis.words import frequent
 from polytopic.corpus.dates import UNDATED
-from polytopic.report.layout import topic_map
+from polytopic.report.layout import hellinger_distances, topic_map
 
-_WORDS, _MAX_POINTS, _MAX_GROUPS = 15, 240, 30
-_HOMES, _MIN_HOME = 5, 0.1  # A word is found in at most so many topics, each with this share of its commonest's count.
+_WORDS = 200
+_HOMES, _MIN_HOME = 6, 0.05  # A word is also listed in the topics where it is likeliest, down to this part of the best.
 _MIN_SPAN_SHARE = 0.1  # Of a topic's average. Below it, a span's top words are noise.
+_SIMILAR, _LEADING = 5, 10
+_CELL, _LINK = 200, 2000  # Characters of a kept column. A link is of no use unless it is whole.
 
 
 def page_content(state: State) -> dict[str, Any]:
-    words, word_counts, average = state.rules.words, state.word_counts, state.shares.average
-    chances = word_counts / np.maximum(word_counts.sum(axis=1, keepdims=True), 1e-9)
-    lists = {"frequent": frequent(word_counts, _WORDS), "distinctive": distinctive(word_counts, _WORDS)}
-    periods, ids, groups = state.periods, joined(state.blocks, "ids"), joined(state.blocks, "groups")
-    has_time, circles = np.ptp(periods[periods != UNDATED]) > 0, topic_map(chances, average)
+    periods = drawn_periods(state)
+    time, groups = time_content(state, periods), groups_content(state) if state.settings.grouped else None
+    places: dict[int, int] = {}
+    topics = _topics(state, places, has_time=time is not None)
+    identity = [len(periods), [(topic["number"], topic["name"], topic["label"], topic["share"]) for topic in topics]]
+    data = {
+        "title": f"Topics of {state.settings.source.replace('The ', 'the ', 1)}",
+        "key": hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16],
+        "topics": topics,
+        "themes": state.theme_labels(),
+        "vocabulary": _vocabulary(state),
+        **_documents(state, list(places)),
+        "time": time,
+        "groups": groups,
+        "method": _method(state),
+    }
+    summary = f"{_counted(len(topics), 'topic')} in {_counted(len(periods), 'document')}"
+    if time:
+        dated = periods[periods != UNDATED]
+        summary += ", from " + " to ".join(period_labels(state, [dated.min(), dated.max()]))
+    if groups:
+        summary += f", in {_counted(len(groups['labels']) + groups['leftOut'], 'group')}"
+    return {"data": data, "summary": f"{summary}."}
 
-    def example(found: Example) -> dict[str, Any]:
-        row = found.document
-        about = _labels(state, periods[[row]]) if has_time and periods[row] != UNDATED else []
-        about += [groups[row]] if state.settings.grouped else []
-        return {"id": ids[row], "about": about, "share": round(found.share, 3), "text": found.text}
 
-    topics = [
+def _topics(state: State, places: dict[int, int], has_time: bool) -> list[dict[str, Any]]:
+    """Each document that a topic lists is added to `places`, which gives its place in the page's own list."""
+    counts, shares = state.word_counts, state.shares
+    numbers, names, stability = list(range(len(counts))), [None] * len(counts), None
+    chances = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
+    distances, themes, columns = hellinger_distances(chances), state.themes.cut(), _listed_words(counts, chances)
+    circles = topic_map(distances, shares.average)
+    peaks, births = state.peaks_and_births if has_time else ([None] * len(counts),) * 2
+
+    def period(number: int | None) -> dict[str, Any] | None:
+        return None if number is None else {"number": int(number), "label": period_labels(state, [number])[0]}
+
+    def listed(document: int, topic: int) -> dict[str, Any]:
+        share = _rounded(shares.values[document, topic], 3)
+        return {"document": places.setdefault(int(document), len(places)), "share": share}
+
+    return [
         {
-            "share": round(average[topic], 5),
-            "coherence": round(state.coherence[topic], 3),
+            "number": numbers[topic],
+            "name": names[topic],
+            "label": state.labels[topic],
+            "theme": int(themes[topic]),
+            "share": _rounded(shares.average[topic], 5),
+            "coherence": _rounded(state.coherence[topic], 3),
+            "stability": None if stability is None else _rounded(stability[topic], 3),
             "circle": circles[topic].round(1).tolist(),
-            "examples": [example(found) for found in state.examples[topic]],
+            "similar": [numbers[one] for one in np.argsort(distances[topic], kind="stable") if one != topic][:_SIMILAR],
+            "words": columns[topic].tolist(),
+            "counts": _brief(counts[topic, columns[topic]]),
+            "tokens": max(round(float(counts[topic].sum()), 2), 0.01),
+            "peak": period(peaks[topic]),
+            "born": period(births[topic]),
             "spans": _spans(state, topic) if has_time else [],
+            "examples": [listed(one.document, topic) | {"text": one.text} for one in state.examples[topic]],
+            "leading": [listed(document, topic) for document in _leading(state, topic)],
         }
-        | {
-            name: [[words[word], round(float(chances[topic, word]), 5)] for word in columns[topic]]
-            for name, columns in lists.items()
-        }
-        for topic in range(len(average))
+        for topic in range(len(counts))
     ]
+
+
+def _listed_words(counts: np.ndarray, chances: np.ndarray) -> list[np.ndarray]:
+    """Each topic's frequent words and then, for the search, any other word that is likelier in few topics."""
+    least = np.maximum(np.sort(chances, axis=0)[-_HOMES:][0], _MIN_HOME * chances.max(axis=0))
+    return [
+        np.append(top[own[top] > 0], np.setdiff1d(np.flatnonzero((own >= least) & (own > 0)), top))
+        for own, top in zip(chances, frequent(counts, _WORDS), strict=True)
+    ]
+
+
+def _vocabulary(state: State) -> dict[str, Any]:
+    pipeline = state.rules.pipeline
     return {
-        "title": state.settings.source,
-        "n_documents": len(ids),
-        "n_words": len(words),
-        "passages": state.rules.passages,
-        "data": {
-            "topics": topics,
-            "index": _index(word_counts, words),
-            "time": _time(state) if has_time else None,
-            "groups": _groups(state, groups) if state.settings.grouped else None,
-        },
+        "words": [word.replace("_", " ").strip() or word for word in state.rules.words],
+        "totals": _brief(state.word_counts.sum(axis=0)),
+        "forms": list(pipeline.vocabulary.forms.items()),
+        "leftOut": sorted({*pipeline.stop_words, *pipeline.vocabulary.excluded} - set(state.rules.words)),
     }
 
 
-def _labels(state: State, periods: Any) -> list[str]:
-    return state.settings.calendar.labels(periods) if state.settings.timed else [f"batch {n + 1}" for n in periods]
-
-
-def _rounded(shares: np.ndarray) -> list[list[float | None]]:
-    """For each topic. A share that was not measured is None."""
-    return np.where(np.isnan(shares), None, shares.astype(np.float64).round(4)).T.tolist()  # type: ignore[call-overload]
-
-
-def _time(state: State) -> dict[str, Any]:
-    step = state.settings.calendar.step
-    starts, codes = timeline(state.periods, step, _MAX_POINTS, trim=True)
-    sizes, shares = state.shares.averages_by(codes, len(starts))
-    peaks, births = state.peaks_and_births
-    return {
-        "labels": _labels(state, starts),
-        "width": int(starts[1] - starts[0]) // step if len(starts) > 1 else 1,
-        "sizes": sizes.tolist(),
-        "shares": _rounded(shares),
-        "peaks": [None if peak is None else _labels(state, [peak])[0] for peak in peaks],
-        "births": [None if born is None else max(0, int(np.sum(starts <= born)) - 1) for born in births],
-        "left_out": int(state.shares.has_words.sum() - sizes.sum()),
-    }
-
-
-def _spans(state: State, topic: int) -> list[list[str]]:
+def _spans(state: State, topic: int) -> list[dict[str, Any]]:
     """The topic's top words in each run of periods that used it."""
-    usual, rows = state.shares.average[topic], []
-    for span in state.spans:
-        if topic < len(span.tokens) and span.tokens[topic] >= _MIN_SPAN_SHARE * usual * span.tokens.sum():
-            name = " – ".join(dict.fromkeys(_labels(state, [span.first, span.last])))
-            if used := [state.rules.words[word] for word in span.words[topic] if word >= 0]:
-                rows.append([name, *used])
-    return rows
+    least = _MIN_SPAN_SHARE * state.shares.average[topic]
+    used = [
+        span for span in state.spans if topic < len(span.tokens) and span.tokens[topic] >= least * span.tokens.sum()
+    ]
+    labels = span_labels(state, [span.first for span in used], [span.last for span in used])
+    words = [[int(word) for word in span.words[topic] if word >= 0] for span in used]
+    return [{"label": label, "words": own} for label, own in zip(labels, words, strict=True) if own]
 
 
-def _groups(state: State, groups: np.ndarray) -> dict[str, Any]:
-    codes, names = pd.factorize(groups, sort=True)
-    sizes, shares = state.shares.averages_by(codes, len(names))
-    shown = np.argsort(-sizes, kind="stable")[: min(_MAX_GROUPS, np.count_nonzero(sizes))]
-    return {
-        "labels": [name or "(blank)" for name in names[shown]],
-        "sizes": sizes[shown].tolist(),
-        "shares": _rounded(shares[shown]),
-        "left_out": int(np.count_nonzero(sizes) - len(shown)),
-    }
+def _leading(state: State, topic: int) -> np.ndarray:
+    """The documents with the largest shares of a topic, if those are above its average."""
+    shares = state.shares.values[:, topic]
+    above = np.flatnonzero(state.shares.has_words & (shares > state.shares.average[topic]))
+    return above[np.argsort(-shares[above], kind="stable")[:_LEADING]]
 
 
-def _index(word_counts: np.ndarray, words: list[str]) -> list[list[Any]]:
-    """For the search: each word, commonest first, then each of its topics with that topic's percentage of its uses."""
-    totals, homes = word_counts.sum(axis=0), np.argsort(-word_counts, axis=0, kind="stable")[:_HOMES].T
-    counts = np.take_along_axis(word_counts.T, homes, axis=1)
-    percents, kept = (
-        (100 * counts / np.maximum(totals, 1e-9)[:, np.newaxis]).round(),
-        counts >= _MIN_HOME * counts[:, :1],
+def _documents(state: State, rows: list[int]) -> dict[str, Any]:
+    """What says which document each row is: its id, time, group and kept columns, under the input's own names."""
+    settings, periods = state.settings, state.periods[rows]
+    columns: dict[str, Any] = {settings.columns.get("id", "document"): joined(state.blocks, "ids")[rows]}
+    if settings.timed:
+        dates = np.full(len(rows), "", dtype=object)
+        dates[periods != UNDATED] = period_labels(state, periods[periods != UNDATED])
+        columns[settings.period or settings.columns.get("time", "time")] = dates
+    if settings.grouped:
+        columns[settings.columns.get("group", "group")] = joined(state.blocks, "groups")[rows]
+    for name in settings.kept:
+        columns[name] = np.concatenate([block.kept[name] for block in state.blocks])[rows]
+    cells = [list(map(_shortened, row)) for row in zip(*columns.values(), strict=True)]
+    return {"fields": list(columns), "documents": cells}
+
+
+def _method(state: State) -> list[str]:
+    n_updates, n_empty = state.blocks[-1].batch, int((~state.shares.has_words).sum())
+    corpus = f"The corpus has {_counted(len(state.periods), 'document')}"
+    corpus += f", {n_empty:,} of which had no counted word and were left out of the averages." if n_empty else "."
+    fit = (
+        f"Topics were fitted with polytopic {version('polytopic')}, which starts from the geometry of the documents' "
+        "word frequencies and refines the topics under latent Dirichlet allocation (Blei, Ng and Jordan 2003). "
+        f"The model has {_counted(len(state.word_counts), 'topic')}"
     )
-    pairs = np.stack([homes, percents.astype(int)], axis=2)
-    order = np.argsort(-totals, kind="stable")
-    return [[words[word], pairs[word, kept[word]].tolist()] for word in order if totals[word] > 0]
+    fit += f", after {_counted(n_updates, 'update')} with later documents." if n_updates else "."
+    figures = (
+        "A topic's share of a set of documents is the mean of its shares of them. Its 95% interval is Jeffreys's, with "
+        "the effective sample size of Korn and Graubard (1998); intervals of differences follow Newcombe (1998), and a "
+        "difference is called clear at a false-discovery rate of 5% over the topics (Benjamini and Hochberg 1995). "
+        "Themes are branches of Ward's clustering of the topics by their words and documents. Coherence is the "
+        "normalised pointwise mutual information of a topic's ten most probable words in the corpus."
+    )
+    return [f"{corpus} {state.rules.describe()}", fit, figures]
+
+
+def _shortened(cell: str) -> str:
+    is_link = cell.lower().startswith(("http://", "https://")) and len(cell) <= _LINK and " " not in cell
+    return cell if len(cell) <= _CELL or is_link else f"{cell[:_CELL]} …"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _rounded(value: Any, digits: int) -> float | None:
+    return None if np.isnan(value) else round(float(value), digits)
+
+
+def _brief(counts: np.ndarray) -> Sequence[float]:
+    """Expected counts, with the digits that matter."""
+    return [round(count) if count >= 100 else round(count, 1 if count >= 10 else 2) for count in counts.tolist()]

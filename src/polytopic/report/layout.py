@@ -7,22 +7,26 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 from sklearn.manifold import TSNE
 
-MAP_SIZE = np.array([640.0, 480.0])  # The view box in topics.html.
+MAP_SIZE = np.array([960.0, 480.0])  # As in scripts/charts/map.js.
 _INK, _RADII, _GAP = 0.3, (9.0, 70.0), 2.0
 _ROW = 34.0
 
 
-def topic_map(topics: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def hellinger_distances(topics: np.ndarray) -> np.ndarray:
+    """Between each two topics, whose rows add up to 1."""
+    roots = np.sqrt(topics)
+    return np.sqrt(np.maximum(2 - 2 * roots @ roots.T, 0)) * (1 - np.eye(len(roots)))
+
+
+def topic_map(distances: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """A circle (x, y, radius) for each topic: near those with similar words, as large as its share, and apart."""
     radii = np.sqrt(_INK * MAP_SIZE.prod() * shares / np.pi)
     least = min(_RADII[0], np.sqrt(_INK * MAP_SIZE.prod() / len(shares) / np.pi))
     radii = np.maximum(radii * min(1, _RADII[1] / radii.max()), least)[:, np.newaxis]
-    angles = 2 * np.pi * np.arange(len(topics)) / len(topics)
+    angles = 2 * np.pi * np.arange(len(shares)) / len(shares)
     points = np.column_stack([np.cos(angles), np.sin(angles)])
-    if len(topics) > 3:
-        roots = np.sqrt(topics)  # Hellinger's distance.
-        distances = np.sqrt(np.maximum(2 - 2 * roots @ roots.T, 0)) * (1 - np.eye(len(roots)))
-        settings = {"perplexity": min(15, len(topics) / 3), "max_iter": 400, "learning_rate": 20.0}
+    if len(shares) > 3:
+        settings = {"perplexity": min(15, len(shares) / 3), "max_iter": 400, "learning_rate": 20.0}
         points = TSNE(metric="precomputed", method="exact", init=1e-4 * points, **settings).fit_transform(distances)
     spread, margin = np.ptp(points, axis=0), radii.max() + _GAP
     unit = np.where(spread > 1e-9, (points - points.min(axis=0)) / np.maximum(spread, 1e-9), 0.5)

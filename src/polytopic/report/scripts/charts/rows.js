@@ -1,0 +1,95 @@
+// Charts with a row for each word, topic or group: bars, or dots with their intervals.
+
+import { BLUE, canvas, fitted, INK, line, QUIET, text, tickLabel, ticks, widthOf } from "report/charts/canvas.js";
+import { svg } from "report/dom.js";
+import { percent } from "report/format.js";
+
+/** @typedef {{label: string, href?: string, colour?: string}} Row */
+
+const [SIZE, NARROW, VALUES] = [13, 560, 50];
+
+/**
+ * @param {string} title @param {[label: string, value: string]} names For the CSV file.
+ * @param {(Row & {value: number})[]} rows @returns {Chart}
+ */
+export function bars(title, names, rows) {
+  const most = Math.max(...rows.map(({ value }) => value), 1e-9);
+  /** @param {number} width */
+  function draw(width) {
+    const drawn = rows.map((row, place) => {
+      const [y, length] = [25 * place, ((width - VALUES) * row.value) / most];
+      return linked(row, y, width, 25, [
+        svg("rect", { y: y + 2, width: length, height: 21, rx: 3, fill: row.colour ?? BLUE, "fill-opacity": 0.2 }),
+        text(6, y + 17, fitted(row.label, width - VALUES - 8, 14), { fill: INK, "font-size": 14 }),
+        text(width - 2, y + 17, percent(row.value), { "text-anchor": "end" }),
+      ]);
+    });
+    return canvas(width, 25 * rows.length, { role: "group", "aria-label": title }, drawn);
+  }
+  return { draw, numbers: () => [names, ...rows.map(({ label, value }) => [label, value])] };
+}
+
+/**
+ * A hollow dot is a value that may be chance. On a narrow screen each label stands above its interval.
+ * @param {string} title @param {[label: string, value: string]} names
+ * @param {(Row & Estimate & {hollow?: boolean})[]} rows
+ * @param {{mark: number, sides: [string, string], unit: string, format: (value: number) => string}} axis
+ *   A line is drawn at `mark`, and `sides` say what lies to its left and right.
+ * @returns {Chart}
+ */
+export function intervals(title, names, rows, { mark, sides, unit, format }) {
+  // The wide interval of a small set is cut off at the edge, so that it does not squeeze the others.
+  const reach = 1.6 * Math.max(...rows.map(({ value }) => Math.abs(value)), mark, 0.001);
+  const least = Math.min(0, ...rows.map(({ low }) => Math.max(low, -reach)));
+  const most = Math.max(mark, 0.001, ...rows.map(({ high }) => Math.min(high, reach)));
+
+  /** @param {number} width */
+  function draw(width) {
+    const stacked = width < NARROW;
+    const room = Math.min(0.42 * width, Math.max(...rows.map(({ label }) => widthOf(label, SIZE))) + 4);
+    const [left, right, step, top] = [stacked ? 12 : room + 16, width - VALUES - 8, stacked ? 38 : 25, 42];
+    /** @param {number} value */
+    const x = (value) => left + ((right - left) * (Math.min(Math.max(value, least), most) - least)) / (most - least);
+    const bottom = top + step * rows.length;
+    const grid = ticks(least, most, (right - left) / 70).map((tick) => [
+      line(x(tick), top - 4, x(tick), bottom),
+      text(x(tick), top - 9, tickLabel(tick) + unit, { "text-anchor": "middle" }),
+    ]);
+    const drawn = rows.map((row, place) => {
+      const [y, stroke] = [top + step * (place + 1) - (stacked ? 10 : 12), row.colour ?? BLUE];
+      const label = fitted(row.label, stacked ? width - 4 : room, SIZE);
+      return linked(row, top + step * place, width, step, [
+        text(2, stacked ? y - 11 : y + 4, label, { fill: INK, "font-size": SIZE }),
+        line(x(row.low), y, x(row.high), y, { stroke, "stroke-width": 4, "stroke-opacity": 0.35 }),
+        svg("circle", {
+          cx: x(row.value),
+          cy: y,
+          r: 4,
+          stroke,
+          "stroke-width": 1.5,
+          fill: row.hollow ? "white" : stroke,
+        }),
+        text(width - 2, y + 4, format(row.value), { "text-anchor": "end" }),
+      ]);
+    });
+    const half = (width - left) / (sides.every(Boolean) ? 2 : 1) - 6;
+    return canvas(
+      width,
+      bottom + 2,
+      { role: "group", "aria-label": title },
+      sides[0] && text(left - 8, 13, fitted(sides[0], half), { fill: INK }),
+      text(width - 2, 13, fitted(sides[1], half), { fill: INK, "text-anchor": "end" }),
+      grid,
+      line(x(mark), top - 4, x(mark), bottom, { stroke: QUIET, "stroke-dasharray": "3 3" }),
+      drawn,
+    );
+  }
+  const numbers = () => [[...names, "low", "high"], ...rows.map((row) => [row.label, row.value, row.low, row.high])];
+  return { draw, numbers };
+}
+
+/** @param {Row} row @param {number} y @param {number} width @param {number} height @param {Child[]} parts */
+function linked({ href, label }, y, width, height, parts) {
+  const target = svg("rect", { class: "target", y, width, height, fill: "none", "pointer-events": "all" });
+  return svg(href ? "a" : "g", { href }, svg("title", {}, label), target, parts);
+}

@@ -1,0 +1,154 @@
+// Shares over time, on one scale: lines with bands, or layers that add up.
+
+import { canvas, fitted, INK, line, QUIET, text, tickLabel, ticks, WARM, widthOf } from "report/charts/canvas.js";
+import { addCursor } from "report/charts/cursor.js";
+import { band, ceiling, curve, stretches, thinPoints } from "report/charts/series.js";
+import { time } from "report/data.js";
+import { svg } from "report/dom.js";
+import { counted, percent, range } from "report/format.js";
+
+/** @typedef {{label: string, colour: string, series: import("report/charts/series.js").Series}} Trend */
+/** @typedef {import("report/charts/series.js").Scale} Scale */
+
+const MOST_DOTS = 60;
+
+/** The point that holds a period. @param {Timeline} timeline @param {Period} period */
+export const placeOf = ({ first, width, sizes }, { number }) =>
+  Math.min(Math.max(Math.floor((number - first) / width), 0), sizes.length - 1);
+
+/**
+ * In a `stacked` chart, each point's `low` and `high` are the edges of its layer, and no interval.
+ * @param {string} title @param {Timeline} timeline @param {Trend[]} trends
+ * @param {{stacked?: boolean, peak?: Period | null, born?: Period | null}} options @returns {Chart}
+ */
+export function timeChart(title, timeline, trends, { stacked = false, peak = null, born = null } = {}) {
+  const { labels, sizes, starts } = timeline;
+  const thin = thinPoints(timeline);
+  const all = trends.map(({ series }) => series);
+  const most = stacked ? 1 : ceiling(all, thin);
+
+  /** @param {number} place */
+  const read = (place) => ({
+    title: `${labels[place]} · ${counted(sizes[place])}${sizes[place] && thin[place] ? ", so uncertain" : ""}`,
+    lines: (stacked ? trends.toReversed() : trends).map(({ label, colour, series }) => {
+      const point = series[place];
+      const value = point ? percent(point.value) + (stacked ? "" : ` (${range(point)})`) : "not measured";
+      return { words: trends.length > 1 ? label : "Share", value, colour };
+    }),
+  });
+
+  /** @param {number} width */
+  function draw(width) {
+    const margin = Math.max(...starts.map((label) => label.length)) * 3.5 + 2;
+    const [left, right, top] = [Math.max(42, margin), width - margin, 18];
+    const bottom = top + (trends.length > 1 ? Math.max(250, 17 * trends.length + 30) : 200);
+    /** @type {Scale} */
+    const x = (place) => left + (right - left) * (sizes.length > 1 ? place / (sizes.length - 1) : 0.5);
+    /** @type {Scale} */
+    const y = (share) => bottom - (bottom - top) * Math.min(share / most, 1);
+    const key = legend(trends.length > 1 ? trends : [], width, bottom + 58);
+    const chart = canvas(
+      width,
+      bottom + 44 + key.height,
+      { class: "time", "aria-label": title },
+      ticks(0, most, 4).map((tick) => [
+        line(left, y(tick), right, y(tick)),
+        text(left - 7, y(tick) + 4, `${tickLabel(tick)}%`, { "text-anchor": "end" }),
+      ]),
+      trends.map((trend) =>
+        stacked ? layer(trend, thin, x, y) : lineWithBand(trend, thin, most, x, y, trends.length > 1 ? 0.1 : 0.18),
+      ),
+      born && birth(born, x(placeOf(timeline, born)), top, bottom, width),
+      timeAxis(timeline, x, bottom, 2 * margin + 14),
+      key.entries,
+    );
+    const xs = sizes.map((_, place) => x(place));
+    addCursor(chart, xs, top, bottom, peak ? placeOf(timeline, peak) : 0, read);
+    return chart;
+  }
+
+  const parts = /** @type {(keyof Estimate)[]} */ (stacked ? ["value"] : ["value", "low", "high"]);
+  const numbers = () => [
+    ["period", "documents", stacked ? "theme" : "topic", "share", ...parts.slice(1)],
+    ...trends.flatMap(({ label, series }) =>
+      series.map((point, place) => [labels[place], sizes[place], label, ...parts.map((part) => point?.[part] ?? null)]),
+    ),
+  ];
+  return { draw, numbers };
+}
+
+/** Each label is centred on a tick under its own point. @param {Timeline} timeline @param {Scale} x @param {number} y @param {number} room */
+function timeAxis({ starts, first, width, axis }, x, y, room) {
+  const [left, right] = [x(0), x(starts.length - 1)];
+  const least = Math.ceil((room * (starts.length - 1)) / Math.max(right - left, 1)) || 1;
+  const round = time?.rounds.find((periods) => periods % width === 0 && periods >= least * width);
+  const isRound = round !== undefined && round <= (width * starts.length) / 2;
+  const marks = starts.map((label, place) => {
+    if (isRound ? (first + place * width) % round : place % least) return null;
+    const parts = [line(x(place), y, x(place), y + 5, { stroke: QUIET }), text(x(place), y + 18, label)];
+    return svg("g", { class: "tick" }, parts);
+  });
+  const caption = text((left + right) / 2, y + 37, axis, { "font-style": "italic" });
+  return svg("g", { "text-anchor": "middle" }, line(left, y, right, y, { stroke: QUIET }), marks, caption);
+}
+
+/**
+ * @param {Trend} trend @param {boolean[]} thin @param {number} most @param {Scale} x @param {Scale} y
+ * @param {number} opacity
+ */
+function lineWithBand({ series, colour }, thin, most, x, y, opacity) {
+  const runs = stretches(series, thin);
+  const alone = new Set(runs.flatMap((run) => (run.length === 1 ? run[0].place : [])));
+  const isSparse = series.length <= MOST_DOTS;
+  const dots = series.map((point, place) => {
+    const isApart = thin[place] || alone.has(place);
+    if (!point || !(isApart || isSparse)) return null;
+    const [cx, cy, fill] = [x(place), y(point.value), thin[place] ? "white" : colour];
+    const kind = thin[place] ? "point thin" : "point";
+    return [
+      isApart &&
+        line(cx, y(point.low), cx, y(point.high), { stroke: colour, "stroke-opacity": 0.2, "stroke-width": 2 }),
+      point.value > most
+        ? svg("path", { class: kind, d: `M${cx},${cy - 4}l4,7h-8Z`, fill, stroke: colour })
+        : svg("circle", { class: kind, cx, cy, r: isSparse ? 2.5 : 2, fill, stroke: colour }),
+    ];
+  });
+  return [
+    svg("path", { class: "band", d: band(runs, x, y), fill: colour, "fill-opacity": opacity }),
+    svg("path", {
+      d: curve(runs, x, y),
+      fill: "none",
+      stroke: colour,
+      "stroke-width": 1.8,
+      "stroke-linejoin": "round",
+    }),
+    dots,
+  ];
+}
+
+/** A point without neighbours becomes a narrow column. @param {Trend} trend @param {boolean[]} thin @param {Scale} x @param {Scale} y */
+function layer({ series, colour }, thin, x, y) {
+  const half = Math.min(0.4, 6 / (x(1) - x(0) || 1));
+  const runs = stretches(series, thin).map((run) =>
+    run.length > 1 ? run : [-half, half].map((shift) => ({ ...run[0], place: run[0].place + shift })),
+  );
+  return svg("path", { d: band(runs, x, y), fill: colour, "fill-opacity": 0.85, stroke: "white", "stroke-width": 0.5 });
+}
+
+/** @param {Period} born @param {number} x @param {number} top @param {number} bottom @param {number} width */
+const birth = (born, x, top, bottom, width) => [
+  line(x, top - 4, x, bottom, { class: "birth", stroke: WARM, "stroke-dasharray": "4 3" }),
+  text(x, top - 7, `born ${born.label}`, { fill: WARM, "text-anchor": x > width - 120 ? "end" : "start" }),
+];
+
+/** @param {Trend[]} trends @param {number} width @param {number} top */
+function legend(trends, width, top) {
+  const widest = Math.max(0, ...trends.map(({ label }) => widthOf(label))) + 30;
+  const across = Math.max(Math.floor(width / Math.min(widest, 260)), 1);
+  const entries = trends.map(({ label, colour }, place) => {
+    const [x, y] = [((place % across) * width) / across, top + 19 * Math.floor(place / across)];
+    const words = text(x + 17, y, fitted(label, width / across - 24), { fill: INK });
+    return [svg("rect", { x, y: y - 10, width: 11, height: 11, rx: 2, fill: colour }), words];
+  });
+  return { entries, height: 19 * Math.ceil(trends.length / across) };
+}

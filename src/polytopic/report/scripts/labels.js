@@ -1,0 +1,40 @@
+// What topics and themes are called, and their colours.
+
+import { linkTo } from "report/address.js";
+import { bySize, data, sum } from "report/data.js";
+import { html } from "report/dom.js";
+import { edits } from "report/edits.js";
+
+export const COLOURS = [
+  ...["#2f66b3", "#d9730d", "#1b8a5a", "#b3306b", "#7a55c2", "#b08900"],
+  ...["#1596b0", "#c8402f", "#6b8e23", "#8c5a3c", "#d16ba5", "#44507a"],
+];
+
+/** @param {Topic} topic */
+export const nameOf = (topic) => edits.names[topic.number] ?? topic.name;
+
+/** @param {Topic} topic */
+export const labelOf = (topic) => nameOf(topic) ?? topic.label;
+
+/** @param {Topic} topic */
+export const titleOf = (topic) => `${topic.number}: ${labelOf(topic)}`;
+
+/** @param {Topic} topic @param {import("report/address.js").Place} place */
+export const topicLink = (topic, place = {}) =>
+  html(
+    "a",
+    { class: "topic", href: linkTo({ ...place, topic: topic.number }) },
+    html("span", { class: "tag", style: `--colour:${themeOf(topic).colour}` }, String(topic.number)),
+    " ",
+    html("bdi", {}, labelOf(topic)),
+  );
+
+/** The largest first, each with its topics by size. */
+export const themes = data.themes
+  .map((label, number) => ({ label, members: bySize.filter((topic) => topic.theme === number) }))
+  .map((theme) => ({ ...theme, share: sum(theme.members.map(({ share }) => share)) }))
+  .sort((a, b) => b.share - a.share)
+  .map((theme, place) => ({ ...theme, colour: COLOURS[place % COLOURS.length] }));
+
+/** @param {Topic} topic */
+export const themeOf = (topic) => themes.find(({ members }) => members[0].theme === topic.theme) ?? themes[0];

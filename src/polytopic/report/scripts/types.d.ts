@@ -1,0 +1,118 @@
+// What `analysis/topics_page.py` puts into the page, and the types that several modules share.
+
+interface Data {
+  title: string;
+  /** Differs between models, so that the edits typed for one are not offered for another. */
+  key: string;
+  topics: Topic[];
+  themes: string[];
+  vocabulary: Vocabulary;
+  /** The names of the cells of each document that is listed. The first is the id. */
+  fields: string[];
+  documents: string[][];
+  time: Time | null;
+  groups: Groups | null;
+  method: string[];
+}
+
+interface Topic {
+  number: number;
+  /** The name that a user gave, and a few of its words. */
+  name: string | null;
+  label: string;
+  theme: number;
+  share: number;
+  coherence: number;
+  stability: number | null;
+  circle: [x: number, y: number, radius: number];
+  /** The numbers of the topics with the most similar words. */
+  similar: number[];
+  /** Columns of the vocabulary, likeliest first; the expected count of each; and that of all words. */
+  words: number[];
+  counts: number[];
+  tokens: number;
+  peak: Period | null;
+  born: Period | null;
+  spans: { label: string; words: number[] }[];
+  examples: Example[];
+  leading: Listed[];
+}
+
+interface Vocabulary {
+  words: string[];
+  totals: number[];
+  /** Other ways in which words were written, each with its word's column. */
+  forms: [string, number][];
+  /** Folded words that the text rules leave out. */
+  leftOut: string[];
+}
+
+/** A place in `Data.documents`, and the topic's share of that whole document. */
+interface Listed {
+  document: number;
+  share: number | null;
+}
+
+interface Example extends Listed {
+  text: string;
+}
+
+interface Period {
+  number: number;
+  label: string;
+}
+
+/** Sets of documents. The matrices have a row for each topic, in parts of 100,000, and null where not measured. */
+interface Sets {
+  labels: string[];
+  sizes: number[];
+  shares: (number | null)[][];
+  lows: (number | null)[][];
+  highs: (number | null)[][];
+}
+
+/** Point n pools the periods from `first + n * width` on. `starts` has the label of each point's first period. */
+interface Timeline extends Sets {
+  first: number;
+  width: number;
+  starts: string[];
+  /** What one point is: "a week" or "5 years". */
+  point: string;
+  axis: string;
+}
+
+interface Time {
+  timelines: Timeline[];
+  /** The place of the timeline that is shown first. */
+  usual: number;
+  /** Round numbers of periods, for the distance between ticks. */
+  rounds: number[];
+  eras: Sets;
+  leftOut: number;
+}
+
+interface Groups extends Sets {
+  column: string;
+  leftOut: number;
+}
+
+/** A value with the ends of its 95% interval. */
+interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+type Child = Node | string | null | undefined | false | Child[];
+type Cell = string | number | null;
+
+/** `draw` is given the width in pixels, so that text has the same size on any screen. */
+interface Chart {
+  draw: (width: number) => SVGSVGElement;
+  numbers: () => Cell[][];
+}
+
+interface View {
+  title: string;
+  content: Child;
+}

@@ -1,0 +1,124 @@
+// Who differs: two groups against each other, the largest side by side, and the groups of one topic.
+
+import { linkTo } from "report/address.js";
+import { figure } from "report/charts/figure.js";
+import { intervals } from "report/charts/rows.js";
+import { shareIn, sharesIn, topics } from "report/data.js";
+import { heading, html, note, section } from "report/dom.js";
+import { counted, number, percent } from "report/format.js";
+import { themeOf, titleOf, topicLink } from "report/labels.js";
+import { table } from "report/table.js";
+import { comparison } from "report/views/comparison.js";
+
+const [SIDE_BY_SIDE, LEADING] = [8, 10];
+const LARGE = 50; // Documents. A smaller group is shaded less deeply.
+
+/** @param {Groups} groups @returns {View} */
+export function groupsView(groups) {
+  const { labels, column, leftOut } = groups;
+  const order = [...labels.keys()].sort((a, b) => labels[a].localeCompare(labels[b], "en", { numeric: true }));
+  const others = labels.length > 2 ? "all other groups" : undefined;
+  const content = [
+    heading("How the groups differ"),
+    note(
+      `The documents fall into ${counted(labels.length + leftOut, "group")} by “${column}”. `,
+      leftOut > 0 && `The smallest ${number(leftOut)} are not in this report.`,
+    ),
+    labels.length > 1 && section("Two groups compared", comparison(groups, { usual: [0, 1], order, others })),
+    section(
+      labels.length > SIDE_BY_SIDE ? `The ${SIDE_BY_SIDE} largest groups side by side` : "All groups side by side",
+      note(
+        "Each figure is a topic's share of a group's documents. It is shaded by how far it surely exceeds the ",
+        "topic's share of all the documents, and more faintly in a small group.",
+      ),
+      sideBySide(groups),
+    ),
+  ];
+  return { title: "Groups", content };
+}
+
+/** @param {Groups} groups */
+function sideBySide(groups) {
+  /** @type {import("report/table.js").Column<Topic>[]} */
+  const columns = groups.labels.slice(0, SIDE_BY_SIDE).map((label, place) => ({
+    name: `${label} (${number(groups.sizes[place])})`,
+    numeric: true,
+    value: (topic) => shareIn(groups, topic, place)?.value ?? null,
+    show: (topic) => {
+      const share = shareIn(groups, topic, place);
+      return share && percent(share.value);
+    },
+    style: (topic) => {
+      const excess = 1 - topic.share / (shareIn(groups, topic, place)?.low ?? 0);
+      const depth = 0.5 * Math.sqrt(excess * Math.min(groups.sizes[place] / Math.min(groups.sizes[0], LARGE), 1));
+      return excess > 0 ? `background:rgb(47 102 179 / ${depth.toFixed(2)})` : "";
+    },
+  }));
+  return table(
+    "Shares by group",
+    topics,
+    [
+      { name: "Topic", value: titleOf, show: (topic) => topicLink(topic) },
+      { name: "All", numeric: true, value: ({ share }) => share, show: ({ share }) => percent(share) },
+      ...columns,
+    ],
+    { by: "All" },
+  );
+}
+
+/** The groups that surely have most of a topic. @param {Groups} groups @param {Topic} topic */
+export function groupsOf(groups, topic) {
+  const rows = sharesIn(groups, topic)
+    .flatMap((share, place) => (share ? { ...share, name: groups.labels[place], size: groups.sizes[place] } : []))
+    .sort((a, b) => b.low - a.low);
+  /** @param {string} name */
+  const linkOf = (name) =>
+    linkTo({
+      view: "groups",
+      a: name,
+      b: groups.labels.length > 2 ? "" : (groups.labels.find((other) => other !== name) ?? null),
+    });
+  const drawn = rows.slice(0, LEADING).map((row) => ({
+    ...row,
+    label: `${row.name} (${number(row.size)})`,
+    href: linkOf(row.name),
+    colour: themeOf(topic).colour,
+    hollow: row.low <= topic.share && topic.share <= row.high,
+  }));
+  const title = `Topic ${topic.number} by group`;
+  const axis = { mark: topic.share, sides: /** @type {[string, string]} */ (["", `Share, by ${groups.column}`]) };
+  /** @param {string} name @param {keyof Estimate} part @returns {import("report/table.js").Column<(typeof rows)[number]>} */
+  const column = (name, part) => ({
+    name,
+    numeric: true,
+    value: (row) => row[part],
+    show: (row) => percent(row[part]),
+  });
+  return section(
+    "Share by group",
+    figure(title, intervals(title, ["group", "share"], drawn, { ...axis, unit: "%", format: percent })),
+    note(
+      "Each dot is the topic's share of a group's documents, whose number is in brackets. Its bar covers the shares ",
+      "that those documents leave plausible (a 95% interval). The dashed line is the share of all documents, and a dot ",
+      "is hollow if its bar reaches that line. Groups are ranked by the left end of the bar, so none leads by luck.",
+    ),
+    rows.length > LEADING &&
+      html(
+        "details",
+        {},
+        html("summary", {}, `All ${counted(rows.length, "group")}, as a table`),
+        table(
+          `${title}, all groups`,
+          rows,
+          [
+            { name: "Group", value: ({ name }) => name, show: ({ name }) => html("a", { href: linkOf(name) }, name) },
+            { name: "Documents", numeric: true, minor: true, value: ({ size }) => size },
+            column("Share", "value"),
+            column("Low", "low"),
+            column("High", "high"),
+          ],
+          { by: "Low" },
+        ),
+      ),
+  );
+}

@@ -1,0 +1,102 @@
+// One topic: what it is, when, who, and its documents.
+
+import { linkTo } from "report/address.js";
+import { bySize, groups, numbered, time } from "report/data.js";
+import { heading, html, note, section } from "report/dom.js";
+import { percent } from "report/format.js";
+import { labelOf, themeOf, topicLink } from "report/labels.js";
+import { editor } from "report/views/edits.js";
+import { examplesOf } from "report/views/examples.js";
+import { groupsOf } from "report/views/groups.js";
+import { COHERENCE, STABILITY } from "report/views/topics.js";
+import { history, trendFigure } from "report/views/trend.js";
+import { wordsOf, wordsOverTime } from "report/views/words.js";
+
+/** @param {Topic} topic */
+export const fullTitle = (topic) => `Topic ${topic.number}: ${labelOf(topic)}`;
+
+/** @param {Topic} topic @returns {View} */
+export function topicView(topic) {
+  const title = heading(fullTitle(topic));
+  const similar = numbered(topic.similar);
+  const together = linkTo({
+    view: "time",
+    topics: [topic, ...similar.slice(0, 2)].map(({ number }) => number).join(","),
+  });
+  function renamed() {
+    title.textContent = fullTitle(topic);
+    document.title = fullTitle(topic);
+  }
+  const content = html(
+    "div",
+    { id: "detail", style: `--colour:${themeOf(topic).colour}` },
+    html("div", { class: "titled" }, title, neighbours(topic)),
+    facts(topic),
+    editor(topic, renamed),
+    html(
+      "div",
+      { class: "columns" },
+      html(
+        "div",
+        {},
+        wordsOf(topic),
+        time &&
+          section(
+            "Share over time",
+            html("p", { class: "verdict" }, history(time, topic)),
+            trendFigure(time, [topic], `Topic ${topic.number} over time`),
+          ),
+        topic.spans.length > 1 && wordsOverTime(topic),
+        groups && groupsOf(groups, topic),
+      ),
+      html(
+        "div",
+        {},
+        examplesOf(topic),
+        similar.length > 0 &&
+          section(
+            "Topics with similar words",
+            html(
+              "ul",
+              { class: "plain" },
+              similar.map((other) => html("li", {}, topicLink(other))),
+            ),
+            time && html("a", { class: "on-screen", href: together }, "Compare them over time"),
+          ),
+      ),
+    ),
+  );
+  return { title: fullTitle(topic), content };
+}
+
+/** @param {Topic} topic */
+function facts(topic) {
+  /** @param {string} name @param {string} value @param {string} meaning */
+  const fact = (name, value, meaning) => html("li", {}, `${name} `, html("strong", {}, value), note(meaning));
+  const { label, members } = themeOf(topic);
+  return html(
+    "ul",
+    { class: "facts" },
+    fact(
+      "Share",
+      percent(topic.share),
+      `Of the average document. Number ${bySize.indexOf(topic) + 1} of ${bySize.length} by size.`,
+    ),
+    fact("Coherence", topic.coherence.toFixed(2), COHERENCE),
+    topic.stability !== null && fact("Stability", topic.stability.toFixed(2), STABILITY),
+    members.length > 1 && fact("Theme", label, `A family of ${members.length} related topics.`),
+  );
+}
+
+/** @param {Topic} topic */
+function neighbours(topic) {
+  const rank = bySize.indexOf(topic);
+  /** @param {Topic | undefined} other @param {string} words */
+  const link = (other, words) => other && html("a", { href: linkTo({ topic: other.number }) }, words);
+  return html(
+    "span",
+    { class: "control on-screen" },
+    link(bySize[rank - 1], "← Larger"),
+    link(bySize[rank + 1], "Smaller →"),
+  );
+}

@@ -1,0 +1,78 @@
+// Topics' shares over time, as the other views show them.
+
+import { address, change } from "report/address.js";
+import { figure } from "report/charts/figure.js";
+import { sparkline, thinPoints } from "report/charts/series.js";
+import { placeOf, timeChart } from "report/charts/time.js";
+import { shareIn, sharesIn, time } from "report/data.js";
+import { areClear, difference, shareOutside } from "report/differences.js";
+import { choice, html, note } from "report/dom.js";
+import { counted, percent, range } from "report/format.js";
+import { COLOURS, themeOf, titleOf } from "report/labels.js";
+
+const usual = time?.timelines[time.usual];
+const usuallyThin = usual ? thinPoints(usual) : [];
+
+/** @param {Topic} topic */
+export const trendOf = (topic) => usual && sparkline(sharesIn(usual, topic), usuallyThin, themeOf(topic).colour);
+
+/** A chart of some topics on one scale, and how to read it. @param {Time} time @param {Topic[]} shown @param {string} title */
+export function trendFigure({ timelines, usual, leftOut }, shown, title) {
+  const timeline = timelines.find(({ width }) => String(width) === address().get("step")) ?? timelines[usual];
+  const trends = shown.map((topic, place) => ({
+    label: titleOf(topic),
+    colour: COLOURS[place % COLOURS.length],
+    series: sharesIn(timeline, topic),
+  }));
+  const steps = timelines.map(({ width, point }) => /** @type {[string, string]} */ ([String(width), point]));
+  const thin = thinPoints(timeline);
+  const chart = timeChart(title, timeline, trends, shown.length === 1 ? shown[0] : {});
+  const hasGaps = trends.some(({ series }) => series.includes(null));
+  return [
+    figure(
+      title,
+      chart,
+      steps.length > 1 && choice("step", "Each point is", steps, String(timeline.width), (step) => change({ step })),
+    ),
+    note(
+      "The line is the topic's share of the documents of each time. The band around it shows how far that could be off ",
+      "by the luck of which documents were written (a 95% interval). ",
+      timeline.sizes.some((size, place) => size > 0 && thin[place]) &&
+        "A hollow mark rests on too few documents to trust, and does not set the scale. ",
+      hasGaps && "A gap is a time without documents, or one in which the topic was not measured. ",
+      leftOut > 0 && `Not drawn: ${counted(leftOut)} without a date, or dated far from the rest. `,
+      html("span", { class: "on-screen" }, "Point, tap or use the arrow keys to read the values."),
+    ),
+  ];
+}
+
+/** The peak and any birth, as sentences. @param {Time} time @param {Topic} topic */
+export function history({ timelines, usual, eras }, topic) {
+  const { peak, born } = topic;
+  const timeline = timelines[usual];
+  const birth = born && `Born in ${born.label}: until then it was all but absent. `;
+  const place = peak ? placeOf(timeline, peak) : -1;
+  const share = peak && shareIn(timeline, topic, place);
+  if (!peak || !share) return [birth, "It has no clear peak."];
+  const when =
+    timeline.labels[place] === peak.label ? ", when it made up" : `. In ${timeline.labels[place]} it made up`;
+  const thin = thinPoints(timeline);
+  const drawn = sharesIn(timeline, topic).map((point, other) => (point && !thin[other] ? point.value : 0));
+  const highest = drawn.indexOf(Math.max(...drawn));
+  return [
+    birth,
+    `Its peak was in ${peak.label}${when} ${percent(share.value)} of ${counted(timeline.sizes[place])} `,
+    `(likely ${range(share)}).`,
+    Math.abs(highest - place) > 1 && ` The line is highest in ${timeline.labels[highest]}, but less surely so.`,
+    !born && !varies(eras, topic) && !varies(timeline, topic) && " But its ups and downs may be chance.",
+  ];
+}
+
+/** @param {Sets} sets @param {Topic} topic */
+function varies(sets, topic) {
+  const gaps = sharesIn(sets, topic).flatMap((share, place) => {
+    const rest = share && shareOutside(sets, topic, place);
+    return share && rest ? difference(share, rest) : [];
+  });
+  return areClear(gaps).includes(true);
+}
