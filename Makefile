@@ -8,6 +8,7 @@ SCALE ?= quick
 UV := build/uv/bin/uv
 BIN := .venv/bin
 READY := .venv/.synced
+NODE_READY := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
 .PHONY: results test test-library test-workflow test-lowest lint canaries env lock
 
@@ -18,7 +19,7 @@ results: $(READY)
 test: lint
 	$(MAKE) --jobs 2 --keep-going test-workflow test-library test-lowest
 
-test-library: $(READY)
+test-library: $(READY) $(NODE_READY)
 	$(BIN)/pytest --quiet --ignore tests/workflow
 
 test-workflow: $(READY)
@@ -34,13 +35,14 @@ test-lowest: | $(UV)
 canaries: $(READY)
 	POLYTOPIC_RECORD_CANARIES=1 $(BIN)/pytest --quiet tests/canaries
 
-lint: $(READY)
+lint: $(READY) $(NODE_READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy src
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+	$(if $(NODE_READY),npm run --silent lint,@echo "The report's scripts were not checked: that needs npm.")
 
 env: $(READY)
 
@@ -54,6 +56,9 @@ $(READY): pyproject.toml uv.lock | $(UV)
 	$(NEEDS_PYTHON)
 	$(UV) sync --frozen --all-extras --compile-bytecode --python $(PYTHON)
 	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
 
 $(UV):
 	$(NEEDS_PYTHON)

@@ -29,7 +29,23 @@ def test_a_search_opens_the_topic_in_which_the_words_are_likeliest(show, report,
 
 
 def test_the_page_reads_a_query_as_the_text_rules_do(show):
-    words = "#Ebola Alzheimer’s C# C++ .NET node.js U.S. e-mail l'état Straße covid-19 O'Brien AT&T 经济 发展".split()
+    words = [
+        "#Ebola",
+        "Alzheimer’s",
+        "C#",
+        "C++",
+        ".NET",
+        "node.js",
+        "U.S.",
+        "e-mail",
+        "l'état",
+        "Straße",
+        "covid-19",
+        "O'Brien",
+        "AT&T",
+        "经济",
+        "发展",
+    ]
     texts = [", ".join(words[n % 2 :: 2]) + ", North Korea" * (n % 4 == 0) + f", other{n % 9}" for n in range(40)]
     found = fit_topics(texts, language="en", topics=2, min_documents=1)
     queries = [
