@@ -74,15 +74,13 @@ def embed(texts: list[str], threads: int, *, model: str, commit: str, max_tokens
     """The mean of a Hugging Face model's token vectors, at length 1. A batch holds like lengths, to save padding."""
     import onnxruntime
     from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, Truncation
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json", revision=commit))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(max_tokens)
+    tokenizer = Tokenizer.from_pretrained(model, commit).compile()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model.onnx", revision=commit), options)
-    tokens = [encoding.ids for encoding in tokenizer.encode_batch(texts)]
+    tokens = [encoding.ids for encoding in tokenizer.encode_batch(texts, padding=None, truncation=Truncation(max_tokens))]
     order, sums = np.argsort(list(map(len, tokens)), kind="stable"), []
     for batch in np.split(order, range(_BATCH, len(order), _BATCH)):
         lengths = np.array([len(tokens[text]) for text in batch])
