@@ -12,7 +12,7 @@ from polytopic._options import option
 from polytopic._progress import notes, stage
 from polytopic._threads import Workers
 from polytopic._warnings import FRACTIONS, quiet
-from polytopic.analysis.discovery import Subject, missed_subjects
+from polytopic.analysis.discovery import Subject, new_subjects, small_subjects
 from polytopic.likelihood.em import SMOOTHING, known_words, refine, smoothed
 from polytopic.likelihood.pruning import merging
 from polytopic.likelihood.tokens import as_rows, shuffled_documents
@@ -25,9 +25,6 @@ from polytopic.topics.topic_model import TopicModel
 
 MIN_TO_LEARN = 20  # Documents or passages in an update.
 
-# The held-out gain that a new topic needs, in nats a token. A first fit has had its chance to find the plain subjects,
-# and real text has no end of finer ones, so there it takes more.
-_GAIN_AFTER_FIT, _GAIN_IN_UPDATE = 0.4, 0.2
 _SAME_SUBJECT = 0.7  # A cosine about the centre.
 _PASSES = 6
 _SHORT = 10  # Distinct words in a document.
@@ -71,7 +68,7 @@ def first_topics(
             model.fit(counts)
         topics = Topics([model], _tokens(counts, model), 0)
         is_open = n_topics is None and resolution >= 1
-        if is_open and (subjects := missed_subjects(model, counts, owners, _GAIN_AFTER_FIT, threads)):
+        if is_open and (subjects := small_subjects(model, counts, owners, threads)):
             # The old topics give back what they took from these rows, and learn from them again beside the new ones.
             rows = counts[np.unique(np.concatenate([subject.rows for subject in subjects]))]
             others = np.maximum(topics.word_counts - word_counter(model)(rows), 0)
@@ -92,7 +89,7 @@ def updated_topics(
     """
     model, tokens = topics.latest, _tokens(counts, topics.latest)
     with stage("Finding topics"):
-        subjects = missed_subjects(model, counts[-n_new:], owners[-n_new:], _GAIN_IN_UPDATE, threads)
+        subjects = new_subjects(model, counts[-n_new:], owners[-n_new:], threads)
         if not subjects and tokens < topics.tokens:
             return topics
         past = padded(topics.word_counts, counts.shape[1])
