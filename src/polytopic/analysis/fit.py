@@ -34,7 +34,7 @@ _SHORT = 10  # Distinct words in a document.
 class Topics:
     """The first fit's model, then one for each update that changed the topics. Topic k is the same in all of them.
 
-    The latest has learnt from `tokens` tokens, which are those of the batches up to `batch`.
+    The latest has a column for every word, and has learnt from the `tokens` of the batches up to `batch`.
     """
 
     models: list[TopicModel]
@@ -91,7 +91,8 @@ def updated_topics(
     with stage("Finding topics"):
         subjects = new_subjects(model, counts[-n_new:], owners[-n_new:], threads)
         if not subjects and tokens < topics.tokens:
-            return topics
+            widened = with_topics(model, padded(model.components_, counts.shape[1]), model.doc_topic_prior_)
+            return replace(topics, models=[*topics.models[:-1], widened])
         past = padded(topics.word_counts, counts.shape[1])
         model = _relearnt(model, past, _unmatched(subjects, past), counts, threads)
     return Topics([*topics.models, _storable(model)], topics.tokens + tokens, batch)

@@ -63,7 +63,7 @@ class State:
                 advance(len(block.owners))
         warn_of_empty(parts)
         examples = candidates.examples(self.examples, counted, self.rules, self.topics.word_counts)
-        measured = self.measured + parts if len(self.measured) == len(self.blocks) else self.measured
+        measured = self.measured + (parts if len(self.measured) == len(self.blocks) else [])
         return replace(self, blocks=[*self.blocks, *blocks], examples=examples, measured=measured)
 
     def rescored(self) -> Self:

@@ -216,7 +216,9 @@ class Pipeline:
         old, keys = self.vocabulary, lexicon.words if given else lexicon.keys
         totals, spreads = tokens.frequencies(_numbered(keys), used, workers)
         n_documents = int((used & (tokens.lengths > 0)).sum())
-        least = old.least(n_documents, short=self.revision > 1 and totals.sum() < _SHORT * n_documents)
+        # Small updates must not fill a large vocabulary with their rare words, so they are held to its own standard.
+        size = max(n_documents, len(old.words)) if self.revision > 1 else n_documents
+        least = old.least(size, short=self.revision > 1 and totals.sum() < _SHORT * n_documents)
 
         kept = lexicon.among(self.keys(self.kept))
         frame = pd.DataFrame({"word": lexicon.words, "key": keys}, dtype=object)
