@@ -17,6 +17,7 @@ from polytopic._files import replacing
 FORMAT_VERSION = 2
 _HEADER = "model.json"
 _LEVEL = 1  # The higher levels of compression take several times as long, to save a few per cent.
+_FEW = 500  # So few integers take less room in the header than in a member of their own.
 
 Members = dict[str, np.ndarray]
 
@@ -96,13 +97,15 @@ def _encode(value: Any, members: Members, fitted: bool = True) -> Any:
             return value
         case np.ndarray() if value.dtype == object:
             return {"strings": value.tolist()}
+        case np.ndarray() if value.dtype.kind in "biu" and value.ndim == 1 and value.size <= _FEW:
+            return {"integers": [value.dtype.str, value.tolist()]}
         case np.ndarray():
             return _packed(value, members)
         case sparse.csr_array():
             # Within a row the columns rise, so their steps are small. Unsigned arithmetic wraps, and wraps back.
             columns = value.indices.astype(np.min_scalar_type(value.shape[1]))
             parts = value.data, np.diff(columns, prepend=columns.dtype.type(0)), np.diff(value.indptr)
-            return {"sparse": [*(_packed(part, members) for part in parts), int(value.shape[1])]}
+            return {"sparse": [*(_encode(part, members) for part in parts), int(value.shape[1])]}
         case np.random.RandomState():
             return {"random_state": [_encode(part, members) for part in value.get_state()]}
         case list() | tuple():
@@ -137,6 +140,8 @@ def _decode(value: Any, archive: zipfile.ZipFile) -> Any:
     match value:
         case {"strings": strings}:
             return np.array(strings, dtype=object)
+        case {"integers": [dtype, integers]}:
+            return np.array(integers, dtype=dtype)
         case {"array": name}:
             return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)  # `read` checks the CRC.
         case {"packed": [name, stored, dtype, shape]}:
