@@ -398,6 +398,7 @@ studies:
   benchmarks.file_to_report: {revision: 1, uses: [topic_model]}
   benchmarks.labels: {revision: 1, uses: [topic_model]}
   benchmarks.file_growth: {revision: 1, uses: [topic_model]}
+  benchmarks.trends: {revision: 1, uses: [topic_model, scoring, simulation]}
 
 scales:
   full:
@@ -672,6 +673,18 @@ scales:
         n_documents: null
         n_few: 1000
         repeats: 3
+      trends: &trends
+        measure: trends
+        corpus: un_recent
+        downloads: [allsides.tar.xz, ungdc.tar.xz, tweet-original-order.txt]
+        n_documents: 5000
+        n_speeches: 2400
+        n_shuffles: 20
+        subjects: [climate, terrorism, hiv, covid, apartheid, drug, debt, namibia, bosnia, ukraine, migra]
+        planted_share: 0.003
+        updates: {n_first: 2000, n_updates: 30, size: 60, n_new: 40}
+        periods: {n_periods: 20, size: 500, n_words: 5000, n_topics: 20}
+        seed: 11
       file_growth: &file_growth
         measure: file_growth
         simulation: {n_documents: 1000000, n_words: 10000, n_topics: 50, length: 20, eta: 0.01} # At η = 0.1, K is missed.
@@ -691,6 +704,20 @@ scales:
           speed_up: {at_least: 10}
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
+      trends:
+        Random labels, AllSides: &no_history {k_change: {at_most: 0}, share_change: {at_most: 0}, false_births: {at_most: 1}}
+        Random labels, UN: *no_history
+        Random labels, sotu: *no_history
+        The subject "climate": &followed {correlation: {at_least: 0.9}}
+        The subject "terrorism": *followed
+        The subject "hiv": *followed
+        The subject "covid": {<<: *followed, born_with_word: {at_least: 1}}
+        A planted subject: {subject_topics: {at_least: 1}, born_then: {at_least: 1}}
+        Each period's topics: {perplexity_to_pooled: {at_most: 0.97}}
+        Updates, news: &steady
+          {k_growth: {at_most: 0.1}, update_time: {at_most: 1}, update_size: {at_most: 1}, subject_topics: {at_least: 1}}
+        Updates, tweets: *steady
+        Many periods: {memory_ratio: {at_most: 10}}
       file_growth:
         topic_model: {gigabytes: {under: 4}, time_ratio: {at_most: 12}}
       topic_model_sweeps:
@@ -850,6 +877,13 @@ scales:
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 10]
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1}
+      trends: &short_trends
+        <<: *trends
+        corpus: sotu
+        downloads: []
+        n_speeches: 60
+        subjects: [vietnam, iraq, soviet]
+        periods: {n_periods: 5, size: 200, n_words: 1000, n_topics: 10}
       file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20, eta: 0.01}, repeats: 1}
 
   smoke:
@@ -907,4 +941,13 @@ scales:
       cosac_growth: {<<: *growth, simulation: *tiny}
       labels: {<<: *simulated_labels, seeds: [11], multiples: [2]}
       file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
+      trends:
+        <<: *short_trends
+        corpus: sotu_slice
+        n_documents: 2000
+        n_speeches: 20
+        n_shuffles: 3
+        subjects: [iraq]
+        updates: {n_first: 500, n_updates: 3, size: 60, n_new: 40}
+        periods: {n_periods: 2, size: 100, n_words: 300, n_topics: 5}
       file_growth: {<<: *short_growth, simulation: *tiny}
