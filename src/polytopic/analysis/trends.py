@@ -6,25 +6,19 @@ from scipy import sparse
 from polytopic.analysis.share import Shares
 from polytopic.corpus.dates import UNDATED
 
-_STRAY_SHARE = 0.001
-_ENOUGH, _MIN_RUNS = 10, 4  # Documents behind a peak or a birth; fewer where they would not fill four runs.
+# A peak or a birth rests on a hundredth of the documents, within these bounds, or on a quarter if that is fewer.
+_ENOUGH, _AMPLE = 10, 100
 _SHUFFLES = 200
 _FLOOR = 0.1  # A quantile. The prior gives every document about this share of a topic that it lacks.
 _ABSENT, _SETTING_IN, _PRESENT = 0.05, 0.1, 0.25  # Of a topic's usual share where it occurs.
 
 
-def timeline(periods: np.ndarray, step: int, max_points: int, trim: bool = False) -> tuple[np.ndarray, np.ndarray]:
-    """Evenly spaced periods, and for each document the place of the last one up to its own, or −1.
-
-    With `trim`, the earliest and latest thousandth of the documents are left out if they have periods to themselves:
-    one mistyped year would otherwise stretch a chart.
-    """
+def timeline(periods: np.ndarray, step: int, max_points: int) -> tuple[np.ndarray, np.ndarray]:
+    """Evenly spaced periods, and for each document the place of the last one up to its own, or −1 if it is undated."""
     dated = periods != UNDATED
-    tails = [_STRAY_SHARE, 1 - _STRAY_SHARE] if trim else [0, 1]
-    first, last = np.quantile(periods[dated], tails, method="inverted_cdf").astype(np.int64)
+    first, last = periods[dated].min(), periods[dated].max()
     width = step * -(-((last - first) // step + 1) // max_points)
-    inside = dated & (periods >= first) & (periods <= last)
-    return np.arange(first, last + 1, width), np.where(inside, (periods - first) // width, -1)
+    return np.arange(first, last + 1, width), np.where(dated, (periods - first) // width, -1)
 
 
 def runs_of_periods(periods: np.ndarray, least: float) -> np.ndarray:
@@ -59,17 +53,20 @@ class _History:
 
     def __init__(self, periods: np.ndarray) -> None:
         self.periods, self.places, self.sizes = np.unique(periods, return_inverse=True, return_counts=True)
-        runs = runs_of_periods(periods, max(1, min(_ENOUGH, len(periods) // _MIN_RUNS)))
+        runs = runs_of_periods(periods, max(1, min(np.clip(len(periods) // 100, _ENOUGH, _AMPLE), len(periods) // 4)))
         self.starts = np.searchsorted(self.periods, np.unique(runs))
         self.run_sizes = np.add.reduceat(self.sizes, self.starts)[:, np.newaxis]
 
     def peaks(self, values: np.ndarray) -> list[int]:
-        """In the run whose mean is highest after two standard errors are taken off, the period with the most of it."""
+        """In the run whose mean is highest, the period with the most of the topic.
+
+        A mean loses its standard error first, which is about as much as one document can add to it.
+        """
         sums = self._sums(values, self.places)
         means, squares = (
             np.add.reduceat(part, self.starts) / self.run_sizes for part in (sums, self._sums(values**2, self.places))
         )
-        best = np.argmax(means - 2 * np.sqrt(np.maximum(squares - means**2, 0) / self.run_sizes), axis=0)
+        best = np.argmax(means - np.sqrt(np.maximum(squares - means**2, 0) / self.run_sizes), axis=0)
         return self.periods[np.argmax(np.where(self._runs() == best, sums, -1), axis=0)].tolist()
 
     def births(self, values: np.ndarray) -> list[int | None]:
