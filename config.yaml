@@ -395,7 +395,7 @@ studies:
   benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
   benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
   benchmarks.interactions: {revision: 1, uses: [mifm, simulation]}
-  benchmarks.file_to_report: {revision: 1, uses: [topic_model]}
+  benchmarks.file_to_report: {revision: 2, uses: [topic_model]}
   benchmarks.labels: {revision: 1, uses: [topic_model]}
   benchmarks.file_growth: {revision: 1, uses: [topic_model]}
   benchmarks.trends: {revision: 1, uses: [topic_model, scoring, simulation]}
@@ -700,7 +700,7 @@ scales:
           speed_up_found: {at_least: 25}
       file_to_report:
         topic_model:
-          counting_speed_up: {at_least: 3}
+          counting_speed_up: {at_least: 4}
           speed_up: {at_least: 10}
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
