@@ -89,7 +89,10 @@ class Tokens:
     def sample(self, used: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
         """About `size` tokens, in whole rows that are evenly spread over the `used` ones; and each token's row."""
         step = 1 + sum(len(ids) for ids, _ in self.blocks) // size
-        chosen = used & (np.cumsum(used) % step == 1 % step)
+        return self.of_rows(used & (np.cumsum(used) % step == 1 % step))
+
+    def of_rows(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens of the `chosen` rows, and each token's row among those."""
         ids = [ids[np.repeat(own, np.diff(starts))] for (ids, starts), own in self._with(chosen)]
         lengths = self.lengths[chosen]
         return np.concatenate(ids), np.repeat(np.arange(len(lengths)), lengths)
