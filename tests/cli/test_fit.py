@@ -163,3 +163,15 @@ def test_a_terminal_gets_progress_bars(capsys, write, tmp_path, monkeypatch):
     out, err = capsys.readouterr()
     assert "Finding topics" in err
     assert "\x1b" not in out
+
+
+def test_phrases_lemmas_and_kept_words_have_flags(run, table, write):
+    frame = write(90).assign(text=lambda frame: frame.text + [" North Korea, child", " children", ""] * 30)
+    Path("keep.txt").write_text("the\n")
+
+    def words(options):
+        run(f"fit a.csv --out out --force {options}", a=frame)
+        return set(" ".join(table("out/topics.csv").words).split()) & {"north_korea", "korea", "children", "the"}
+
+    assert words("") == {"north_korea", "children"}
+    assert words("--no-phrases --lemmas --keep-words keep.txt") == {"korea", "the"}

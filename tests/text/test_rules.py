@@ -91,7 +91,7 @@ def test_the_language_is_guessed(text, languages):
 
 
 def test_kept_words_count_and_the_commonest_that_do_not_are_named(caplog):
-    texts = among_filler(["the ubiquitous, of", "the ubiquitous but"], 600) + ["a rarity of Bank of England in R"]
+    texts = [*among_filler(["the ubiquitous, of", "the ubiquitous but"], 600), "a rarity of Bank of England in R"]
     with caplog.at_level(logging.INFO, "polytopic"):
         assert not {"the", "ubiquitous", "rarity"} & set(totals(texts))
     assert "left out: ubiquitous (as too widespread); the, of, but (as stop words)" in caplog.text
@@ -188,6 +188,55 @@ def test_near_copies_are_marked_and_lend_no_words_to_the_vocabulary(caplog):
     assert "75 of 387 documents are near-copies" in caplog.text
     assert "good_service" in rules.words
     assert not any("tickets" in word for word in rules.words)
+
+
+def test_messages_under_one_long_signature_are_no_copies_unless_they_repeat():
+    signature = " ".join(f"legal{n}" for n in range(60))
+    messages = [f"{text} {signature}" for text in among_filler([""], 200, 20)]
+    assert np.flatnonzero(count([*messages, *messages[100:105]])[1].is_copy).tolist() == [*range(200, 205)]
+
+
+def test_a_crowd_of_lightly_edited_copies_counts_once(rng):
+    article = np.array([f"word{n}" for n in range(400)])
+    edited = [" ".join(np.where(rng.random(400) < 0.03, rng.choice(FILLER, 400), article)) for _ in range(100)]
+    assert np.flatnonzero(count([*among_filler([""]), *edited])[1].is_copy).tolist() == [*range(301, 400)]
+
+
+def test_long_texts_without_spaces_are_cut_into_passages_between_clauses():
+    text = "图书馆里有很多书，我们每天都去那里学习。" * 300
+    rules, counted = count([text, "", text])
+    assert (rules.passages, np.bincount(counted.owners).tolist()) == (300, [9, 0, 9])
+    assert "".join(counted.texts[:9]) == text
+    assert counted.counts[:, [rules.words.index("图书馆")]].sum() == 600
+
+
+def test_lists_of_tokens_are_taken_as_they_are():
+    lists = [["New York", "c++", "the", "#x", "New York", "1990"], [], ["new york", "Kinder", "Kind"]]
+    assert totals(lists) == dict.fromkeys([*lists[0], *lists[2]], 1) | {"New York": 2}
+    assert count(lists, passages=4)[1].owners.tolist() == [0, 0, 2]
+    with pytest.warns(UserWarning, match="never occur in the documents: 'unseen'"):
+        assert totals(lists, vocab=["c++", "unseen"]) == {"c++": 1}
+
+
+def test_any_texts_are_counted_alike_when_the_rules_learn_and_when_they_are_applied(each_rng):
+    parts = [
+        *FILLER[:8],
+        *"  ,.-_'#@&\n\\书のก",
+        "the ",
+        " North Korea ",
+        "Kindern ",
+        "C++",
+        "<p>",
+        "&amp;",
+        "\u00ad",
+        "\ud800",
+    ]
+    texts = ["".join(each_rng.choice(parts, each_rng.integers(60))) for _ in range(each_rng.integers(1, 120))]
+    options = {"language": each_rng.choice(["en", "de", "tr", "ja", "none"]), "passages": each_rng.choice([0, 3])}
+    rules, counted = count(texts, lemmas=False, **options)
+    assert len(set(rules.words)) == len(rules.words)
+    assert all(word.split() == [word] for word in rules.words)
+    assert (count(texts, rules=rules, grow=False)[1].counts != counted.counts).nnz == 0
 
 
 def test_texts_on_one_narrow_subject_are_no_copies(rng):

@@ -60,6 +60,14 @@ def test_odd_inputs_give_counts_or_name_their_fault():
         ("[quote=ann]Good [b]news[/b][/quote] \x1b[1;31mred\x1b[0m", "good news red"),
         ("RT @clinic: #FluSeason tips pic.example.com/Ab3 short.example/x9", "fluseason tips"),
         ("name@example.org, first.last+tag@mail.example.co.uk .@Ann_B @ann@social.example /u/someone hi", "hi"),
+        ("flu shots htt… https:/… http://... https://t… over HTTP", "flu shots over http"),
+        ("example.de shop.example.fr ![a cat](img/cat.png) [more](/a/b.html) f[i](x)", "a cat more f i x"),
+        ("<table><tr><td>alpha<td>beta", "alpha beta"),
+        ('<div>cut off <span class="x', "cut off"),
+        ("price <b and weight=heavy or size >large", "price b and weight heavy or size large"),
+        (r"one\nTwo.\r\n\nthree_x000D_ C:\data\new $\nu$", "one two three c data new nu"),
+        ("navi\u00ad gation navi¬\ngation navi\x02gation navi\ufffegation", "navigation " * 4),
+        ("I wo n't, Ph.D. S&P500", "i won't ph.d. s&p500"),
         ("(https://example.org/a-page?x=1,two) www.example.de Example.com ftp://host/file [see](http://a.b)", "see"),
         ("C++, C#, F#. node.js COVID-19 IL-6 Wi-Fi AT&T R&D", "c++ c# f# node.js covid-19 il-6 wi-fi at&t r&d"),
         ("ASP.NET/C# .NET Vue.js C/C++ Notepad++ GPT-3.5 H1N1", "asp.net c# .net vue.js c c++ notepad++ gpt-3.5 h1n1"),
@@ -82,6 +90,10 @@ def test_the_words_of_a_text(text, expected):
 def test_turkish_has_its_own_capitals_and_apostrophes():
     assert words("ISPARTA Işık İzmir'de", "tr") == "ısparta ışık izmir"
     assert words("ISPARTA İzmir") == "isparta izmir"
+
+
+def test_german_forms_for_all_genders_are_one_word():
+    assert words("Bürger*innen Bürger:innen, Bürger_innen Bürger/-innen", "de") == " ".join(["bürgerinnen"] * 4)
 
 
 def test_plain_text_is_shown_as_it_was_written():

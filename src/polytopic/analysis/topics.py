@@ -171,7 +171,9 @@ class TopicAnalysis:
         `born` in."""
         state, columns = self._state, self.summary()
         described = {
-            "distinctive": words.spelt(words.distinctive(state.word_counts, _LISTED_WORDS), state.rules.words),
+            "distinctive": words.spelt(
+                words.distinctive(state.word_counts, _LISTED_WORDS, state.common_columns), state.rules.words
+            ),
             "coherence": state.coherence,
         }
         return pd.DataFrame(columns | described | self._last_columns())

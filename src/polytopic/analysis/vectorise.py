@@ -17,9 +17,9 @@ from polytopic._progress import notes, stage
 from polytopic._threads import Workers
 from polytopic.corpus.documents import Documents
 from polytopic.corpus.sources import word_list
-from polytopic.corpus.words import cut_into_passages
 from polytopic.text import languages as lists
 from polytopic.text.lemmas import lemma_languages
+from polytopic.text.passages import flattened, n_words, passages_of, runs_of, spaced_passages
 from polytopic.text.pipeline import Pipeline, Tally
 from polytopic.text.split import Splitter
 from polytopic.text.tokens import Tokens
@@ -124,9 +124,10 @@ class TextRules:
         with stage("Counting words"), Workers(threads) as workers:
             texts = pipeline.clean(documents.cells["text"]) if given is None else documents.cells["text"]
             if self.passages and given is None:
-                texts, owners = cut_into_passages(texts, self.passages)
+                cut = passages_of if pipeline.revision > 1 else spaced_passages
+                texts, owners = flattened(cut(text, self.passages) for text in texts)
             elif self.passages and given is not None:
-                given, owners = _cut_lists(given, self.passages)
+                given, owners = flattened(runs_of(tokens, self.passages) for tokens in given)
                 texts = list(map(" ".join, given))
             tokens = pipeline.split(texts, workers) if given is None else Tokens.of_lists(given)
             pipeline, tally = pipeline.count(tokens, workers, learn=grow, given=given is not None)
@@ -215,16 +216,10 @@ def _one_word(entry: str, languages: list[str]) -> list[str]:
     return words if len(words) == 1 else []
 
 
-def _cut_lists(lists: list[list[str]], length: int) -> tuple[list[list[str]], np.ndarray]:
-    spans = [(owner, start) for owner, tokens in enumerate(lists) for start in range(0, len(tokens), length)]
-    owners = np.array([owner for owner, _ in spans], dtype=np.intp)
-    return [lists[owner][start : start + length] for owner, start in spans], owners
-
-
 def _passage_length(texts: Sequence[str]) -> int:
     """Long texts each hold most of the topics, and so show little of which words go together."""
     sample = texts[:: max(1, len(texts) // _SAMPLE)]
-    if not len(sample) or np.median([len(text[: 20 * _LONG_TEXT].split()) for text in sample]) <= _LONG_TEXT:
+    if not len(sample) or np.median([n_words(text[: 20 * _LONG_TEXT]) for text in sample]) <= _LONG_TEXT:
         return 0
     whole = option("passages", 0)
     notes.info(f"The texts are long, so they are cut into passages of {_PASSAGE} words; {whole} keeps them whole.")

@@ -36,10 +36,11 @@ def frequent(word_counts: np.ndarray, count: int) -> list[np.ndarray]:
     return list(used[_largest(word_counts[:, used], count)])
 
 
-def distinctive(word_counts: np.ndarray, count: int) -> list[np.ndarray]:
-    """Among its frequent words, the ones that other topics use least (Sievert and Shirley's relevance)."""
+def distinctive(word_counts: np.ndarray, count: int, common: Iterable[int] = ()) -> list[np.ndarray]:
+    """Among its frequent words that are not `common`, those that others use least (Sievert and Shirley's relevance)."""
     overall, found = np.log(word_counts.sum(axis=0) + SMOOTHING), []
     for own, words in zip(word_counts, frequent(word_counts, _DISTINCTIVE_AMONG), strict=True):
+        words = words if (left_out := np.isin(words, list(common))).all() else words[~left_out]
         relevance = np.log(own[words] + 1e-9) - _RARITY * overall[words]
         found.append(words[np.argsort(-relevance, kind="stable")[:count]])
     return found

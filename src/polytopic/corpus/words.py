@@ -11,6 +11,7 @@ from scipy import sparse
 from polytopic._forks import refuse_after_fork
 from polytopic._threads import Workers
 from polytopic.text.clean import CleanTexts
+from polytopic.text.passages import flattened, spaced_passages
 from polytopic.text.split import BREAK, Splitter
 from polytopic.text.tokens import Tokens
 from polytopic.text.vocabulary import incidence
@@ -67,10 +68,4 @@ def _matches(pattern: str, pieces: list[str]) -> Tokens:
 
 def cut_into_passages(texts: Iterable[str], length: int) -> tuple[list[str], np.ndarray]:
     """Passages of `length` words, and the number of the text that each comes from. An empty text has none."""
-    passages, sources = [], []
-    for number, text in enumerate(texts):
-        words = text.split()
-        for start in range(0, len(words), length):
-            passages.append(" ".join(words[start : start + length]))
-            sources.append(number)
-    return passages, np.array(sources, dtype=np.intp)
+    return flattened(spaced_passages(text, length) for text in texts)

@@ -8,9 +8,10 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 # A lone tag such as the one in "List<String>" or "how to centre a <div>" is what the text is about, and not markup.
+# Nor is "x<y and z=3 or w>2", so attributes must be quoted, or else be all that the tag holds.
 _HTML = re.compile(
     r"""<(?:/[a-z][\w:-]*\s*>|(?:br|hr|p|li|html|body)\s*/?>|!--|!doctype\s"""
-    r"""|[a-z][\w:-]*\s+(?:[\w:-]+\s+)?[\w:-]+(?:=[^\s<>]|\s*=\s*["'])[^<>]*>)""",
+    r"""|[a-z][\w:-]*+(?:>\s*<[a-z]+[ >]|\s+[\w:-]+\s*=\s*["']|(?:\s+[\w:-]+=[^\s<>]++)++\s*/?>))""",
     re.IGNORECASE,
 )
 _UNSEEN = (
@@ -24,10 +25,13 @@ _CODES = re.compile(
     r"|\[(?:b|i|u|url|img|quote|list|(?:url|quote|color|size|font)=[^\]\n]*)\]",
     re.IGNORECASE,
 )
+_MARKDOWN_LINK = re.compile(r"(?<!\w)!?\[([^\[\]\n]*)\]\((?=[^\s()]*[./#])[^\s()]*\)")
 _LINE_END = r"[ \t]*(?:\r\n?|[\n\f])\s*"
 # The hyphen comes first in the pattern, since a search for one fixed character is many times faster.
 _DIVIDED = re.compile(rf"-(?<=[^\W\d_]-){_LINE_END}(?!(?:and|or|und|oder|bzw|och|og|eller)\s)(\w)")
-_SOFTLY_DIVIDED = re.compile(rf"\xad(?:{_LINE_END})?")
+# Besides the soft hyphen, these are what PDF readers and OCR programs write for a hyphen at the end of a line.
+_SOFT_HYPHENS = "\xad\x02\ufffe¬"
+_SOFTLY_DIVIDED = re.compile(rf"\xad\s*|(?<=\w)(?:[\x02\ufffe]\s*|¬{_LINE_END})")
 
 
 class CleanTexts(Sequence[str]):
@@ -44,7 +48,7 @@ class CleanTexts(Sequence[str]):
 
 
 def clean_text(text: str) -> str:
-    """The text without HTML, forum codes, colour codes and hyphens at the ends of lines."""
+    """The text without HTML, the targets of links, forum codes, colour codes and hyphens at the ends of lines."""
     if "<" in text and _HTML.search(text):
         text = visible_text(text)
     elif "&" in text:  # Feeds and exports escape their text, sometimes twice, and sometimes with its markup.
@@ -52,7 +56,11 @@ def clean_text(text: str) -> str:
         text = visible_text(text) if "<" in text and _HTML.search(text) else text
     if "\x1b" in text or ("[" in text and "[/" in text):
         text = _CODES.sub(lambda code: "" if code[0][0] == "\x1b" else " ", text)
-    if "\xad" in text:
+    if "]" in text and "](" in text:
+        text = _MARKDOWN_LINK.sub(r"\1", text)
+    if "'" in text:  # Some corpora come split into tokens, with "wo n't" for "won't".
+        text = text.replace(" n't", "n't")
+    if any(hyphen in text for hyphen in _SOFT_HYPHENS):
         text = _SOFTLY_DIVIDED.sub("", text)
     return _DIVIDED.sub(_joined, text.replace("\u2010", "-")) if "\n" in text or "\r" in text else text
 

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -14,7 +14,7 @@ from polytopic._options import option
 from polytopic.text.lemmas import folded
 from polytopic.text.split import Splitter
 
-_SAMPLE, _OPENING = 200, 400  # So many texts are looked at, and so many letters of each.
+_SAMPLE, _EXCERPT = 200, 400  # So many texts are looked at, and so many letters of each.
 _SENTENCE = re.compile(r"[^.!?。\n]+")
 _SURE, _LEAST = 2 / 3, 0.03  # Shares of the sample.
 _PROOF = 10_000  # Letters, in which a language must have so many stop words, making up such a share of the words:
@@ -52,11 +52,10 @@ def guess_languages(texts: Sequence[str], trusting: bool = False) -> list[str]:
     CLD3 confuses related languages, and names some language for any list of terms. So a language must also bring stop
     words of its own, unless it has most of the votes and the caller is `trusting`.
     """
-    identifier, sentences = gcld3.NNetLanguageIdentifier(0, _OPENING), defaultdict(list)
-    for text in texts[:: 1 + len(texts) // _SAMPLE]:
-        for sentence in _SENTENCE.findall(re.sub(r"\S*[/@]\w[!-~]*", " ", text[:_OPENING])):
-            vote = identifier.FindLanguage(sentence.encode(errors="replace").decode())
-            sentences[_CODES.get(vote.language, vote.language) if vote.is_reliable else ""].append(sentence)
+    identifier, sentences = gcld3.NNetLanguageIdentifier(0, _EXCERPT), defaultdict(list)
+    for sentence in dict.fromkeys(_sampled_sentences(texts)):  # A menu or a greeting that recurs has one vote.
+        vote = identifier.FindLanguage(sentence.encode(errors="replace").decode())
+        sentences[_CODES.get(vote.language, vote.language) if vote.is_reliable else ""].append(sentence)
     samples = {language: " ".join(own) for language, own in sentences.items()}
     size = sum(map(len, samples.values()))
 
@@ -71,3 +70,10 @@ def guess_languages(texts: Sequence[str], trusting: bool = False) -> list[str]:
         if (sure and trusting) or (len(set(held)) >= kinds and len(held) >= share * len(words)):
             found.append(language)
     return found or ["en"]
+
+
+def _sampled_sentences(texts: Sequence[str]) -> Iterator[str]:
+    """From the start of some texts, and from ever later parts of the others, since openings may be a form's."""
+    for number, text in enumerate(texts[:: 1 + len(texts) // _SAMPLE]):
+        start = max(0, len(text) - _EXCERPT) * (number % 4) // 3
+        yield from _SENTENCE.findall(re.sub(r"\S*[/@]\w[!-~]*", " ", text[start : start + _EXCERPT]))

@@ -13,7 +13,8 @@ _DICTIONARIES = {"no": "nb", "hr": "hbs"}
 _FEW_WORDS = 20_000  # Up to here, it is quicker to search a packed dictionary than to unpack it.
 _JOINT = re.compile(r"[-_\s]+")
 _VARIANTS = str.maketrans(
-    dict(zip("άέήίόύώϊϋёşţ’", "αεηιουωιυеșț'", strict=True))
+    dict(zip("άέήίόύώϊϋёşţ’\u0643\u064a", "αεηιουωιυеșț'\u06a9\u06cc", strict=True))
+    | {"œ": "oe"}
     | dict.fromkeys([0x307, *range(0x591, 0x5BE), 0x640, *range(0x64B, 0x653)])  # Marks that writers may leave out.
 )
 

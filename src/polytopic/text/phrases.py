@@ -15,16 +15,18 @@ from polytopic.text import _kernels
 from polytopic.text.split import UNSPACED
 from polytopic.text.tokens import Tokens
 
-MIN_NPMI = 0.6
+MIN_NPMI, MIN_NPMI_IF_SHORT = 0.6, 0.75  # A short text has few words to lose to a doubtful phrase.
 
 _SAMPLE = 4_000_000  # Tokens.
 _MAX_REVERSED = 0.25  # Words that merely share a subject come in either order.
 _MIN_WINS = 0.5  # Of a pair's occurrences, those in which no stronger pair takes one of its words.
-_MIN_CONTINUED = 0.8  # Of a pair's occurrences, those with the same third word, for the three to be a phrase.
+_MIN_CONTINUED = 0.9  # Of a pair's occurrences, those with the same third word, for the three to be a phrase.
 _NO_SPACE = regex.compile(rf"(?<=[{UNSPACED}])_(?=[{UNSPACED}])")
 
 
-def find_phrases(tokens: Tokens, key_of: np.ndarray, used: np.ndarray, least: int, most: int) -> dict[str, list[str]]:
+def find_phrases(
+    tokens: Tokens, key_of: np.ndarray, used: np.ndarray, least: int, most: int, min_npmi: float
+) -> dict[str, list[str]]:
     """The `most` frequent phrases of two or three content words, each with its words in their commonest spelling.
 
     They are found in a sample of the `used` rows, and occur in at `least` so many of those. `key_of` is negative for
@@ -32,10 +34,10 @@ def find_phrases(tokens: Tokens, key_of: np.ndarray, used: np.ndarray, least: in
     """
     ids, rows = tokens.sample(used, _SAMPLE)
     keys = key_of[ids].astype(np.int64)
-    places, pairs, scores = _associated(keys, rows, least)
+    places, pairs, scores = _associated(keys, rows, least, min_npmi)
     won = _strongest(places, scores)
     won &= (np.bincount(pairs, won) >= _MIN_WINS * np.bincount(pairs))[pairs] if len(pairs) else False
-    starts, sizes = _with_third_words(keys, places, places[won], pairs[won])
+    starts, sizes = _with_third_words(keys, rows, places[won], pairs[won])
 
     spans = pd.DataFrame({"row": rows[starts]})
     for offset in range(3):
@@ -49,7 +51,9 @@ def find_phrases(tokens: Tokens, key_of: np.ndarray, used: np.ndarray, least: in
     return {_NO_SPACE.sub("", "_".join(words)): words for words in spelt}
 
 
-def _associated(keys: np.ndarray, rows: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _associated(
+    keys: np.ndarray, rows: np.ndarray, least: int, min_npmi: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The places at which an associated pair starts, a number for the pair, and its score."""
     left, right, width = keys[:-1], keys[1:], keys.max(initial=0) + 1
     places = np.flatnonzero((left >= 0) & (right >= 0) & (rows[:-1] == rows[1:]))
@@ -57,7 +61,7 @@ def _associated(keys: np.ndarray, rows: np.ndarray, least: int) -> tuple[np.ndar
     (first, second), together, alone = divmod(codes, width), np.bincount(pairs), np.bincount(keys[keys >= 0])
     size = len(keys) + 1.0
     npmi = np.log(together * size / alone[first] / alone[second]) / np.log(size / together)
-    strong = (npmi >= MIN_NPMI) & (together >= least)
+    strong = (npmi >= min_npmi) & (together >= least)
     backwards = pd.Series(together, codes).reindex(second[strong] * width + first[strong], fill_value=0).to_numpy()
     strong[strong] = backwards <= _MAX_REVERSED * together[strong]
     chosen = strong[pairs]
@@ -79,16 +83,17 @@ def _strongest(places: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 
 def _with_third_words(
-    keys: np.ndarray, associated: np.ndarray, places: np.ndarray, pairs: np.ndarray
+    keys: np.ndarray, rows: np.ndarray, places: np.ndarray, pairs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The starts and sizes of the phrases. A pair that is a fragment, as "world health" is, gains its third word."""
     starts, sizes = places.copy(), np.full(len(places), 2)
-    for link, third, rival in ((1, 2, 2), (-1, -1, -2)):  # Each is an offset from the pair's place.
-        linked, taken = np.isin(places + link, associated, kind="table"), np.isin(places + rival, places, kind="table")
-        able = np.flatnonzero((sizes == 2) & linked & ~taken)
+    for third, rival in ((2, 2), (-1, -2)):  # Each is an offset from the pair's place.
+        at = np.clip(places + third, 0, len(keys) - 1)
+        there = (at == places + third) & (keys[at] >= 0) & (rows[at] == rows[places])
+        able = np.flatnonzero((sizes == 2) & there & ~np.isin(places + rival, places, kind="table"))
         triples, _ = pd.factorize(pairs[able] * (keys.max(initial=0) + 1) + keys[places[able] + third])
         longer = able[np.bincount(triples)[triples] >= _MIN_CONTINUED * np.bincount(pairs)[pairs[able]]]
-        starts[longer] += min(link, 0)
+        starts[longer] += min(third, 0)
         sizes[longer] = 3
     return starts, sizes
 

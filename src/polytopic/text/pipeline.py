@@ -14,7 +14,7 @@ from polytopic.text import format_1
 from polytopic.text.clean import CleanTexts
 from polytopic.text.copies import near_copies
 from polytopic.text.lemmas import folded, keys_of
-from polytopic.text.phrases import MIN_NPMI, find_phrases, join_phrases
+from polytopic.text.phrases import MIN_NPMI, MIN_NPMI_IF_SHORT, find_phrases, join_phrases
 from polytopic.text.split import Splitter
 from polytopic.text.tokens import Tokens
 from polytopic.text.vocabulary import Vocabulary, incidence, parts_of
@@ -144,12 +144,13 @@ class Pipeline:
     def describe(self) -> str:
         """The rules as sentences."""
         vocabulary, languages = self.vocabulary, ", ".join(self.languages)
+        least = f"{MIN_NPMI} ({MIN_NPMI_IF_SHORT} in short texts)"
         steps = {
             "markup, addresses and handles were removed": self.revision > 1,
             "words were put in lower case": True,
             f"stop words ({languages}) were left out": self.languages and (self.stop_words or self.revision == 1),
             f"words were reduced to their lemmas ({', '.join(self.lemmas)}) by simplemma": self.lemmas,
-            f"{len(self.phrases):,} phrases with an NPMI of at least {MIN_NPMI} were joined": self.phrases,
+            f"{len(self.phrases):,} phrases with an NPMI of at least {least} were joined": self.phrases,
             "near-copies of a text counted once in the fit": self.revision > 1,
         }
         done = "; ".join(step for step, applies in steps.items() if applies)
@@ -192,7 +193,8 @@ class Pipeline:
         """A later batch's phrase needs a new word, since the columns of known words must keep their meaning."""
         vocabulary = self.vocabulary
         least = max(_MIN_PHRASE_DOCUMENTS, vocabulary.least(used.sum()), 2 * Vocabulary().least(used.sum()))
-        found = find_phrases(tokens, content, used, least, int(_PHRASE_SHARE * vocabulary.max_words))
+        min_npmi = MIN_NPMI_IF_SHORT if _is_short(tokens, used) else MIN_NPMI
+        found = find_phrases(tokens, content, used, least, int(_PHRASE_SHARE * vocabulary.max_words), min_npmi)
         known = set(self.keys([*vocabulary.words, *(word for words in self.phrases.values() for word in words)]))
         known.update(vocabulary.excluded)
         new = {phrase: words for phrase, words in found.items() if not known.issuperset(self.keys(words))}
@@ -218,7 +220,7 @@ class Pipeline:
         n_documents = int((used & (tokens.lengths > 0)).sum())
         # Small updates must not fill a large vocabulary with their rare words, so they are held to its own standard.
         size = max(n_documents, len(old.words)) if self.revision > 1 else n_documents
-        least = old.least(size, short=self.revision > 1 and totals.sum() < _SHORT * n_documents)
+        least = old.least(size, short=self.revision > 1 and _is_short(tokens, used))
 
         kept = lexicon.among(self.keys(self.kept))
         frame = pd.DataFrame({"word": lexicon.words, "key": keys}, dtype=object)
@@ -235,6 +237,11 @@ class Pipeline:
 
         left_out = commonest(vocabulary.excluded[len(old.excluded) :]), commonest(self.stop_words + old.excluded)
         return replace(self, vocabulary=vocabulary), LeftOut(*left_out)
+
+
+def _is_short(tokens: Tokens, used: np.ndarray) -> bool:
+    lengths = tokens.lengths[used]
+    return lengths.sum() < _SHORT * np.count_nonzero(lengths)
 
 
 def _numbered(keys: list[str]) -> np.ndarray:

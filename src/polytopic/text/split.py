@@ -22,13 +22,13 @@ _TOKEN = rf"""
         (?: [a-z]{{2,8}}:// | www\. | mailto: | (?!\w*\.(?:js|net)/[a-z.]+[\#+]*$) {_HOST} [a-z]{{2,}} (?::\d+)? / )
         [^\s{UNSPACED}。、]*
       | (?: [[\w.+-]--[{UNSPACED}]]{{1,64}} (?=@[\w-]+\.\w) )? @ \w+ (?: [.@-] [a-z\d]+ )*
-      | {_HOST} (?:com|org|gov|edu|info|co\.[a-z]{{2}}) (?:\.[a-z]{{2}})? \b
+      | {_HOST} (?:com|org|gov|edu|info|co|au|br|ch|cn|de|es|eu|fr|jp|ly|nl|ru|tv|uk) (?:\.[a-z]{{2}})? \b
       | (?<!\w) /?[ur]/\w{{3,}}
     )
-  | (?P<initials> (?:\p{{L}}\.)+ [\p{{L}}--[{UNSPACED}]] (?!\w) \.? )
+  | (?P<initials> (?:(?:ph|\p{{L}})\.)+ [\p{{L}}--[{UNSPACED}]] (?!\w) \.? )
   | (?P<word>
         (?<!\w) \.net\b
-      | [a-z]{{1,3}} & [a-z]{{1,2}} \b
+      | [a-z]{{1,3}} & [a-z]{{1,2}} \d* \b
       | {_RUN} (?: (?: _+ | ['·׳״] | -(?!\p{{L}}\.\p{{L}}) | (?<=\w\w)\.(?=\p{{L}}\w) | (?<=\d)\.(?=\d) ) {_RUN} )*
         (?: \+\+ \d* (?!\w) | (?<=\b[a-z]) \# (?!\p{{L}}) )?
     )
@@ -42,6 +42,9 @@ _RESPELT = str.maketrans(
     | dict.fromkeys("™℠…", " , ")
     | {"İ": "i"}  # Its lower case has a second dot.
 )
+_CUT_LINK = re.compile(r"ht(?:t(?:ps?)?)?(?:…|\.\.\.)|https?:/*[….]*")  # At the end of a retweet.
+_ESCAPE = re.compile(r"(?:\\r)?\\n|\\u[\da-f]{4}|\\x[\da-f]{2}|_x000[ad]_", re.IGNORECASE)  # Left in by an export.
+_GENDERED = re.compile(r"(?<=\w\w)[*:_/]-?(?=[iI]n(?:nen)?\b)")  # As in the German `Bürger*innen`.
 _RUN_ON = regex.compile(r"(?<=\w\w)\.(?!Net\b|Js\b)(?=\p{Lu}\p{Ll})")  # A full stop that lacks its space.
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|\w*qu|(?:d[ae]|ne|su|co|a|que)ll|un|quest|tutt|anch|senz|com|dov|cos)'(?=\w)")
 _CLITIC = regex.compile(r"(?:'(?:s|re|ve|ll|d|m))+$")
@@ -56,7 +59,7 @@ class Splitter:
     """Splits by the rules of the `languages`. The user's `own` words are found as they are, whatever the rules say."""
 
     def __init__(self, languages: Sequence[str] = (), own: Iterable[str] = ()) -> None:
-        self._turkish, self._japanese = "tr" in languages[:1], "ja" in languages
+        self._turkish, self._japanese, self._german = "tr" in languages[:1], "ja" in languages, "de" in languages
         self._own: regex.Pattern[str] | None = None
         pieces = {self._lower(piece) for word in own for piece in word.split()}
         if odd := [piece for piece in pieces if self.words(piece) != [piece]]:
@@ -68,7 +71,7 @@ class Splitter:
         if self._own:
             return Tokens.of_lists(map(self.words, pieces))
         opened = [piece.lstrip(_OPENING) for piece in pieces]
-        cores = [piece.rstrip(_CLOSING) for piece in opened]
+        cores = [piece if piece.startswith("ht") else piece.rstrip(_CLOSING) for piece in opened]
         lengths = np.array([np.fromiter(map(len, strings), np.int64) for strings in (pieces, opened, cores)])
         ids, distinct = pd.factorize(np.array([",", *cores], dtype=object))
         parts = np.column_stack([np.zeros_like(ids[1:]), ids[1:], np.zeros_like(ids[1:])])
@@ -85,7 +88,12 @@ class Splitter:
             return [word for place, part in enumerate(parts) for word in ([part] if place % 2 else self._split(part))]
         if not self._turkish and (plain := _PLAIN.fullmatch(piece)):
             return [plain[1].lower(), BREAK] if plain[2] else [piece.lower()]
-        if "/" not in piece and "@" not in piece and len(parts := _MARKS.split(piece)) > 1:
+        if _CUT_LINK.fullmatch(piece):
+            return [BREAK]
+        piece = _GENDERED.sub("", piece) if self._german else piece
+        if ("\\" in piece or "_x" in piece) and ":\\" not in piece and "$" not in piece:  # Paths and formulas aside.
+            piece = _ESCAPE.sub(" , ", piece)
+        if "/" not in piece and "@" not in piece and "\\" not in piece and len(parts := _MARKS.split(piece)) > 1:
             return [word for part in parts for word in (*self.words(part), BREAK)][:-1]
         return self._split(piece) if piece else []
 
