@@ -21,6 +21,7 @@ from polytopic.matching.pooled import with_topics, word_counter
 from polytopic.matching.prior import Prior, calibrated
 from polytopic.matching.sphere import to_sphere
 from polytopic.matching.vocabulary import padded
+from polytopic.topics._keywords import no_subject
 from polytopic.topics.topic_model import TopicModel
 
 MIN_TO_LEARN = 20  # Documents or passages in an update.
@@ -58,14 +59,18 @@ def first_topics(
     owners: np.ndarray,
     n_topics: int | None,
     resolution: float,
+    keywords: dict[str, list[int]],
     seed: int,
     threads: int | None,
 ) -> Topics:
     """`TopicModel`'s topics; and unless their number is given or reduced, those of subjects too small for it."""
-    model = TopicModel(n_topics, resolution=resolution, random_state=seed, n_jobs=threads)
+    model = TopicModel(n_topics, resolution=resolution, keywords=keywords or None, random_state=seed, n_jobs=threads)
     with stage("Finding topics"):
         with quiet():  # The estimator's warnings name its own parameters, so ours follow below.
             model.fit(counts)
+        for name in [name for name in keywords if name not in model.keyword_topics_]:
+            warnings.warn(no_subject(name), stacklevel=4)
+        model.keywords = {name: keywords[name] for name in model.keyword_topics_} or None  # The first topics' names.
         topics = Topics([model], _tokens(counts, model), 0)
         is_open = n_topics is None and resolution >= 1
         if is_open and (subjects := small_subjects(model, counts, owners, threads)):

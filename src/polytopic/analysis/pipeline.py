@@ -12,6 +12,7 @@ from polytopic._progress import notes
 from polytopic.analysis import labels
 from polytopic.analysis.blocks import Block, into_blocks, rows_to_fit
 from polytopic.analysis.fit import MIN_TO_LEARN, first_topics, updated_topics
+from polytopic.analysis.keywords import Keywords, keyword_columns
 from polytopic.analysis.read import InputSettings
 from polytopic.analysis.repeats import fingerprints_of, without_repeats
 from polytopic.analysis.state import State
@@ -28,6 +29,7 @@ def analyse(
     rules: TextRules,
     n_topics: int | None,
     resolution: float,
+    keywords: Keywords,
     seed: int,
     threads: int | None,
 ) -> State:
@@ -36,7 +38,7 @@ def analyse(
     blocks = list(into_blocks(documents, counted, periods, fingerprints_of(documents), settings.kept))
     counts, owners = rows_to_fit(blocks)
     _check_enough(documents, len(owners), n_topics)
-    topics = first_topics(counts, owners, n_topics, resolution, seed, threads)
+    topics = first_topics(counts, owners, n_topics, resolution, keyword_columns(keywords, rules, counts), seed, threads)
     state = State(
         settings, rules, [], topics, [], _last_period(np.append(periods[owners], periods.max())), threads=threads
     )

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from polytopic.analysis.blocks import Block
+from polytopic.analysis.edits import Edit, Edits
 from polytopic.analysis.examples import Example
 from polytopic.analysis.fit import Topics
 from polytopic.analysis.format_1 import Format1
@@ -49,6 +50,8 @@ _KEYS: dict[type, dict[str, str]] = {
         "has_words": "saved_has_words",
     },
     Topics: {"models": "models", "tokens": "tokens", "batch": "batch"},
+    Edits: {"steps": "steps", "numbers": "numbers", "unused": "unused"},
+    Edit: {"kind": "kind", "topics": "topics", "name": "name", "fractions": "fractions"},
     Example: {"document": "document", "share": "share", "score": "score", "text": "text"},
     Span: {"first": "first", "last": "last", "words": "words", "tokens": "tokens"},
     Format1: {
@@ -72,12 +75,15 @@ def to_saved(state: State) -> Saved:
         "topics": _write(state.topics),
         "examples": [[_write(example) for example in own] for own in state.examples],
         "reached": state.reached,
+        "edits": _write(state.edits) | {"steps": [[_write(edit) for edit in step] for step in state.edits.steps]},
+        "stabilities": state.stabilities,
+        "excerpts": state.excerpts,
         "format_1": old and _write(old) | {"spans": [_write(span) for span in old.spans]},
     }
 
 
 def from_saved(saved: Saved) -> State:
-    old = saved["format_1"]
+    old, edits = saved["format_1"], saved["edits"]
     return State(
         settings=_read(InputSettings, saved["settings"]),
         rules=TextRules.from_saved(saved["text_rules"]),
@@ -85,6 +91,9 @@ def from_saved(saved: Saved) -> State:
         topics=_read(Topics, saved["topics"]),
         examples=[[_read(Example, example) for example in own] for own in saved["examples"]],
         reached=saved["reached"],
+        edits=_read(Edits, edits | {"steps": [[_read(Edit, edit) for edit in step] for step in edits["steps"]]}),
+        stabilities=saved["stabilities"],
+        excerpts=saved["excerpts"],
         format_1=old and _read(Format1, old | {"spans": [_read(Span, span) for span in old["spans"]]}),
     )
 

@@ -12,6 +12,8 @@ from polytopic._limits import check_size
 from polytopic._progress import stage
 from polytopic.analysis import labels, words
 from polytopic.analysis.blocks import Block, joined
+from polytopic.analysis.edited import edited_examples, edited_model, edited_shares
+from polytopic.analysis.edits import Edits
 from polytopic.analysis.examples import Candidates, Example
 from polytopic.analysis.fit import Topics
 from polytopic.analysis.format_1 import Format1
@@ -36,6 +38,9 @@ class State:
 
     `format_1` is what an analysis that began in that format has in place of its first documents' counts. `threads` and
     `measured`, the shares of the first blocks, are not saved.
+
+    `topics`, `examples` and `measured` are as fitted. All that is derived shows the `edits`, and has an entry for each
+    of `numbers`. `stabilities` are keyed by `Edits.origins`, and `excerpts` are those of splits' examples, by document.
     """
 
     settings: InputSettings
@@ -45,6 +50,9 @@ class State:
     examples: list[list[Example]]
     reached: int
     format_1: Format1 | None = None
+    edits: Edits = field(default_factory=Edits)
+    stabilities: dict[str, float] = field(default_factory=dict)
+    excerpts: dict[int, str] = field(default_factory=dict)
     threads: int | None = None
     measured: list[Shares] = field(default_factory=list)
 
@@ -81,10 +89,46 @@ class State:
                     rows = self.format_1.shares(block, *rows, len(self.topics.models) == 1, self.threads)
                 parts.append(Shares.of_documents(block, *rows))
         warn_of_empty(parts)
-        values = np.concatenate([part.values for part in parts])
+        values, blocks = np.concatenate([part.values for part in parts]), [replace(one, model=-1) for one in blocks]
+        values = edited_shares(self.edits, values, blocks, self.topics.models, self.threads)
         if (empty := ~np.concatenate([part.has_words for part in parts])).any():
             values[empty] = self.shares.average
         return values
+
+    def require_counts(self, what: str) -> None:
+        if self.format_1:
+            raise ValueError(
+                f"{what} needs the earlier documents' word counts, which a model from format 1 does not hold. Fit all "
+                "the documents anew."
+            )
+
+    @cached_property
+    def origins(self) -> dict[int, str]:
+        return self.edits.kept(self.edits.origins(self.topics.latest.n_components_))
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """The number of each of today's topics, in rising order."""
+        return list(self.origins)
+
+    @cached_property
+    def names(self) -> list[str | None]:
+        """Those that the user gave, with keywords or by an edit."""
+        return list(map(self.edits.names(list(self.topics.latest.keywords or ())).get, self.numbers))
+
+    @cached_property
+    def shown_names(self) -> list[str]:
+        return [name or label for name, label in zip(self.names, self.labels, strict=True)]
+
+    @cached_property
+    def shown_examples(self) -> list[list[Example]]:
+        return edited_examples(self.edits, self.examples, self.shares, self.blocks, self.excerpts)
+
+    @cached_property
+    def stability(self) -> np.ndarray | None:
+        """None if it was never measured, and NaN for a topic that has come about since."""
+        found = [self.stabilities.get(origin, np.nan) for origin in self.origins.values()]
+        return np.array(found) if self.stabilities else None
 
     @cached_property
     def shares(self) -> Shares:
@@ -95,7 +139,9 @@ class State:
                     self.measured.append(Shares.of_documents(block, *rows))
                 else:
                     self.measured.append(Shares(block.saved_shares, block.saved_has_words))
-        return Shares.stacked(self.blocks, self.measured, self.topics.latest.n_components_)
+        fitted = Shares.stacked(self.blocks, self.measured, self.topics.latest.n_components_)
+        values = edited_shares(self.edits, fitted.values, self.blocks, self.topics.models, self.threads)
+        return Shares(values, fitted.has_words)
 
     @cached_property
     def periods(self) -> np.ndarray:
@@ -106,8 +152,8 @@ class State:
     def word_counts(self) -> np.ndarray:
         """The expected count of each word in each topic (K × V)."""
         if self.format_1 and len(self.topics.models) == 1:
-            return self.format_1.word_counts
-        return np.where((counts := self.topics.word_counts) < _NOISE, 0, counts)
+            return self.edits.word_counts(self.format_1.word_counts)
+        return np.where((counts := self.edits.word_counts(self.topics.word_counts)) < _NOISE, 0, counts)
 
     @cached_property
     def common_columns(self) -> np.ndarray:
@@ -128,8 +174,9 @@ class State:
 
     @cached_property
     def spans(self) -> list[words.Span]:
-        earlier = self.format_1.spans if self.format_1 else []
-        return [*earlier, *words.spans(self.blocks, self.topics.models, self.threads)]
+        earlier, shape = self.format_1.spans if self.format_1 else [], self.topics.latest.components_.shape
+        later = words.spans(self.blocks, self.topics.models, self.edits, self.threads)
+        return [*(words.edited_span(span, self.edits, shape) for span in earlier), *later]
 
     @cached_property
     def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
@@ -146,17 +193,20 @@ class State:
     def estimator(self) -> Any:
         """`TopicModel`; or with times, groups or both `SDM`, `DM` or `SDDM`. An update counts as a later time."""
         earlier = self.format_1.estimator if self.format_1 else None
-        if earlier is not None and len(self.blocks) == 1:
+        models, blocks = self.topics.models, self.blocks
+        if self.edits.reshape:  # Earlier versions of the topics do not line up with the edited ones.
+            models, blocks = [edited_model(self.edits, models[-1], dropped=False)[0]], self.rescored().blocks
+        elif earlier is not None and len(blocks) == 1:
             return earlier
-        latest = copy.copy(self.topics.latest)
+        latest = copy.copy(models[-1])
         latest.mean_proportions_ = self.shares.average  # What a document without words gets.
         timed, grouped = self.settings.timed or self.blocks[-1].batch > 0, self.settings.grouped
-        if not (timed or grouped):
+        if not (timed or grouped) or (self.edits.reshape and self.format_1):
             return latest
         fit = pooled.Pooled(
-            models=[*self.topics.models[:-1], latest],
+            models=[*models[:-1], latest],
             word_tokens=self.topics.tokens,
-            blocks=[_pooled_block(block, grouped) for block in self.blocks if block.saved_shares is None],
+            blocks=[_pooled_block(block, grouped) for block in blocks if block.saved_shares is None],
         )
         kind = DM if not timed else SDDM if grouped else SDM
         return kind.from_pooled(

@@ -16,9 +16,11 @@ from polytopic.analysis import labels, pipeline, words
 from polytopic.analysis.blocks import Block, joined
 from polytopic.analysis.export import write_frame
 from polytopic.analysis.folder import Seen, Writers, write_folder
+from polytopic.analysis.keywords import read_keywords
 from polytopic.analysis.read import read_first, read_later
 from polytopic.analysis.saved import to_saved
 from polytopic.analysis.state import State
+from polytopic.analysis.steering import Steering
 from polytopic.analysis.topics_page import page_content
 from polytopic.analysis.trends import timeline
 from polytopic.analysis.vectorise import MAX_WORDS, TextRules
@@ -39,6 +41,7 @@ def fit_topics(
     keep: Sequence[str] = (),
     topics: int | None = None,
     resolution: float = 1.0,
+    keywords: Any = None,
     period: str | None = None,
     date_order: str | None = None,
     skip_bad_dates: bool = False,
@@ -76,6 +79,9 @@ def fit_topics(
         The number of topics. By default it is found.
     resolution : float, default=1.0
         Multiplies the number of topics that is found: 0.5 for coarser ones, 2 for finer ones.
+    keywords : dict of str to sequence of str, or path, optional
+        A topic of each name, from its words and phrases: `{"Climate": ["climate", "global warming"]}`, or a file with
+        `Name: word, word` on each line. A list whose subject the documents lack gets a warning, and no topic.
     period : {"decade", "year", "quarter", "month", "week", "day", "hour", "minute"}, optional
         How dates are grouped. By default into years, months or days: the longest of which they span three.
     date_order : {"dmy", "mdy", "ymd"}, optional
@@ -127,6 +133,7 @@ def fit_topics(
     (2, 3)
     """
     pipeline.check_sizes(topics=topics, passages=passages, max_words=max_words, min_documents=min_documents)
+    keywords = read_keywords(keywords, topics)
     how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, keep=keep)
     documents, periods, settings = read_first(source, how, period, date_order, skip_bad_dates)
     rules = TextRules.from_options(
@@ -135,16 +142,18 @@ def fit_topics(
         language=language,
         stop_words=stop_words,
         keep_words=keep_words,
+        keywords=[word for own in keywords.values() for word in own],
         phrases=phrases,
         lemmas=lemmas,
         passages=passages,
         max_words=max_words,
         min_documents=min_documents,
     )
-    return TopicAnalysis(pipeline.analyse(documents, periods, settings, rules, topics, resolution, seed, threads))
+    state = pipeline.analyse(documents, periods, settings, rules, topics, resolution, keywords, seed, threads)
+    return TopicAnalysis(state)
 
 
-class TopicAnalysis:
+class TopicAnalysis(Steering):
     """Topics with their words and documents, as `fit_topics` and `open_analysis` return them.
 
     A share is missing (NaN) where it was never measured: a topic that an update added has none in earlier documents,
@@ -156,7 +165,11 @@ class TopicAnalysis:
 
     @cached_property
     def model(self) -> Any:
-        """The estimator, whose columns are `words`: `TopicModel`, or with times or groups `SDM`, `DM` or `SDDM`."""
+        """The estimator, whose columns are `words`: `TopicModel`, or with times or groups `SDM`, `DM` or `SDDM`.
+
+        It has a topic for each row of `topics`. After a merge, a split or a drop it infers shares afresh from those, so
+        its shares are only near those of `apply`.
+        """
         return self._state.estimator()
 
     @property
@@ -167,8 +180,8 @@ class TopicAnalysis:
     @property
     def topics(self) -> pd.DataFrame:
         """A row for each topic: its `share` of the documents, its `words` (the most probable first), its `distinctive`
-        ones, its `coherence` (NPMI, from −1 to 1) and its `theme`. With times, also its `peak` and the period it was
-        `born` in."""
+        ones, its `coherence` (NPMI, from −1 to 1), its `name` (yours, or else a label) and its `theme`. With times,
+        also its `peak` and the period it was `born` in; and its `stability`, once that has been measured."""
         state, columns = self._state, self.summary()
         described = {
             "distinctive": words.spelt(
@@ -179,15 +192,20 @@ class TopicAnalysis:
         return pd.DataFrame(columns | described | self._last_columns())
 
     @property
+    def names(self) -> dict[int, str]:
+        """The names that you have given, with keywords or by `rename`, under the topics' numbers."""
+        return {number: name for number, name in zip(self._state.numbers, self._state.names, strict=True) if name}
+
+    @property
     def documents(self) -> pd.DataFrame:
         """A row for each document, in order: its `id`, any kept columns, and its shares as `topic_0` and so on."""
-        return pd.DataFrame(_document_columns(self._state.blocks, self._state.shares.values))
+        return pd.DataFrame(self._document_columns(self._state.blocks, self._state.shares.values))
 
     @property
     def shares(self) -> pd.DataFrame:
         """Documents × topics, with the index of the frame or series that was given, so that it joins with that."""
         first, *later = (block.index for block in self._state.blocks)
-        return _by_topic(self._state.shares.values, first.append(later))
+        return self._by_topic(self._state.shares.values, first.append(later))
 
     @property
     def shares_over_time(self) -> pd.DataFrame:
@@ -224,7 +242,7 @@ class TopicAnalysis:
         [0, 0]
         """
         themes = self._state.themes.cut(k)
-        return pd.Series(themes, pd.Index(np.arange(len(themes)), name="topic"), name="theme")
+        return pd.Series(themes, pd.Index(self._state.numbers, name="topic"), name="theme")
 
     def theme_labels(self, k: int | None = None) -> pd.Series:
         """A label for each theme of `themes(k)`, from the words that set it apart.
@@ -244,7 +262,7 @@ class TopicAnalysis:
     def summary(self) -> dict[str, Any]:
         """The columns `topic`, `share` and `words` of `topics`, which are quick to find."""
         spelt = words.spelt(words.frequent(self._state.word_counts, _LISTED_WORDS), self._state.rules.words)
-        return {"topic": np.arange(len(spelt)), "share": self._state.shares.average.round(6), "words": spelt}
+        return {"topic": np.array(self._state.numbers), "share": self._state.shares.average.round(6), "words": spelt}
 
     def label_words(self, count: int = 10) -> list[str]:
         """The `count` words that best tell each topic from the others, separated by spaces. Its label has the first."""
@@ -281,16 +299,12 @@ class TopicAnalysis:
         int
             The number of documents that were new.
         """
-        if rescore and self._state.format_1:
-            raise ValueError(
-                f"{option('rescore', True)} needs the earlier documents' word counts, which a model from format 1 does "
-                "not hold. Fit all the documents anew."
-            )
+        if rescore:
+            self._state.require_counts(option("rescore", True))
         before = replace(self._state, threads=threads)
         batch = read_later(source, Reading(**reading), before.settings, before.rules.words, date_order, skip_bad_dates)
         after = pipeline.add_batch(before, *batch)
-        self._state = after.rescored() if rescore else after
-        vars(self).pop("model", None)
+        self._become(after.rescored() if rescore else after)
         return len(after.periods) - len(before.periods)
 
     def apply(
@@ -306,7 +320,7 @@ class TopicAnalysis:
         state = replace(self._state, threads=threads)
         batch = read_later(source, Reading(**reading), state.settings, state.rules.words, date_order, skip_bad_dates)
         blocks = pipeline.new_blocks(state, *batch)
-        return pd.DataFrame(_document_columns(blocks, state.shares_of_new(blocks)))
+        return pd.DataFrame(self._document_columns(blocks, state.shares_of_new(blocks)))
 
     def write_report(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that works offline."""
@@ -322,20 +336,37 @@ class TopicAnalysis:
         writers: Writers = {
             "report.html": self._write_report,
             "topics.csv": lambda path: write_frame(self.summary() | self._last_columns(), path),
-            "documents.csv": lambda path: write_frame(_document_columns(state.blocks, state.shares.values), path),
+            "documents.csv": lambda path: write_frame(self._document_columns(state.blocks, state.shares.values), path),
         }
         write_folder(Path(folder), state.estimator(), to_saved(state), writers, force, self._seen)
 
     def __repr__(self) -> str:
-        n_topics, n_documents = self._state.topics.latest.n_components_, len(self._state.periods)
+        n_topics, n_documents = len(self._state.numbers), len(self._state.periods)
         return f"<TopicAnalysis: {n_topics} topics in {n_documents:,} documents>"
+
+    def _repr_html_(self) -> str:
+        table = self.topics.drop(columns=["words", "distinctive"]).assign(words=self.label_words())
+        table = table[list(dict.fromkeys(["topic", "name", "share", "words", *table]))].fillna({"peak": "", "born": ""})
+        formats = {"share": "{:.1%}".format, "coherence": "{:.2f}".format, "stability": "{:.2f}".format}
+        html = table.to_html(index=False, formatters=formats, na_rep="", classes=["tex2jax_ignore", "mathjax_ignore"])
+        return f"<p>{len(table)} topics in {len(self._state.periods):,} documents</p>\n{html}"
+
+    def _by_topic(self, shares: np.ndarray, index: pd.Index) -> pd.DataFrame:
+        return pd.DataFrame(shares, index, [f"topic_{number}" for number in self._state.numbers], copy=True)
+
+    def _document_columns(self, blocks: Sequence[Block], shares: np.ndarray) -> dict[str, Any]:
+        kept = {name: [cell for block in blocks for cell in block.kept[name]] for name in blocks[0].kept}
+        by_topic = {f"topic_{number}": column for number, column in zip(self._state.numbers, shares.T, strict=True)}
+        return {"id": joined(blocks, "ids").tolist()} | kept | by_topic
 
     def _averages(self, codes: np.ndarray, index: pd.Index) -> pd.DataFrame:
         sizes, means = self._state.shares.averages_by(codes, len(index))
-        return pd.concat([pd.Series(sizes, index, name="documents"), _by_topic(means, index)], axis=1)
+        return pd.concat([pd.Series(sizes, index, name="documents"), self._by_topic(means, index)], axis=1)
 
     def _last_columns(self) -> dict[str, Any]:
-        return {"theme": self._state.themes.cut()} | self._peaks_and_births()
+        state = self._state
+        stability = {} if state.stability is None else {"stability": state.stability.round(3)}
+        return {"name": state.shown_names, "theme": state.themes.cut()} | self._peaks_and_births() | stability
 
     def _peaks_and_births(self) -> dict[str, list[str | None]]:
         if not self._state.settings.timed:
@@ -346,12 +377,3 @@ class TopicAnalysis:
 
     def _write_report(self, path: Path) -> None:
         write_page(path, "topics.html", page_content(self._state))
-
-
-def _by_topic(shares: np.ndarray, index: pd.Index) -> pd.DataFrame:
-    return pd.DataFrame(shares, index, [f"topic_{topic}" for topic in range(shares.shape[1])], copy=True)
-
-
-def _document_columns(blocks: Sequence[Block], shares: np.ndarray) -> dict[str, Any]:
-    kept = {name: [cell for block in blocks for cell in block.kept[name]] for name in blocks[0].kept}
-    return {"id": joined(blocks, "ids").tolist()} | kept | {f"topic_{k}": column for k, column in enumerate(shares.T)}

@@ -51,7 +51,7 @@ def page_content(state: State) -> dict[str, Any]:
 def _topics(state: State, places: dict[int, int], has_time: bool) -> list[dict[str, Any]]:
     """Each document that a topic lists is added to `places`, which gives its place in the page's own list."""
     counts, shares = state.word_counts, state.shares
-    numbers, names, stability = list(range(len(counts))), [None] * len(counts), None
+    numbers, names, stability = state.numbers, state.names, state.stability
     chances = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
     distances, themes, columns = hellinger_distances(chances), state.themes.cut(), _listed_words(counts, chances)
     circles = topic_map(distances, shares.average)
@@ -81,7 +81,7 @@ def _topics(state: State, places: dict[int, int], has_time: bool) -> list[dict[s
             "peak": period(peaks[topic]),
             "born": period(births[topic]),
             "spans": _spans(state, topic) if has_time else [],
-            "examples": [listed(one.document, topic) | {"text": one.text} for one in state.examples[topic]],
+            "examples": [listed(one.document, topic) | {"text": one.text} for one in state.shown_examples[topic]],
             "leading": [listed(document, topic) for document in _leading(state, topic)],
         }
         for topic in range(len(counts))

@@ -50,12 +50,14 @@ class Counted:
 class TextRules:
     """How documents become counts: cut into `passages` of so many words, unless that is 0, and then the `pipeline`.
 
-    The rules are `new` until they have counted their first documents.
+    The rules are `new` until they have counted their first documents. `keywords` are kept as the user's other
+    words are, but the fit says which of them never occur.
     """
 
     pipeline: Pipeline
     passages: int
     new: bool = False
+    keywords: Sequence[str] = ()
 
     @classmethod
     def from_options(
@@ -71,6 +73,7 @@ class TextRules:
         phrases: bool = True,
         lemmas: bool | None = None,
         keep_words: Any = None,
+        keywords: Sequence[str] = (),
     ) -> Self:
         """The rules that the keywords of `fit_topics` ask for. A sample of the `documents` decides what is left open.
 
@@ -82,9 +85,10 @@ class TextRules:
             raise ValueError(f"{documents.source} holds counts: {', '.join(others)} and {last} are for texts.")
         closed = vocab is not None and documents.counts is None
         chosen = closed or documents.counts is not None or documents.tokens is not None
+        kept = ["_".join(entry.lower().split()) for entry in _entries(keep_words, spaces=False)]
         pipeline = Pipeline(
             Vocabulary(word_list(vocab) if closed else [], [], max_words, min_documents, closed),
-            kept=["_".join(entry.lower().split()) for entry in _entries(keep_words, spaces=False)],
+            kept=list(dict.fromkeys([*kept, *keywords])),
             finds_phrases=phrases and not chosen,
         )
         texts = pipeline.clean(documents.cells.get("text", []))
@@ -104,7 +108,7 @@ class TextRules:
         excluded += [word for entry in excluded for word in _one_word(entry, spoken)]
         keys = sorted(set(pipeline.keys(excluded)) - set(pipeline.keys(pipeline.kept)))
         pipeline = replace(pipeline, vocabulary=replace(pipeline.vocabulary, excluded=keys))
-        return cls(pipeline, _passage_length(texts) if passages is None else passages, new=True)
+        return cls(pipeline, _passage_length(texts) if passages is None else passages, True, keywords)
 
     @property
     def words(self) -> list[str]:
@@ -193,7 +197,7 @@ class TextRules:
             kinds = zip(("as too widespread", "as stop words"), tally.left_out, strict=True)
             named = "; ".join(f"{', '.join(words[:_NAMED])} ({why})" for why, words in kinds if words)
             notes.info(f"The most frequent words that were left out: {named}. {option('keep_words')} keeps a word.")
-        if self.new and (absent := learned.absent(tally.counts)):
+        if self.new and (absent := [word for word in learned.absent(tally.counts) if word not in self.keywords]):
             named = ", ".join(map(repr, absent[:_NAMED])) + ", …" * (len(absent) > _NAMED)
             warnings.warn(f"{len(absent)} of your words never occur in the documents: {named}.", stacklevel=4)
 

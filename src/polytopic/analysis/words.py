@@ -8,6 +8,7 @@ from scipy import sparse
 
 from polytopic._threads import Workers
 from polytopic.analysis.blocks import Block
+from polytopic.analysis.edits import Edits
 from polytopic.analysis.trends import runs_of_periods
 from polytopic.corpus.dates import UNDATED
 from polytopic.likelihood.em import SMOOTHING
@@ -60,7 +61,7 @@ def spelt(columns: Iterable[Iterable[int]], words: list[str]) -> list[str]:
     return [" ".join("_".join(words[column].split()) for column in row) for row in columns]
 
 
-def spans(blocks: Sequence[Block], models: Sequence[TopicModel], threads: int | None) -> Iterator[Span]:
+def spans(blocks: Sequence[Block], models: Sequence[TopicModel], edits: Edits, threads: int | None) -> Iterator[Span]:
     """About a dozen runs of periods with similar numbers of rows. A long run's words are those of a sample."""
     periods = [block.periods[block.owners] for block in blocks]
     dated = np.sort(np.concatenate(periods))
@@ -76,13 +77,24 @@ def spans(blocks: Sequence[Block], models: Sequence[TopicModel], threads: int | 
             if len(rows := np.flatnonzero((of_rows >= own[0]) & (of_rows <= own[-1]))[::step]):
                 counts = counters[block.model](block.counts[rows])
                 found[: len(counts), : counts.shape[1]] += step * counts
-        words = _largest(found, _SPAN_WORDS)
-        words[np.take_along_axis(found, words, axis=1) < 1] = -1
-        return Span(own[0], own[-1], words, found.sum(axis=1))
+        return _span(own[0], own[-1], edits.word_counts(found))
 
     with Workers(threads) as workers:
         found = workers.map(span, np.unique(runs))
     yield from found
+
+
+def edited_span(span: Span, edits: Edits, shape: tuple[int, int]) -> Span:
+    """For a span of format 1, which has only its words' ranks. Those stand in for the K × V counts."""
+    counts, weights = np.zeros((shape[0], shape[1] + 1)), np.arange(span.words.shape[1], 0, -1)
+    np.put_along_axis(counts[: len(span.words)], span.words, np.outer(span.tokens, weights / weights.sum()), axis=1)
+    return _span(span.first, span.last, edits.word_counts(counts[:, :-1])) if edits.reshape else span
+
+
+def _span(first: int, last: int, word_counts: np.ndarray) -> Span:
+    words = _largest(word_counts, _SPAN_WORDS)
+    words[np.take_along_axis(word_counts, words, axis=1) < 1] = -1
+    return Span(first, last, words, word_counts.sum(axis=1))
 
 
 def _largest(values: np.ndarray, count: int) -> np.ndarray:

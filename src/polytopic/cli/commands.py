@@ -8,8 +8,10 @@ import typer
 from polytopic.cli import options as o
 from polytopic.cli.console import running, show
 from polytopic.cli.options import option
+from polytopic.cli.results import check_table, opened_topics, show_topics, write_table
+from polytopic.cli.steering import edit, effects
 
-_SHOWN_WORDS, _SHOWN_INTERACTIONS = 10, 10
+_SHOWN_INTERACTIONS = 10
 
 app = typer.Typer(
     help="Find the topics of your documents, or the interactions in your table.",
@@ -47,6 +49,8 @@ def fit(
     keep: Annotated[list[str] | None, option("COL", "Copy this column into documents.csv. May be repeated.")] = None,
     topics: Annotated[int | None, option("K", "The number of topics. By default it is found.", min=1)] = None,
     resolution: Annotated[float, option("X", "Find fewer (0.5) or more (2) topics.", min=0.01, max=100)] = 1.0,
+    keywords: Annotated[Path | None, option("FILE", "A topic for each line, as in `Name: word, word`.")] = None,
+    stability: Annotated[int | None, option("N", "Refit N times, to see how sure each topic is.", min=1)] = None,
     language: Annotated[str | None, option("CODE", "Stop words: en, de, de,en or none. By default guessed.")] = None,
     stop_words: Annotated[
         Path | None, option("FILE", "More words to leave out.", "--stop-words", "--stopwords")
@@ -76,14 +80,16 @@ def fit(
     force: o.Force = False,
 ) -> None:
     """Find the topics of INPUT, and write a report."""
-    keywords = _keywords(locals(), "source", "out", "force")
+    given = _keywords(locals(), "source", "out", "force", "stability")
     with running(threads):
         from polytopic.analysis import fit_topics
 
-        _check_out(out, force, source, vocab, metadata, stop_words, keep_words)
-        analysis = fit_topics(source, **keywords)
+        _check_out(out, force, source, vocab, metadata, stop_words, keep_words, keywords)
+        analysis = fit_topics(source, **given)
+        if stability:
+            analysis.stability(stability)
         analysis.save(out, force=force)
-    _show_topics(analysis, out)
+    show_topics(analysis, out)
 
 
 @app.command()
@@ -114,19 +120,17 @@ def update(
     """
     keywords = _keywords(locals(), "folder", "source")
     with running(threads):
-        from polytopic.analysis import TopicAnalysis, open_analysis
         from polytopic.analysis.folder import locked, model_path
 
         model_path(folder)
         _check_out(folder, True, source, vocab, metadata)
         with locked(folder):
-            if not isinstance(analysis := open_analysis(folder), TopicAnalysis):
-                raise ValueError(f"{folder} holds a model of interactions, and only topics can be updated.")
-            known = len(analysis.summary()["topic"])
+            analysis = opened_topics(folder, "updated")
+            known = analysis.summary()["topic"]
             if changed := analysis.update(source, **keywords) or rescore:
                 analysis.save(folder, force=True)
     if changed:
-        _show_topics(analysis, folder, known)
+        show_topics(analysis, folder, known)
 
 
 @app.command()
@@ -154,22 +158,18 @@ def apply(
     """
     keywords = _keywords(locals(), "folder", "source", "out")
     with running(threads):
-        from polytopic._files import replacing
         from polytopic.analysis import TopicAnalysis, open_analysis
-        from polytopic.analysis.export import ENDINGS, write_frame
-        from polytopic.analysis.folder import OUTPUTS, check_apart, check_free
 
-        if out.is_dir() or (ending := out.suffix.lower() or ".csv") not in ENDINGS:
-            raise ValueError(f"--out must be a file that ends in {', '.join(ENDINGS)}, not {out}.")
-        check_free(out.parent, True)
-        check_apart([out], [source, vocab, metadata, *(folder / name for name in OUTPUTS)])
+        check_table(out, folder, source, vocab, metadata)
         analysis = open_analysis(folder)
         unused = ["decimal"] if isinstance(analysis, TopicAnalysis) else ["threads", "date_order", "skip_bad_dates"]
         frame = analysis.apply(source, **_keywords(keywords, *unused))
-        with replacing(out) as scratch:
-            values = {str(name): c.to_numpy() if c.dtype.kind == "f" else c.tolist() for name, c in frame.items()}
-            write_frame(values, scratch, ending)
+        write_table(frame, out)
     show(f"Wrote {len(frame):,} rows to {out}")
+
+
+app.command()(edit)
+app.command()(effects)
 
 
 @app.command()
@@ -178,7 +178,7 @@ def interactions(
     target: Annotated[str, option("COL", "The column to explain: numbers, or two classes.")],
     out: o.OutFolder,
     ignore: Annotated[list[str] | None, option("COL", "Leave this column out. May be repeated.")] = None,
-    categorical: Annotated[list[str] | None, option("COL", "Its numbers are categories. May be repeated.")] = None,
+    categorical: o.Categorical = None,
     sweeps: Annotated[int, option("N", "The length of each chain of the sampler.", min=50, show_default=True)] = 700,
     decimal: o.Decimal = None,
     format: o.Format = None,
@@ -221,14 +221,3 @@ def _check_out(folder: Path, force: bool, *inputs: Path | None) -> None:
 
     check_apart([folder / name for name in OUTPUTS], inputs)
     check_free(folder, force)
-
-
-def _show_topics(analysis: Any, folder: Path, first_new: int | None = None) -> None:
-    summary = analysis.summary()
-    rows = [
-        f"{topic:5}  {share:5.1%}  {words}" + ("  (new)" if first_new is not None and topic >= first_new else "")
-        for topic, share, words in zip(
-            summary["topic"], summary["share"], analysis.label_words(_SHOWN_WORDS), strict=True
-        )
-    ]
-    show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")

@@ -25,6 +25,7 @@ Vocab = Annotated[Path | None, option("FILE", "The words of a file of counts, on
 Metadata = Annotated[Path | None, option("FILE", "A table of ids, times and groups for counts or a folder.")]
 DateOrder = Annotated[str | None, option("dmy|mdy|ymd", "How to read dates such as 03/04/2021.")]
 SkipBadDates = Annotated[bool, Option("--skip-bad-dates", help="Leave documents whose date is unreadable undated.")]
+Categorical = Annotated[list[str] | None, option("COL", "Its numbers are categories. May be repeated.")]
 Decimal = Annotated[str | None, option(".|,", "The decimal mark, where a number such as 1,234 leaves it open.")]
 
 Format = Annotated[str | None, option("NAME", "csv, tsv, xlsx, jsonl, parquet, lines, uci, ldac, mtx or npz.")]

@@ -69,14 +69,16 @@ def refine_with_emphasis(
     *,
     workers: Workers,
     emphasis: float,
+    memory: np.ndarray | None = None,
     **settings: Any,
 ) -> Estimate:
     """`refine` on words weighted by `topics` of these `sizes`. The estimate is of the words as they were written."""
     if not emphasis:
-        return refine(rows, documents, topics, workers, **settings)
+        return refine(rows, documents, topics, workers, memory=memory, **settings)
     weights = word_weights(topics, sizes, emphasis)
     start = topics * weights / (topics @ weights)[:, np.newaxis]
-    estimate = refine(weighted(rows, weights), documents, start, workers, **settings)
+    memory = None if memory is None else memory * weights
+    estimate = refine(weighted(rows, weights), documents, start, workers, memory=memory, **settings)
     counts = estimate.counts / weights
     strength = estimate.prior.sum() / _LOOSENING**emphasis  # Only EM needed the looser prior.
     return Estimate(counts, spread_prior(strength, counts.sum(axis=1, dtype=np.float64)), estimate.documents)

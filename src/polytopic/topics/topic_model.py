@@ -1,5 +1,6 @@
 """Our own estimator: a geometric start, finished on the likelihood."""
 
+from collections.abc import Mapping
 from functools import partial
 from itertools import permutations
 from numbers import Integral, Real
@@ -21,6 +22,7 @@ from polytopic.likelihood.pruning import merging, pruning
 from polytopic.likelihood.shares import infer_shares, log_likelihood
 from polytopic.likelihood.tokens import as_matrix, as_rows, halves, shuffled_documents, token_size, without_giants
 from polytopic.topics._base import TopicPolytope, empty_documents
+from polytopic.topics._keywords import guide, keyword_lists, no_subject
 from polytopic.topics._start import Start, find_start
 
 _FEW_PASSES = 4
@@ -37,6 +39,9 @@ class TopicModel(TopicPolytope):
     ----------
     n_components : exactly this many topics; None to find K.
     resolution : multiplies the K found: 0.5 for coarser topics, 2 for finer ones. Near-duplicates are then merged.
+    keywords : dict of lists, optional
+        A topic for each list, as in `{"Climate": ["climate", "emissions"]}`. A word is a column's name or number.
+        A list whose subject `X` lacks gets a warning, and no topic. The other topics are found as usual.
     max_passes : the most passes of EM over the documents, apart from a few after a merge; `tol` may end them sooner.
         None: 9, and up to 30 more if the documents follow LDA closely and EM is slow.
     tol : the topics count as settled once a pass moves less than this share of the tokens; three last passes follow.
@@ -47,6 +52,8 @@ class TopicModel(TopicPolytope):
     Attributes
     ----------
     components_ : the topics, K × V, the largest first; rows sum to 1.
+    keyword_topics_ : dict
+        The row of `components_` for each list of keywords that has a topic. These rows come first, in the lists' order.
     n_components_ : K.
     doc_topic_prior_ : the Dirichlet prior α that was learnt for a document's shares.
     mean_proportions_ : the mean of that prior: each topic's share of the training tokens.
@@ -59,6 +66,7 @@ class TopicModel(TopicPolytope):
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "n_components": [Interval(Integral, 1, None, closed="left"), None],
         "resolution": [Interval(Real, 0, 100, closed="right")],
+        "keywords": [Mapping, None],
         "max_passes": [Interval(Integral, 1, None, closed="left"), None],
         "tol": [Interval(Real, 0, 1, closed="both")],
     }
@@ -68,6 +76,7 @@ class TopicModel(TopicPolytope):
         n_components: int | None = None,
         *,
         resolution: float = 1.0,
+        keywords: Mapping[Any, Any] | None = None,
         max_passes: int | None = None,
         tol: float = TOLERANCE,
         random_state: Any = None,
@@ -75,6 +84,7 @@ class TopicModel(TopicPolytope):
     ) -> None:
         self.n_components = n_components
         self.resolution = resolution
+        self.keywords = keywords
         self.max_passes = max_passes
         self.tol = tol
         self.random_state = random_state
@@ -95,11 +105,11 @@ class TopicModel(TopicPolytope):
         token_size, emphasis : float
             Become `token_size_` and `emphasis_`.
         **parameters
-            Those of the constructor.
+            Those of the constructor. Any `keywords` are those of the first topics.
         """
         model = cls(**parameters)
         model.n_features_in_ = topics.shape[1]
-        model._keep(topics, prior, token_size, emphasis)
+        model._keep(topics, prior, token_size, emphasis, list(model.keywords or ()))
         return model
 
     def fit(self, X: Any, y: None = None) -> Self:
@@ -107,6 +117,7 @@ class TopicModel(TopicPolytope):
         self._validate_params()
         counts = as_counts(X)
         self._check_documents(int(np.count_nonzero(np.diff(counts.indptr))))
+        lists = self._keyword_lists(X, counts)
         if not is_whole(counts):
             warn(FRACTIONS)
         rng = np.random.default_rng(check_random_state(self.random_state).randint(1 << 31))
@@ -118,12 +129,14 @@ class TopicModel(TopicPolytope):
         with Workers(self.n_jobs) as workers:
             start = find_start(rows, documents, counts.shape[1], self.n_components, self.resolution, rng, workers)
             estimate = self._finish(rows, documents, start, workers)
+            estimate, names = self._guide(rows, documents, start, workers, estimate, lists[:, words])
         order = np.argsort(-estimate.counts.sum(axis=1), kind="stable")
+        order = np.append(np.arange(len(names)), order[order >= len(names)])
         expected = np.zeros((len(order), n_words), dtype=np.float32)
         expected[:, words] = estimate.counts[order]
         topics, prior = smoothed(expected, start.priors.smoothing), estimate.prior[order]
         validate_data(self, X, skip_check_array=True)
-        self._keep(topics, prior, token, start.emphasis)
+        self._keep(topics, prior, token, start.emphasis, names)
         if len(topics) == 1:
             warn(self._explain_one_topic(len(documents)))
         elif self.n_components and (distinct := len(merging(estimate.counts))) < len(topics):
@@ -200,7 +213,10 @@ class TopicModel(TopicPolytope):
         )
         return total, sum(part.sum() for part in parts)
 
-    def _keep(self, topics: np.ndarray, prior: np.ndarray, token_size: float, emphasis: float) -> None:
+    def _keep(
+        self, topics: np.ndarray, prior: np.ndarray, token_size: float, emphasis: float, names: list[Any]
+    ) -> None:
+        self.keyword_topics_ = {name: row for row, name in enumerate(names)}
         self.components_, self.n_components_ = topics, len(topics)
         self.doc_topic_prior_, self.mean_proportions_ = prior, prior / prior.sum()
         self.token_size_, self.emphasis_ = token_size, emphasis
@@ -221,6 +237,26 @@ class TopicModel(TopicPolytope):
                 documents, smoothed(counts, start.priors.smoothing), counts.sum(axis=1), max_passes=_FEW_PASSES
             )
         return estimate
+
+    def _keyword_lists(self, X: Any, counts: sparse.csr_array) -> np.ndarray:
+        if not self.keywords:
+            return np.zeros((0, counts.shape[1]), dtype=bool)
+        if self.n_components and self.n_components < len(self.keywords):
+            raise ValueError(f"n_components={self.n_components} is too few for {len(self.keywords)} lists of keywords.")
+        return keyword_lists(self.keywords, getattr(X, "columns", None), counts)
+
+    def _guide(
+        self, rows: Rows, documents: np.ndarray, start: Start, workers: Workers, unguided: Estimate, lists: np.ndarray
+    ) -> tuple[Estimate, list[Any]]:
+        """EM again, with the keywords' topics first; and the names of those."""
+        if not (names := list(self.keywords or ())):
+            return unguided, []
+        settings = {"priors": start.priors, "max_passes": self.max_passes or MAX_PASSES, "tolerance": self.tol}
+        run = partial(refine_with_emphasis, rows, documents, workers=workers, emphasis=start.emphasis, **settings)
+        estimate, chosen = guide(as_matrix(rows, lists.shape[1]), lists, unguided, bool(self.n_components), run)
+        for place in np.setdiff1d(range(len(names)), chosen):
+            warn(no_subject(names[place]))
+        return estimate, [names[place] for place in chosen]
 
     def _explain_one_topic(self, n_documents: int) -> str:
         if self.n_components == 1:

@@ -1,0 +1,101 @@
+"""The columns that explain the documents' shares: from a user's table, or the analysis's own, to numbers and levels."""
+
+import warnings
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from polytopic._options import option
+from polytopic.analysis.blocks import joined
+from polytopic.analysis.state import State
+from polytopic.analysis.variables import coded_columns, labels
+from polytopic.corpus.dates import UNDATED
+from polytopic.corpus.documents import Reading, as_table
+from polytopic.corpus.numbers import read_numbers
+from polytopic.corpus.table import Table, as_cells
+
+
+def covariates(
+    state: State, data: Any, names: Sequence[str], categorical: Collection[str], decimal: str | None, reading: Reading
+) -> pd.DataFrame:
+    """A row for each document, with numbers or categories under each of the `names`. A gap is missing.
+
+    A column that `data` lacks may be the analysis's time or group, or one that it has kept.
+    """
+    own, columns = _own_table(state), {}
+    given = own if data is None else as_table(data, reading, names)
+    for table in [own] if data is None else [given, own]:
+        found = {name: column for name in names if name not in columns and (column := table.find(name))}
+        rows = _rows(state, table, data) if found and table is not own else np.arange(len(own))
+        typed = getattr(data, "dtypes", {}) if isinstance(data, pd.DataFrame) and table is given else {}
+        levels = {str(name): kind.categories for name, kind in typed.items() if isinstance(kind, pd.CategoricalDtype)}
+        texts = {*levels, *coded_columns(table), *(found.get(name) for name in categorical)}
+        numbers = read_numbers(table, [column for column in found.values() if column not in texts], decimal)
+        for name, column in found.items():
+            values = numbers[column] if column in numbers else _categories(table, column, levels.get(column))
+            columns[name] = pd.Series(values).reindex(rows).array
+    if lacking := [name for name in names if name not in columns]:
+        if data is not None:
+            given.require(lacking[0])
+        has = f"It has {own.listing()}" if own.columns else "It has no time, group or kept column"
+        raise ValueError(
+            f"The analysis has no column {lacking[0]!r}. {has}. Give a table that has it, or fit with {option('keep')}."
+        )
+    return pd.DataFrame(columns)
+
+
+def _own_table(state: State) -> Table:
+    """The time is the number of a document's period, so that an effect is one for each year, month or day."""
+    settings, columns = state.settings, {}
+    if settings.timed:
+        times = np.where(state.periods == UNDATED, "", state.periods.astype(str)).tolist()
+        columns |= dict.fromkeys([settings.columns.get("time", "time"), "time"], times)
+    if settings.grouped:
+        groups = joined(state.blocks, "groups").tolist()
+        columns |= dict.fromkeys([settings.columns.get("group", "group"), "group"], groups)
+    kept = {name: [cell for block in state.blocks for cell in block.kept[name]] for name in settings.kept}
+    spelt = {name.lower() for name in settings.columns.values()} - {"time", "group"}
+    columns = {name: cells for name, cells in columns.items() if name.lower() in spelt or name not in kept}
+    return Table("The analysis", kept | columns, range(1, len(state.periods) + 1), "document")
+
+
+def _rows(state: State, table: Table, data: Any) -> np.ndarray:
+    """Each document's row of the table, or −1: by id if the table has the documents' ids, and otherwise in order."""
+    ids = pd.Index(joined(state.blocks, "ids")).str.strip()
+    numbered = (ids == np.arange(1, len(ids) + 1).astype(str)).all() and "id" not in state.settings.columns
+    column = table.find(state.settings.columns.get("id", "id")) or table.find("id")
+    indexed = isinstance(data, pd.DataFrame | pd.Series) and not pd.api.types.is_integer_dtype(data.index)
+    theirs = pd.Index(
+        table.columns[column] if column else as_cells(data.index) if indexed else [], dtype=str
+    ).str.strip()
+    if theirs.equals(ids):
+        return np.arange(len(ids))
+    known = ids.isin(theirs)
+    if known.all() if numbered else column or known.any():
+        if not known.any():
+            raise ValueError(f"{table.source} has none of the documents' ids, such as {ids[0]!r}, in {column!r}.")
+        if (repeated := theirs.duplicated() & theirs.isin(ids)).any():
+            row = int(repeated.argmax())
+            raise ValueError(f"{table.where(row)}: the id {theirs[row]!r} is there twice. Give each document one row.")
+        if not known.all():
+            warnings.warn(
+                f"{table.source} has no row for {(~known).sum()} of {len(ids)} documents, such as {ids[~known][0]!r}.",
+                stacklevel=5,
+            )
+        rows = pd.Series(np.arange(len(theirs)), theirs)
+        return rows[~theirs.duplicated()].reindex(ids, fill_value=-1).to_numpy()
+    if len(table) != len(ids):
+        raise ValueError(
+            f"{table.source} has {len(table)} rows for {len(ids)} documents. Give a row for each, in order, or a "
+            "column `id` with the documents' ids."
+        )
+    return np.arange(len(ids))
+
+
+def _categories(table: Table, column: str, order: Any) -> pd.Categorical:
+    """In the `order` that the user's frame gave them, or else sorted."""
+    cells = labels(table, column)
+    levels = sorted(set(cells)) if order is None else labels(Table("", {"": as_cells(order)}, []), "")
+    return pd.Categorical(np.where(cells == "", None, cells), [one for one in dict.fromkeys(levels) if one])  # type: ignore[call-overload]

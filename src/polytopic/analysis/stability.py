@@ -1,0 +1,56 @@
+"""How surely each topic is found again, by fits to other samples of the documents and from other seeds."""
+
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from polytopic._progress import stage
+from polytopic._warnings import quiet
+from polytopic.analysis.blocks import rows_to_fit
+from polytopic.analysis.state import State
+from polytopic.matching.shards import with_width
+from polytopic.topics.topic_model import TopicModel
+
+_SAMPLED = 0.7  # Of the documents, without replacement: copies would pass for topics.
+
+
+def with_stability(state: State, refits: Any) -> State:
+    """A topic's stability is its mean likeness to the nearest topic of a refit. A merged one may take several."""
+    if isinstance(refits, bool) or not (isinstance(refits, Integral) and int(refits) >= 1):
+        raise ValueError(f"Stability needs a whole number of refits, at least 1, not {refits!r}.")
+    state.require_counts("Stability")
+    (counts, owners), model = rows_to_fit(state.blocks), state.topics.latest
+    counts, documents = with_width(counts, model.n_features_in_), np.unique(owners)
+    pieces = state.edits.replay([1] * model.n_components_, sum, lambda edit, _: [1] * len(edit.topics))
+    centre, rng = np.sqrt(counts.sum(axis=0) / counts.sum()), np.random.default_rng(model.random_state)
+    scores = np.zeros(len(state.numbers))
+    with stage("Refitting, for the topics' stability", int(refits)) as advance, quiet():
+        for seed in rng.integers(1 << 31, size=int(refits)):
+            sample = counts[np.isin(owners, rng.permutation(documents)[: int(np.ceil(_SAMPLED * len(documents)))])]
+            n_topics = min(sum(pieces.values()), sample.shape[0])
+            keywords = model.keywords if n_topics >= len(model.keywords or {}) else None
+            refit = TopicModel(n_topics, keywords=keywords, random_state=seed, n_jobs=state.threads).fit(sample)
+            found = refit.components_ * refit.mean_proportions_[:, np.newaxis]
+            scores += _likeness(state.word_counts, found, [pieces[number] for number in state.numbers], centre)
+            advance(1)
+    origins = state.origins.values()
+    measured = dict(zip(origins, (scores / refits if len(pieces) > 1 else np.ones(1)).tolist(), strict=True))
+    return replace(state, stabilities=state.stabilities | measured)
+
+
+def _likeness(topics: np.ndarray, found: np.ndarray, pieces: list[int], centre: np.ndarray) -> np.ndarray:
+    """Cosines between the roots of word frequencies, about the `centre`, so that common words make no two alike."""
+
+    def directions(word_counts: np.ndarray) -> np.ndarray:
+        return normalize(np.sqrt(normalize(word_counts, "l1")) - centre)
+
+    ours = directions(topics)
+    cosines = ours @ directions(found).T
+    best = cosines.max(axis=1)
+    for place in np.flatnonzero(np.greater(pieces, 1)):
+        sums = found[np.argsort(-cosines[place])[: pieces[place]]].cumsum(axis=0)
+        best[place] = np.max(directions(sums) @ ours[place])
+    return best.clip(0, 1)

@@ -1,0 +1,51 @@
+"""Open, show and write the results that several commands share."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from polytopic.cli.console import show
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from polytopic.analysis import TopicAnalysis
+
+_SHOWN_WORDS = 10
+
+
+def opened_topics(folder: Path, verb: str) -> "TopicAnalysis":
+    from polytopic.analysis import TopicAnalysis, open_analysis
+
+    if not isinstance(analysis := open_analysis(folder), TopicAnalysis):
+        raise ValueError(f"{folder} holds a model of interactions, and only topics can be {verb}.")
+    return analysis
+
+
+def show_topics(analysis: "TopicAnalysis", folder: Path, known: Collection[int] | None = None) -> None:
+    """A topic that is not among the `known` ones is marked as new."""
+    summary, names, rows = analysis.summary(), analysis.names, []
+    for topic, share, words in zip(summary["topic"], summary["share"], analysis.label_words(_SHOWN_WORDS), strict=True):
+        name = f"{names[topic]}: " if topic in names else ""
+        rows.append(f"{topic:5}  {share:5.1%}  {name}{words}" + "  (new)" * (known is not None and topic not in known))
+    show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")
+
+
+def check_table(out: Path, folder: Path, *inputs: Path | None) -> None:
+    """Before the work, not after it."""
+    from polytopic.analysis.export import ENDINGS
+    from polytopic.analysis.folder import OUTPUTS, check_apart, check_free
+
+    if out.is_dir() or (out.suffix.lower() or ".csv") not in ENDINGS:
+        raise ValueError(f"--out must be a file that ends in {', '.join(ENDINGS)}, not {out}.")
+    check_free(out.parent, True)
+    check_apart([out], [*inputs, *(folder / name for name in OUTPUTS)])
+
+
+def write_table(frame: "pd.DataFrame", out: Path) -> None:
+    from polytopic._files import replacing
+    from polytopic.analysis.export import write_frame
+
+    values = {str(name): c.to_numpy() if c.dtype.kind in "fi" else c.tolist() for name, c in frame.items()}
+    with replacing(out) as scratch:
+        write_frame(values, scratch, out.suffix.lower() or ".csv")

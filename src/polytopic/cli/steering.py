@@ -1,0 +1,102 @@
+"""`edit` and `effects`: the commands that follow a first fit."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from polytopic.cli import options as o
+from polytopic.cli.console import running, show
+from polytopic.cli.options import option
+from polytopic.cli.results import check_table, opened_topics, show_topics, write_table
+
+
+def edit(
+    folder: o.Folder,
+    name: Annotated[list[str] | None, option("N=NAME", "Name a topic, as in 3=Climate.")] = None,
+    merge: Annotated[list[str] | None, option("N,N…", "Make one topic of these.")] = None,
+    split: Annotated[list[str] | None, option("N[=PARTS]", "Divide a topic in two, or into so many parts.")] = None,
+    drop: Annotated[list[str] | None, option("N[,N…]", "Leave topics out.")] = None,
+    source: Annotated[Path | None, option("FILE", "The names and merges that the report downloads.", "--from")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back all that the last edit command did.")] = False,
+    threads: o.Threads = None,
+) -> None:
+    """Name, merge, split or drop the topics in DIR.
+
+    Options may be repeated, and take effect in that order. If one is wrong, nothing changes.
+    """
+    if undo == bool(name or merge or split or drop or source):
+        raise ValueError("Give --name, --merge, --split, --drop or --from; or else --undo alone.")
+    if wrong := [one for one in name or () if "=" not in one]:
+        raise ValueError(f"--name takes a topic's number and its name, as in 3=Climate, not {wrong[0]!r}.")
+    splits = dict(one.split("=", 1) if "=" in one else [one, "2"] for one in _separated(split))
+    with running(threads):
+        from polytopic.analysis.editing import read_edits
+        from polytopic.analysis.folder import locked, model_path
+
+        model_path(folder)
+        names, merges = read_edits(source) if source else ({}, [])
+        with locked(folder):
+            analysis = opened_topics(folder, "edited")
+            known = analysis.summary()["topic"]
+            if undo:
+                analysis.undo()
+            else:
+                analysis.edit(
+                    names=names | dict(one.split("=", 1) for one in name or ()),
+                    merges=merges + [one.split(",") for one in merge or ()],
+                    splits={topic: int(parts) if parts.isdecimal() else parts for topic, parts in splits.items()},
+                    drops=_separated(drop),
+                )
+            analysis.save(folder, force=True)
+    show_topics(analysis, folder, None if undo else known)
+
+
+def effects(
+    folder: o.Folder,
+    by: Annotated[str, option("COL", "The category or the number whose effect is wanted.")],
+    table: Annotated[
+        Path | None, typer.Argument(metavar="[TABLE]", help="A row for each document, by id or else in order.")
+    ] = None,
+    control: Annotated[list[str] | None, option("COL", "Hold this column constant. May be repeated.")] = None,
+    cluster: Annotated[str | None, option("COL", "Documents that share its value are not independent.")] = None,
+    baseline: Annotated[str | None, option("VALUE", "The category to compare with. By default the first.")] = None,
+    categorical: o.Categorical = None,
+    out: Annotated[Path | None, option("FILE", "The table to write: .csv, .tsv or .parquet.")] = None,
+    decimal: o.Decimal = None,
+    format: o.Format = None,
+    encoding: o.Encoding = None,
+    sheet: o.Sheet = None,
+    columns: o.Columns = "",
+    threads: o.Threads = None,
+) -> None:
+    """Test how the topics in DIR differ by a column.
+
+    Without TABLE, the columns are the model's time, group and kept columns.
+    """
+    reading: dict[str, Any] = {"format": format, "encoding": encoding, "sheet": sheet, "decimal": decimal}
+    reading |= {"columns": columns.split(",") if columns else [], "categorical": categorical}
+    with running(threads):
+        if out:
+            check_table(out, folder, table)
+        analysis = opened_topics(folder, "compared")
+        found = analysis.effects(by, table, control or (), cluster, baseline=baseline, **reading)
+        named = found.assign(name=found.topic.map(analysis.topics.set_index("topic")["name"]))
+        if out:
+            write_table(named, out)
+    for term, rows in named.groupby("term", sort=False):
+        against = "for one unit more" if found.attrs["baseline"] is None else f"against {found.attrs['baseline']}"
+        show(f"{term}, {against}, in percentage points of {found.attrs['documents']:,} documents")
+        show(f"topic  {'estimate':>9}  {'95% interval':^22}  {'p':>7}  {'q':>7}  name")
+        show(*map(_line, rows.sort_values("estimate", ascending=False).itertuples()), "")
+    if out:
+        show(f"Wrote {len(found):,} rows to {out}")
+
+
+def _separated(values: list[str] | None) -> list[str]:
+    return [one for value in values or () for one in value.split(",")]
+
+
+def _line(row: Any) -> str:
+    estimate, low, high = (f"{100 * value:+9.3g}" for value in (row.estimate, row.low, row.high))
+    return f"{row.topic:5}  {estimate}  {low} to {high.strip():9}  {row.p:7.2g}  {row.q:7.2g}  {row.name}"

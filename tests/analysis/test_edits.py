@@ -1,0 +1,153 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from polytopic import fit_topics, open_analysis
+
+FIVE = ("farm", "ship", "bank", "war", "school")
+
+
+@pytest.fixture
+def first(write):
+    return write(200, FIVE, year=[2020, 2021] * 100, team=["a", "a", "b", "b"] * 50)
+
+
+@pytest.fixture
+def found(first):
+    return fit_topics(first, time="year", group="team", topics=5)
+
+
+def subjects(found):
+    """The subjects among each topic's first words."""
+    return {row.topic: {word[:-1] for word in row.words.split()[:16]} for row in found.topics.itertuples()}
+
+
+def test_a_merge_adds_shares_and_leaves_the_others_exactly(found, first):
+    before = found.shares
+    found.rename({3: "Kept"})
+    found.merge([3, 1])
+    assert found.topics.topic.tolist() == found.themes().index.tolist() == [0, 1, 2, 4]
+    assert found.names == {1: "Kept"}
+    assert_frame_equal(found.shares, before.assign(topic_1=before.topic_1 + before.topic_3).drop(columns="topic_3"))
+    assert list(found.shares_over_time)[1:] == list(found.shares_by_group)[1:] == list(found.shares)
+    assert_frame_equal(found.apply(first), found.documents)
+    assert found.model.components_.shape == (4, len(found.words))
+
+
+def test_a_drop_scales_the_other_shares_up(found, first):
+    rest = found.shares.drop(columns="topic_2")
+    found.drop([2])
+    assert_frame_equal(found.shares, rest.div(rest.sum(axis=1), axis=0))
+    assert_frame_equal(found.apply(first), found.documents)
+
+
+def test_a_split_brings_back_two_merged_topics_under_a_new_number(small):
+    found = fit_topics(small.counts, vocab=[f"w{n}" for n in range(400)], topics=5)
+    before, topics = found.shares, found.model.components_
+    found.merge([1, 3])
+    found.split(1)
+    assert found.topics.topic.tolist() == [0, 1, 2, 4, 5]
+    assert found.topics.share[1] >= found.topics.share[4]
+    assert_frame_equal(found.shares.iloc[:, [0, 2, 3]], before.iloc[:, [0, 2, 4]], check_exact=True)
+    np.testing.assert_allclose(found.shares.topic_1 + found.shares.topic_5, before.topic_1 + before.topic_3, atol=1e-6)
+    assert np.corrcoef(topics[[1, 3]], found.model.components_)[:2, 2:].max(axis=1).min() > 0.995
+    assert np.corrcoef(before.T.iloc[[1, 3]], found.shares.T)[:2, 2:].max(axis=1).min() > 0.995
+
+
+def test_edits_are_saved_survive_an_update_and_are_undone_one_by_one(found, first, write, tmp_path):
+    fitted, was = found.shares, subjects(found)
+    found.merge([0, 1])
+    found.split(0)
+    found.drop(2)
+    found.rename({5: "Part"})
+    edited, later = found.shares, write(150, [*FIVE, "moon"], seed=1, year=2022, team="a")
+    found.save(tmp_path)
+    found = open_analysis(tmp_path)
+    assert_frame_equal(found.shares, edited)
+    found.update(later)
+    now = subjects(found)
+    assert (list(now), now[6], now[0] | now[5], found.names) == (
+        [0, 3, 4, 5, 6],
+        {"moon"},
+        was[0] | was[1],
+        {5: "Part"},
+    )
+    assert_frame_equal(found.shares.iloc[:200, :4], edited)
+    assert found.shares.topic_6.iloc[:200].isna().all()
+    assert_frame_equal(found.apply(later), found.documents[200:].reset_index(drop=True))
+    for _ in range(4):
+        found.undo()
+    assert subjects(found) == was | {6: {"moon"}}
+    assert_frame_equal(found.shares.iloc[:200, :5], fitted)
+    with pytest.raises(ValueError, match="no edit to undo"):
+        found.undo()
+
+
+def test_a_topic_that_an_update_added_can_be_merged_and_split(found, write, tmp_path):
+    found.update(write(150, ["moon", "star", "farm"], seed=1, year=2022, team="a"))
+    found.merge([5, 6])
+    found.split(5)
+    assert subjects(found)[5] | subjects(found)[7] == {"moon", "star"}
+    assert found.shares.topic_7.isna().sum() == 200
+    found.merge([0, 7])
+    assert found.shares.topic_0.notna().all()
+    np.testing.assert_allclose(found.shares.sum(axis=1), 1, atol=1e-5)
+    found.save(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ({"names": {0: "Fine", 9: "x"}}, "no topic 9"),
+        ({"names": {0: " "}}, "must be some text"),
+        ({"names": {0: 3}}, "must be some text"),
+        ({"names": {1.5: "x"}}, "number or its name"),
+        ({"names": ["x"]}, "as a dictionary"),
+        ({"merges": [[1, 1]]}, "two different topics"),
+        ({"merges": [[1, "Nothing"]]}, "No topic is named 'Nothing'"),
+        ({"merges": [[1, 2]], "drops": [2]}, "merged into topic 1"),
+        ({"splits": {1: 1}}, "at least 2"),
+        ({"splits": {1: 100}}, "too few for 100 parts"),
+        ({"drops": range(5)}, "every topic"),
+        ({"drops": [-1]}, "no topic -1"),
+        ({}, "nothing to edit"),
+    ],
+)
+def test_a_wrong_edit_says_why_and_changes_nothing(found, edit, message):
+    before = found.topics
+    with pytest.raises(ValueError, match=message):
+        found.edit(**edit)
+    assert_frame_equal(found.topics, before)
+
+
+def test_names_stay_text_everywhere(found, tmp_path):
+    name = '=1+1 <img src=x> "$a_b^$"'
+    found.rename({2: name})
+    found.save(tmp_path)
+    assert open_analysis(tmp_path).topics.name[2] == name
+    assert pd.read_csv(tmp_path / "topics.csv").name[2] == f"'{name}"
+    assert "&lt;img src=x&gt;" in found._repr_html_()
+    assert "<img src=x>" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+    found.rename({name: None})
+    assert found.names == {}
+
+
+@pytest.mark.parametrize("kind", ["topic_model", "sdm", "dm", "sddm"])
+def test_a_model_of_format_1_takes_every_edit_but_a_split(root, tmp_path, write, kind):
+    shutil.copy(root / "tests" / "models" / f"command_{kind}.format1.zip", tmp_path / "model.zip")
+    found = open_analysis(tmp_path)
+    before = found.shares
+    for refused in (lambda: found.split(0), found.stability):
+        with pytest.raises(ValueError, match="format 1"):
+            refused()
+    found.edit(names={2: "Both"}, merges=[[1, 2]])
+    found.save(tmp_path, force=True)
+    found = open_analysis(tmp_path)
+    np.testing.assert_allclose(found.shares.topic_1, before.topic_1 + before.topic_2, atol=1e-6)
+    found.update(write(120, ["farm", "moon"], seed=1, year=2022, team="a"))
+    found.drop(0)
+    found.save(tmp_path, force=True)
+    assert (found.topics.topic.tolist(), found.names) == ([1, 3], {1: "Both"})
