@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from polytopic import open_analysis
+
 
 @pytest.fixture
 def fitted(run, write):
@@ -21,6 +23,10 @@ def test_edits_show_in_every_file_and_one_undo_takes_back_a_command(run, table, 
     assert topics.stability.isna().tolist() == [False, True]
     assert "Joined" in Path("model/report.html").read_text(encoding="utf-8")
     assert run("edit model --split 1").out.count("(new)") == 1
+    assert (open_analysis("model").examples.text == "").any()
+    run("update model docs.csv")
+    examples, texts = open_analysis("model").examples, table("docs.csv").set_index("id").text
+    assert examples.text.tolist() == texts[examples.id].tolist()
     run("apply model docs.csv --out new.csv")
     assert list(table("new.csv")) == list(table("model/documents.csv")) == ["id", "topic_0", "topic_1", "topic_4"]
     run("edit model --undo")

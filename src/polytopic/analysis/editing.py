@@ -13,10 +13,13 @@ from scipy import sparse
 
 from polytopic._progress import stage
 from polytopic._warnings import quiet
-from polytopic.analysis.blocks import rows_to_fit
+from polytopic.analysis.blocks import joined, rows_to_fit
 from polytopic.analysis.edited import edited_model
 from polytopic.analysis.edits import Edit, checked_name
+from polytopic.analysis.excerpts import excerpts
+from polytopic.analysis.repeats import fingerprints_of
 from polytopic.analysis.state import State
+from polytopic.corpus.documents import Documents
 from polytopic.corpus.files import fault, read_lines
 from polytopic.likelihood.pruning import merging
 from polytopic.matching.pooled import shares_of
@@ -36,7 +39,7 @@ def with_edits(state: State, names: Any, merges: Iterable[Any], splits: Mapping[
         Edit("rename", [number_of(state, topic)], None if name is None else checked_name(name))
         for topic, name in (names or {}).items()
     ]
-    step += [Edit("merge", topics) for topics in _joined([numbers_of(state, topics) for topics in merges])]
+    step += [Edit("merge", topics) for topics in _united([numbers_of(state, topics) for topics in merges])]
     state = replace(state, edits=replace(state.edits, steps=[*state.edits.steps, step]))
     for topic, parts in splits.items():
         state = _split(state, number_of(state, topic), parts)
@@ -51,7 +54,33 @@ def with_edits(state: State, names: Any, merges: Iterable[Any], splits: Mapping[
 def undone(state: State) -> State:
     if not state.edits.steps:
         raise ValueError("There is no edit to undo.")
-    return replace(state, edits=replace(state.edits, steps=state.edits.steps[:-1]), excerpts={})
+    return replace(state, edits=replace(state.edits, steps=state.edits.steps[:-1]))
+
+
+def with_excerpts(state: State, documents: Documents) -> State:
+    """Give the examples of splits their excerpts, where their texts are among these `documents`."""
+    if all(edit.kind != "split" for edit in state.edits.all):
+        return state
+    rows = {fingerprint: row for row, fingerprint in enumerate(fingerprints_of(documents).tolist())}
+    fingerprints = joined(state.blocks, "fingerprints")
+    blank = [
+        (place, one.document, rows[fingerprints[one.document]])
+        for place, own in enumerate(state.shown_examples)
+        for one in own
+        if not one.text and fingerprints[one.document] in rows
+    ]
+    if not blank:
+        return state
+    places, numbers, given = zip(*blank, strict=True)
+    _, counted = state.rules.count(documents.take(np.array(given)), False, state.threads)
+    model, _ = edited_model(state.edits, state.topics.latest, dropped=False)
+    shares, lengths = shares_of(model, counted.counts, state.threads)
+    best = [(k, int(np.argmax(shares[:, k] * lengths * (counted.owners == n)))) for n, k in enumerate(places)]
+    texts = dict(zip(numbers, excerpts(counted, state.rules, state.word_counts, best), strict=True))
+    shown = {one.document for own in state.shown_examples for one in own}
+    return replace(
+        state, excerpts={number: text for number, text in (state.excerpts | texts).items() if number in shown}
+    )
 
 
 def number_of(state: State, topic: Any) -> int:
@@ -92,7 +121,7 @@ def read_edits(path: Path) -> tuple[dict[str, Any], list[list[Any]]]:
     raise ValueError(f"{path} is not a file of edits, which has the form {_FORM}.")
 
 
-def _joined(merges: list[list[int]]) -> list[list[int]]:
+def _united(merges: list[list[int]]) -> list[list[int]]:
     groups: list[set[int]] = []
     for topics in map(set, merges):
         if len(topics) < 2:

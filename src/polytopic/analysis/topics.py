@@ -14,6 +14,7 @@ from polytopic._files import replacing
 from polytopic._options import option
 from polytopic.analysis import labels, pipeline, words
 from polytopic.analysis.blocks import Block, joined
+from polytopic.analysis.editing import with_excerpts
 from polytopic.analysis.export import write_frame
 from polytopic.analysis.folder import Seen, Writers, write_folder
 from polytopic.analysis.keywords import read_keywords
@@ -197,6 +198,15 @@ class TopicAnalysis(Steering):
         return {number: name for number, name in zip(self._state.numbers, self._state.names, strict=True) if name}
 
     @property
+    def examples(self) -> pd.DataFrame:
+        """Up to five documents for each `topic`: the `id` and a `text` cut from it. After a split, a text may be blank
+        until `update` is given that document again."""
+        state, ids = self._state, joined(self._state.blocks, "ids")
+        listed = zip(state.numbers, state.shown_examples, strict=True)
+        rows = [(number, ids[one.document], one.text) for number, own in listed for one in own]
+        return pd.DataFrame(rows, columns=["topic", "id", "text"])
+
+    @property
     def documents(self) -> pd.DataFrame:
         """A row for each document, in order: its `id`, any kept columns, and its shares as `topic_0` and so on."""
         return pd.DataFrame(self._document_columns(self._state.blocks, self._state.shares.values))
@@ -304,7 +314,7 @@ class TopicAnalysis(Steering):
         before = replace(self._state, threads=threads)
         batch = read_later(source, Reading(**reading), before.settings, before.rules.words, date_order, skip_bad_dates)
         after = pipeline.add_batch(before, *batch)
-        self._become(after.rescored() if rescore else after)
+        self._become(with_excerpts(after.rescored() if rescore else after, batch[0]))
         return len(after.periods) - len(before.periods)
 
     def apply(

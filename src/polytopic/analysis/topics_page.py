@@ -151,6 +151,11 @@ def _method(state: State) -> list[str]:
         f"The model has {_counted(len(state.word_counts), 'topic')}"
     )
     fit += f", after {_counted(n_updates, 'update')} with later documents." if n_updates else "."
+    for name, columns in (state.topics.latest.keywords or {}).items():
+        listed = ", ".join(state.rules.words[column].replace("_", " ") for column in columns)
+        fit += f" The topic “{name}” was guided by keywords ({listed})."
+    if edits := state.edits.describe():
+        fit += f" After the fit, {'; '.join(edits)}."
     figures = (
         "A topic's share of a set of documents is the mean of its shares of them. Its 95% interval is Jeffreys's, with "
         "the effective sample size of Korn and Graubard (1998); intervals of differences follow Newcombe (1998), and a "

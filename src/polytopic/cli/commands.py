@@ -126,8 +126,8 @@ def update(
         _check_out(folder, True, source, vocab, metadata)
         with locked(folder):
             analysis = opened_topics(folder, "updated")
-            known = analysis.summary()["topic"]
-            if changed := analysis.update(source, **keywords) or rescore:
+            known, examples = analysis.summary()["topic"], analysis.examples
+            if changed := analysis.update(source, **keywords) or rescore or not examples.equals(analysis.examples):
                 analysis.save(folder, force=True)
     if changed:
         show_topics(analysis, folder, known)
