@@ -16,7 +16,7 @@ def subjects_of(topics):
 def test_fit_writes_the_model_the_report_and_both_tables(run, table, write):
     result = run("fit a.csv --out out", a=(frame := write(90)))
     topics, documents = table("out/topics.csv"), table("out/documents.csv")
-    assert topics.columns.tolist() == ["topic", "share", "words", "theme"]
+    assert topics.columns.tolist() == ["topic", "share", "words", "name", "theme"]
     assert documents.columns.tolist() == ["id", "topic_0", "topic_1", "topic_2"]
     assert documents.id.tolist() == frame.id.tolist()
     main = documents.filter(like="topic").to_numpy().argmax(axis=1)
