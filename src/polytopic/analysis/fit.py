@@ -21,7 +21,7 @@ from polytopic.matching.pooled import with_topics, word_counter
 from polytopic.matching.prior import Prior, calibrated
 from polytopic.matching.sphere import to_sphere
 from polytopic.matching.vocabulary import padded
-from polytopic.topics._keywords import no_subject
+from polytopic.topics._keywords import AS_RICH, no_subject
 from polytopic.topics.topic_model import TopicModel
 
 MIN_TO_LEARN = 20  # Documents or passages in an update.
@@ -73,7 +73,7 @@ def first_topics(
         model.keywords = {name: keywords[name] for name in model.keyword_topics_} or None  # The first topics' names.
         topics = Topics([model], _tokens(counts, model), 0)
         is_open = n_topics is None and resolution >= 1
-        if is_open and (subjects := small_subjects(model, counts, owners, threads)):
+        if is_open and (subjects := _unnamed(small_subjects(model, counts, owners, threads), model)):
             # The old topics give back what they took from these rows, and learn from them again beside the new ones.
             rows = counts[np.unique(np.concatenate([subject.rows for subject in subjects]))]
             others = np.maximum(topics.word_counts - word_counter(model)(rows), 0)
@@ -94,7 +94,7 @@ def updated_topics(
     """
     model, tokens = topics.latest, _tokens(counts, topics.latest)
     with stage("Finding topics"):
-        subjects = new_subjects(model, counts[-n_new:], owners[-n_new:], threads)
+        subjects = _unnamed(new_subjects(model, counts[-n_new:], owners[-n_new:], threads), model)
         if not subjects and tokens < topics.tokens:
             widened = with_topics(model, padded(model.components_, counts.shape[1]), model.doc_topic_prior_)
             return replace(topics, models=[*topics.models[:-1], widened])
@@ -105,6 +105,18 @@ def updated_topics(
 
 def _tokens(counts: sparse.csr_array, model: TopicModel) -> float:
     return float(counts.data.sum(dtype=np.float64) / model.token_size_)
+
+
+def _unnamed(subjects: list[Subject], model: TopicModel) -> list[Subject]:
+    """Without those that are as rich in a list's keywords as its topic is: the user has made them parts of that."""
+    lists = [
+        (columns, model.components_[row, columns].sum()) for row, columns in enumerate((model.keywords or {}).values())
+    ]
+    return [
+        one
+        for one in subjects
+        if all(one.word_counts[columns].sum() < AS_RICH * rate * one.word_counts.sum() for columns, rate in lists)
+    ]
 
 
 def _unmatched(subjects: list[Subject], past: np.ndarray) -> list[Subject]:

@@ -17,7 +17,7 @@ _ABOUT = 1 / 30  # A document is wholly about a list once this part of its token
 _COMMON = 0.5  # So much of the corpus's own frequencies is taken out of a seed.
 _MEMORY = 0.5  # What a seed goes on weighing in EM, so that its topic does not drift to a larger subject.
 _BACKGROUND = 0.02
-_SAME, _AS_RICH = 0.6, 0.5  # A topic is a seed's own subject at this cosine, or this part of its rate of keywords.
+_SAME, AS_RICH = 0.6, 0.5  # A topic is a seed's own subject at this cosine, or this part of its rate of keywords.
 _LEADING, _PROMINENT = 10, 50  # Ranks among a topic's words.
 _HOME = 0.3  # Of a word's tokens, beyond the part that a topic's size would give it.
 _COMPANIONS, _CHANCE = 2, 0.05
@@ -64,7 +64,7 @@ def guide(
             replaced = linear_sum_assignment(likeness, maximize=True)[1]
         else:
             rates = lists[chosen] @ normalize(unguided.counts, "l1").T
-            as_rich = rates > _AS_RICH * np.sum(normalize(seeds, "l1") * lists, axis=1, keepdims=True)[chosen]
+            as_rich = rates > AS_RICH * np.sum(normalize(seeds, "l1") * lists, axis=1, keepdims=True)[chosen]
             replaced = np.any((likeness > _SAME) | as_rich | (lists[chosen] @ homes.T), axis=0)
         start = np.vstack([seeds[chosen], others := np.delete(unguided.counts, replaced, axis=0)])
         memory = np.pad(_MEMORY * (seeds + lists * totals)[chosen], ((0, len(others)), (0, 0)))
