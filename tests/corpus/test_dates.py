@@ -34,6 +34,7 @@ def labels(cells, period="day", order=None, skip_bad=False):
         ["Thu Mar 04 10:00:00 +0000 2021", "2021-12-25T00:10+01:00[Europe/Paris]"],
         ["4. März 2021 um 10:30 Uhr", "Samstag, 25. Dez. 2021"],
         ["4 de marzo de 2021", "25 декабря 2021 г."],
+        ["04/Mar/2021:10:00:00 +0000", "25DEC2021:10:00:00"],
         ["4 Mart 2021", "25 Aralık 2021"],
     ],
 )
@@ -49,7 +50,7 @@ def test_an_ambiguous_date_names_the_option_that_settles_it():
     assert labels(cells, order="mdy")[1] == "2021-03-04"
 
 
-@pytest.mark.parametrize("bad", ["soon", "2021-13-45", "March 4", "3.5"])
+@pytest.mark.parametrize("bad", ["soon", "2021-13-45", "March 4", "March 14", "3.5"])
 def test_an_unreadable_date_is_named_or_left_undated(bad):
     with pytest.raises(ValueError, match=f"line 3: '{bad}' is not a date.*skip_bad_dates=True"):
         labels(["2021-03-04", bad])
@@ -98,6 +99,13 @@ def test_old_dates_as_pandas_writes_them_in_json(days, unit):
 def test_a_stray_value_among_unix_times_is_named(stray):
     with pytest.raises(ValueError, match=f"line 4: '{stray}' is not a date"):
         labels(["1614859200", "1640433600", stray])
+
+
+@pytest.mark.parametrize(
+    "cell", ["2021-03-04 10:30 PM", "4. März 2021 um 22:30", "March 4, 2021 10pm", "20210304T2230"]
+)
+def test_the_hour_is_kept_in_every_spelling(cell):
+    assert labels([cell], period="hour") == ["2021-03-04 22:00"]
 
 
 def test_a_month_is_read_in_the_language_of_its_column_and_is_no_time_zone():

@@ -1,10 +1,13 @@
+import multiprocessing
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
+from polytopic import fit_topics
 from polytopic._options import as_flags
 from polytopic.corpus.documents import Reading, read_documents
 
@@ -15,7 +18,7 @@ def read(source, **reading):
 
 @pytest.mark.parametrize(
     "text",
-    ["one long text", "word " * 500, "Either/or, she said, and left.", "two\nlines", "图书馆里有很多书", "a\0 b"],
+    ["one long text", "word " * 500, "Either/or, she said, and left.", "two\nlines", "图书馆里有很多书", "a\0 b", ""],
 )
 def test_a_string_that_is_no_path_is_one_document(text):
     assert read(text).cells == {"text": [text]}
@@ -63,12 +66,50 @@ def test_lists_of_tokens_are_kept_but_lists_of_sentences_are_texts(wrap):
     assert read(wrap([["This is one sentence.", "And here is another."]])).tokens is None
 
 
+@pytest.mark.parametrize("wrap", [lambda frame: frame.to_records(), lambda frame: frame.to_numpy(str)])
+def test_an_array_of_texts_with_columns_is_a_table(wrap):
+    assert read(wrap(pd.DataFrame({"text": ["a b", "c d"]}))).cells == {"text": ["a b", "c d"]}
+
+
+def test_groups_may_be_a_dictionary_or_a_frame_of_one_column_and_nothing_wider():
+    texts, frame = {"a": "one text", "b": "another"}, pd.DataFrame({"team": ["x", "y"]}, index=["a", "b"])
+    assert (
+        read(texts, group={"a": "x", "b": "y"}).cells["group"] == read(texts, group=frame).cells["group"] == ["x", "y"]
+    )
+    for wrong in (3, frame.assign(more=1)):
+        with pytest.raises(ValueError, match="group= takes a column's name, or a value for each document"):
+            read(texts, group=wrong)
+
+
+def test_metadata_with_the_ids_in_another_order_gets_a_warning():
+    frame = pd.DataFrame({"id": ["a", "b"], "text": ["a b", "c d"]})
+    with pytest.warns(UserWarning, match="in another order"):
+        read(frame, metadata={"id": ["b", "a"], "team": ["y", "x"]}, group="team")
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_is_told_to_use_spawn_and_does_not_hang():
+    read(["a b"])
+    with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(RuntimeError, match="spawn"):
+        pool.apply_async(fit_topics, (["a b", "c d"],)).get(timeout=60)
+
+
 def test_a_models_kept_columns_are_taken_where_the_input_has_them():
     frame = pd.DataFrame({"text": ["a b"], "title": ["T"]})
     assert read_documents(frame, Reading(), {}, usual_kept=["title", "gone"]).kept == {"title": ["T"]}
 
 
-@pytest.mark.parametrize(("source", "message"), [(7, "not int"), (None, "not NoneType"), ([], "has no documents")])
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (7, "not int"),
+        (None, "not NoneType"),
+        ([], "has no documents"),
+        ([Path("a.txt")], "Give the folder"),
+        ([[("pear", 2)]], "word's number, count"),
+    ],
+)
 def test_what_holds_no_documents_is_refused(source, message):
     with pytest.raises(ValueError, match=message):
         read(source)

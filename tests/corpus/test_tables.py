@@ -57,6 +57,8 @@ SAVED = {
     "joined exports": as_csv([NAMES, *ROWS[:2], NAMES, *ROWS[2:]]),
     "joined exports with their marks": b"".join(as_csv([NAMES, *p]).encode("utf-8-sig") for p in (ROWS[:2], ROWS[2:])),
     "survey": as_csv([NAMES, ["Id", "When?", "Why, would you say?"], ['{"ImportId":"QID1"}'] * 3, *ROWS]),
+    "older survey": as_csv([NAMES, ["Id", "When?", "Why?"], ["{'ImportId': 'QID1'}"] * 3, *ROWS]),
+    "survey of closed questions": as_csv([NAMES, ["", "Response", "Response"], *ROWS]),
     "survey with a second header": as_csv([NAMES, ["", "", "Open-Ended Response"], *ROWS]),
     "gzip": gzip.compress(CLEAN.encode()),
 }
@@ -264,6 +266,55 @@ def test_stray_quotation_marks_in_different_blocks_swallow_no_rows(tmp_path, mon
         read(tmp_path, content.replace("\t", ","))
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "last"),
+    [
+        ("text", "{1}", 300),
+        ("id;text", "{0};{1}", 6),
+        ("text,id", "{1},{0}", 300),
+        ("id, text", "{0}, {1}", 300),
+        ("id,text,team", "{0},{1},", 300),
+    ],
+)
+def test_rows_between_two_stray_quotation_marks_are_never_lost_in_silence(tmp_path, header, row, last):
+    texts = [f"some text {number}" for number in range(400)]
+    texts[5], texts[last] = '"It began', 'and so it ended"'
+    with pytest.warns(UserWarning, match="line 7: a quotation mark opens a cell"):
+        read(tmp_path, "\n".join([header, *(row.format(*pair) for pair in enumerate(texts))]) + "\n")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_letter_in_a_cell_is_not_taken_for_rows(tmp_path):
+    rows = [["1", "Dear Sir\nThanks, and goodbye\nYours, Ann"], ["2", "one line"]]
+    assert read(tmp_path, as_csv([["id", "text"], *rows]))["text"] == [text for _, text in rows]
+
+
+RECORDS = [{"id": name, "text": text} for name, text in zip("012", LONG, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(RECORDS, indent=1),
+        "".join(json.dumps(record, indent=1) + "\n" for record in RECORDS),
+        json.dumps({"response": {"found": 3, "docs": RECORDS}}, indent=1),
+        json.dumps({"data": RECORDS, "errors": [{"code": 1}] * 9}),
+        pd.Series(LONG).to_json(),
+    ],
+    ids=["array", "in a row", "wrapped twice", "beside another list", "series"],
+)
+def test_json_as_programs_write_it_in_blocks_of_any_size(tmp_path, monkeypatch, content):
+    for block in (20, 10**6):
+        monkeypatch.setattr(files, "BLOCK_BYTES", block)
+        assert read(tmp_path, content, "a.json") == {"id": list("012"), "text": LONG}
+        with pytest.raises(ValueError, match=r"a\.json, line \d+: .*cut off"):
+            read(tmp_path, content.strip()[:-1], "a.json")
+
+
+def test_a_lone_json_record_is_not_taken_for_a_wrapper(tmp_path):
+    assert read(tmp_path, '{"text": "a b", "tags": [{"x": 1}, {"x": 2}]}', "a.jsonl")["text"] == ["a b"]
+
+
 def test_a_tab_separated_pipe_is_read_once(tmp_path):
     source, sink = os.pipe()
     os.write(sink, b'id\ttext\na\t"one\nb\ttwo"\n')
@@ -280,6 +331,28 @@ def test_a_stray_byte_is_replaced_and_named(tmp_path, monkeypatch, encoding, blo
     with pytest.warns(UserWarning, match="line 4: a byte is not UTF-8"):
         texts = read(tmp_path, content, encoding=encoding)["text"]
     assert texts == [text.replace("Deux", "De�ux") for text in CELLS["text"]]
+
+
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize(
+    ("encoding", "text", "stray"),
+    [
+        ("cp1252", "Ein schöner Tag für die Bären", b"\x81"),
+        ("cp1251", "Сегодня я читал книгу в библиотеке", b"\x98"),
+        ("cp932", "今日は図書館で本を読みました。", b"\x81"),
+    ],
+)
+def test_a_stray_byte_garbles_no_older_encoding_either(tmp_path, encoding, text, stray, named):
+    content = (f"{text}\n" * 9).encode(encoding)
+    with pytest.warns(UserWarning, match="line 10: a byte is not"):
+        texts = read(tmp_path, content + stray + b"\n" + content, "a.txt", encoding=encoding if named else None)["text"]
+    assert texts == [text] * 9 + ["�"] + [text] * 9
+
+
+def test_exports_in_two_encodings_that_were_joined_are_named(tmp_path):
+    content = "Ein schöner Tag für die Bären\n" * 9
+    with pytest.warns(UserWarning, match="mixes UTF-8 with"):
+        read(tmp_path, content.encode() + content.encode("cp1252") * 2, "a.txt")
 
 
 def test_accents_far_into_a_windows_file_are_read(tmp_path, monkeypatch):

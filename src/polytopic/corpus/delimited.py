@@ -60,7 +60,7 @@ def _cells(blocks: Iterable[bytes], line: int, layout: Layout, separator: str, q
         cells = pl.read_csv(header + rows if quoted else header.replace(b'"', b"") + rows, **options)
         spans = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)) + 1).to_series()
         cells = cells.with_columns(line=line + spans.cum_sum().cast(pl.Int64) - spans)
-        _warn_of_swallowed_rows(cells.filter(spans > 2), layout, separator)
+        _warn_of_swallowed_rows(cells, spans, layout, separator)
         yield cells
         line += int(spans.sum())
         if not rest and not block.endswith((b"\n", b'"')):
@@ -98,24 +98,32 @@ def _regular(text: bytes, line: int, layout: Layout, separator: str, quoted: boo
     return b"".join([*parts, text[start:]]), b""
 
 
-def _warn_of_swallowed_rows(cells: pl.DataFrame, layout: Layout, separator: str) -> None:
-    """Two stray quotation marks make one valid cell of all the rows between them. Prose has a space after a comma."""
-    if (width := len(layout.first)) > 1 and len(cells):
-        mark = rf"\x{ord(separator):02x}"
-        row = rf"[^{mark}\n]*{mark}(?:[^{mark}\n]*{mark}){{{min(width, 20) - 2}}}[^\s].*\n"
-        suspects = cells.filter(pl.any_horizontal(pl.col(pl.String).str.contains(rf"\A.*\n{row}(?:{row}|.*\z)")))
-        if len(suspects):
-            warnings.warn(
-                f"{layout.source}, line {suspects[0, 'line']}: a quotation mark opens a cell whose lines look like "
-                "rows. They are read as one. If they are rows, remove the quotation mark.",
-                stacklevel=2,
-            )
+def _warn_of_swallowed_rows(cells: pl.DataFrame, spans: pl.Series, layout: Layout, separator: str) -> None:
+    """Two stray quotation marks make one valid cell of all the rows between them.
+
+    Its lines then have as many separators as rows have, without the space that follows a comma in prose. Where rows
+    have no separators, the only sign is a tall cell among cells of one line.
+    """
+    texts, width = pl.col(pl.String), len(layout.first)
+    if width == 1:
+        suspects = cells.filter((spans > 10) & ((spans > 1).sum() <= len(spans) / 20))
+    else:
+        is_prose = pl.any_horizontal(texts.str.contains(rf"\D\x{ord(separator):02x} ")).fill_null(False)
+        marks = pl.sum_horizontal(texts.str.count_matches(separator, literal=True))
+        lines = pl.sum_horizontal(texts.str.count_matches(r"\n[^\n]|\n\z"))
+        suspects = cells.filter(spans > 1).filter(~is_prose).filter((marks / lines / (width - 1)).is_between(0.9, 1.1))
+    if len(suspects):
+        warnings.warn(
+            f"{layout.source}, line {suspects[0, 'line']}: a quotation mark opens a cell whose lines look like rows. "
+            "They are read as one. If they are rows, remove the quotation mark.",
+            stacklevel=2,
+        )
 
 
 def _keeps_quoting(blocks: Iterable[bytes]) -> bool:
     """Spreadsheets quote tab-separated cells as in CSV. Other programs do not, and a quotation mark is just text:
     then the quoting breaks, or a cell swallows whole rows from lines that all have as many tabs."""
-    tabs, is_ended = set(), True
+    tabs, is_ended, swallows = set(), True, False
 
     def lines() -> Iterator[bytes]:
         nonlocal is_ended
@@ -125,7 +133,10 @@ def _keeps_quoting(blocks: Iterable[bytes]) -> bool:
             yield line
 
     try:
-        swallows = sum("\t" in cell and "\n" in cell for row in _reader(lines(), "\t", strict=True) for cell in row)
+        for cell in (cell for row in _reader(lines(), "\t", strict=True) for cell in row if "\n" in cell):
+            if "\t" not in cell:
+                return True  # Only quoting explains such a cell.
+            swallows = True
     except csv.Error as error:
         return _CUT_OFF in str(error) and not is_ended
     return not swallows or len(tabs) > 1
@@ -152,7 +163,7 @@ def _sample(text: bytes, separator: str, quoted: bool = True) -> list[Row]:
 def _fit(text: bytes, separator: str, wanted: Collection[str]) -> tuple[bool, bool, float]:
     """Whether the names turn up; whether there are columns; and the share of rows as wide as the header.
 
-    `csv.Sniffer` knows nothing of titles or of the names, and in prose it often picks a letter or the space.
+    `csv.Sniffer` fails below a title or on a blank row, and both it and CleverCSV split a lone column of prose.
     """
     rows = [row for _, row in _sample(text, separator) if filled(row)]
     header = named_row(rows, wanted)

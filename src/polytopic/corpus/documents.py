@@ -20,7 +20,7 @@ from polytopic.corpus.files import Where
 from polytopic.corpus.formats import COUNT_FORMATS, format_of, table_blocks
 from polytopic.corpus.header import TEXT_NAMES
 from polytopic.corpus.matrices import checked_counts, read_counts
-from polytopic.corpus.sources import blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
+from polytopic.corpus.sources import as_column, blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
 from polytopic.corpus.table import BLOCK_ROWS, Table, Tokens, as_cells, joined
 
 ROLES = ("text", "id", "time", "group")
@@ -100,6 +100,8 @@ def read_documents(
     other. `usual_words` are its words, for counts that come without any."""
     refuse_after_fork()
     source, keep = in_plain_form(source), [reading.keep] if isinstance(reading.keep, str) else reading.keep
+    given = {role: getattr(reading, role) for role in ROLES if role not in reading.names}
+    given = {role: as_column(values, role) for role, values in given.items() if values is not None}
     wanted = [*(usual | reading.names).values(), *keep, *usual_kept]
     with stage("Reading"):
         counts, words = _counts_of(source, reading, usual_words)
@@ -115,18 +117,19 @@ def read_documents(
         if size == 0:
             raise ValueError(f"{name} has no documents.")
         if reading.metadata is not None:
-            metadata = as_table(reading.metadata, Reading(encoding=reading.encoding), wanted or ["id"])
+            blocks = _blocks(in_plain_form(reading.metadata), Reading(encoding=reading.encoding), wanted or ["id"])
+            metadata = joined(blocks, None if tables and tables[0].unit == "file" else [*wanted, "id"])
             tables.insert(0, _lined_up(metadata, tables[0] if tables else None, name, size))
 
     cells: dict[str, Sequence[str]] = {}
     names, where = {}, lambda row: f"{name}, document {row + 1}"
     for role in ROLES[counts is not None :]:
-        given = getattr(reading, role)
-        if given is not None and not isinstance(given, str):
-            cells[role] = as_cells(given)
+        holders = tables[-1:] if role == "text" else tables
+        if role in given:
+            cells[role] = as_cells(given[role])
             if len(cells[role]) != size:
                 raise ValueError(f"{name} has {size} documents, but there are {len(cells[role])} {role}s.")
-        elif found := _column_for(role, given, usual.get(role), tables[-1:] if role == "text" else tables, name):
+        elif found := _column_for(role, reading.names.get(role), usual.get(role), holders, name):
             table, names[role] = found
             cells[role], where = table.columns[names[role]], table.where if role == "time" else where
     tokens = _tokens_in(cells.get("text", []))
@@ -138,7 +141,8 @@ def read_documents(
     carried = [_column_for("keep", None, column, tables, name) for column in usual_kept]
     carried += [_column_for("keep", column, None, tables, name) for column in keep]
     kept = {column: list(table.columns[column]) for table, column in filter(None, carried)}
-    return Documents(name, size, where, cells, names, counts, words, kept, _index_of(source, reading), tokens)
+    index = _index_of({"": source, **given, "metadata": reading.metadata})
+    return Documents(name, size, where, cells, names, counts, words, kept, index, tokens)
 
 
 def _blocks(source: Any, reading: Reading, wanted: Sequence[str]) -> Iterator[Table]:
@@ -210,14 +214,13 @@ def _tokens_in(texts: Sequence[str]) -> list[list[str]] | None:
     return tokens if is_short else None
 
 
-def _index_of(source: Any, reading: Reading) -> pd.Index | None:
-    """That of the pandas object given. Series beside it are matched by position, which pandas would not do."""
-    given = {"": source} | {role: getattr(reading, role) for role in ROLES}
+def _index_of(given: dict[str, Any]) -> pd.Index | None:
+    """That of the documents, whose key is empty. Series beside them are matched by position, unlike in pandas."""
     indexes = {role: value.index for role, value in given.items() if isinstance(value, pd.DataFrame | pd.Series)}
     first = next(iter(indexes.values()), None)
     for role in (role for role, index in indexes.items() if not index.equals(first)):
         warnings.warn(
-            f"The indexes differ between the documents and the series given as {option(role)}. "
+            f"The indexes differ between the documents and what is given as {option(role)}. "
             "Their rows are matched by position, not by index.",
             stacklevel=3,
         )
@@ -229,6 +232,12 @@ def _lined_up(metadata: Table, files: Table | None, source: str, size: int) -> T
     if files is None or files.unit != "file":
         if len(metadata) != size:
             raise ValueError(f"{source} has {size} documents, but {metadata.source} has {len(metadata)} rows.")
+        ids = [list(table.columns[name]) for table in (metadata, files) if table and (name := table.find("id"))]
+        if len(ids) == 2 and ids[0] != ids[1] and set(ids[0]) == set(ids[1]):
+            warnings.warn(
+                f"{metadata.source} has the ids of {source} in another order. Their rows are matched by position.",
+                stacklevel=3,
+            )
         return metadata
     paths = [PurePosixPath(name) for name in files.columns["id"]]
     spellings = [(str(path), path.name, str(path.with_suffix("")), path.stem) for path in paths]

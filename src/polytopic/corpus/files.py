@@ -6,10 +6,14 @@ import io
 import warnings
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import chardet
+import numpy as np
 import polars as pl
 
 from polytopic._limits import LIMITS, check_size
@@ -62,12 +66,16 @@ def text_blocks(path: Path, encoding: str | None = None) -> Iterator[bytes]:
     """
     blocks = _blocks(path)
     for line, block in blocks:
-        if not _is_plain_utf8(block, encoding):  # Other encodings are told apart by all of the evidence.
+        if _is_plain_utf8(block, encoding):
+            block = block.removeprefix(codecs.BOM_UTF8)
+        elif path.is_file() and b"\0" not in block:
+            encoding = encoding or _guess_encoding(_lines_beyond_ascii(part for _, part in _blocks(path)), path)
+            block = as_utf8(block, path, encoding, line)
+        else:  # A pipe can be read only once, and in UTF-16 a block can end within a letter.
             block = as_utf8(b"".join([block, *(rest for _, rest in blocks)]), path, encoding, line)
-        block = block.removeprefix(codecs.BOM_UTF8)
-        lines = io.BytesIO(block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block)
+        lines = io.BytesIO(block)
         while part := lines.read(2 * BLOCK_BYTES) + lines.readline():
-            yield part
+            yield part.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in part else part
 
 
 def read_utf8(path: Path, encoding: str | None = None) -> bytes:
@@ -80,13 +88,15 @@ def as_utf8(content: bytes, name: object, encoding: str | None = None, first_lin
         return content.removeprefix(codecs.BOM_UTF8)
     used = encoding or _guess_encoding(content, name)
     try:
-        return content.decode(used).removeprefix("\ufeff").encode()
+        text = content.decode(used)
     except UnicodeDecodeError as error:
-        line = first_line + content.count(b"\n", 0, error.start)
-        if error.encoding != "utf-8" or not _is_nearly_utf8(content, allowed=1):
+        line = first_line + content[: error.start].decode(used, "replace").count("\n")
+        if not _nearly_fits(content, used, allowed=1 + len(content) // 10_000):
             raise ValueError(f"{name} is not in the encoding {used} (line {line}: {error.reason}).") from error
-        warnings.warn(f"{name}, line {line}: a byte is not UTF-8. It and any like it are replaced by �.", stacklevel=2)
-        return content.decode("utf-8-sig", "replace").encode()
+        cause = f"a byte is not {used.upper()}"
+        warnings.warn(f"{name}, line {line}: {cause}. It and any like it are replaced by �.", stacklevel=2)
+        text = content.decode(used, "replace")
+    return text.removeprefix("\ufeff").encode()
 
 
 def lines_of(text: bytes) -> Iterator[str]:
@@ -107,20 +117,29 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
 def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
     """The unpacked content in blocks of whole lines, each with the number of its first line."""
     check_size(path.stat().st_size, "bytes", path)
-    line, size, block = 1, 0, bytearray()
+    line, size = 1, 0
     with path.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MARK) else file
-        try:
-            while part := stream.read1(BLOCK_BYTES):
-                check_size(size := size + len(part), "bytes", f"{path}, unpacked,")
-                block += part
-                if len(block) >= BLOCK_BYTES and b"\n" in part:
-                    whole, _, block = block.rpartition(b"\n")
-                    yield line, b"".join([whole, b"\n"])
-                    line += whole.count(b"\n") + 1
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise fault(path, line + block.count(b"\n"), f"the file is cut off or damaged ({error})") from error
-    yield line, bytes(block)
+        while True:
+            parts, end = [], size + BLOCK_BYTES
+            try:
+                while part := stream.read1(end - size) if size < end else stream.readline(BLOCK_BYTES):
+                    parts.append(part)
+                    check_size(size := size + len(part), "bytes", f"{path}, unpacked,")
+                    if size > end and part.endswith(b"\n"):
+                        break
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                line += b"".join(parts).count(b"\n")
+                raise fault(path, line, f"the file is cut off or damaged ({error})") from error
+            if not parts:
+                return
+            yield line, (block := b"".join(parts))
+            line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))  # Faster than `bytes.count`.
+
+
+def _lines_beyond_ascii(blocks: Iterable[bytes]) -> bytes:
+    """The first of those lines, which are all that tells most encodings apart."""
+    return b"".join(islice((line for block in blocks for line in io.BytesIO(block) if not line.isascii()), 2000))
 
 
 def _is_plain_utf8(content: bytes, encoding: str | None) -> bool:
@@ -136,20 +155,33 @@ def _is_plain_utf8(content: bytes, encoding: str | None) -> bool:
     return b"\0" not in content
 
 
-def _is_nearly_utf8(content: bytes, allowed: int = 0) -> bool:
-    """Whether the stray bytes are no more than the letters beyond ASCII, which other encodings seldom form by luck."""
-    text = content.decode(errors="ignore")
-    return len(content) - len(text.encode()) <= max(allowed, len(text) - len(text.encode("ascii", "ignore")))
+def _nearly_fits(content: bytes, encoding: str, allowed: int = 0) -> bool:
+    """Whether the stray bytes are few beside the letters beyond ASCII. Luck seldom forms such a letter in UTF-8."""
+    text = content.decode(encoding, "ignore")
+    strays, letters = (
+        len(content.decode(encoding, "replace")) - len(text),
+        len(text) - len(text.encode("ascii", "ignore")),
+    )
+    return strays <= max(allowed, letters if encoding.lower().startswith("utf") else letters / 100)
 
 
 def _guess_encoding(content: bytes, name: object) -> str:
-    """chardet rules out UTF-8 for a single stray byte, and takes a log's colour codes for binary data."""
-    if content.count(0) <= len(content) / 100 and _is_nearly_utf8(content):
+    """chardet rules an encoding out for a single stray byte, so it is asked about parts of the text as well. It also
+    takes a log's control codes for binary data."""
+    if content.count(0) <= len(content) / 100 and _nearly_fits(content, "utf-8"):
         return "utf-8"
-    visible = content.replace(b"\x1b", b" ")
-    used = chardet.detect(visible, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
-    if used is None:
+    detect = partial(chardet.detect, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    content = content.translate(bytes.maketrans(b"\a\b\x1b", b"   "))
+    if (used := detect(content)["encoding"]) is None:
         raise ValueError(f"{name} is not a text file. If it is one, name its encoding with {option('encoding')}.")
-    if not used.lower().startswith("utf"):
-        notes.info(f"Text is read as {used}. If its accents look wrong, give {option('encoding')}.")
-    return "utf-8" if used == "ascii" else used
+    if used.lower().startswith(("utf", "ascii")):
+        return used
+    lines = _lines_beyond_ascii([content]).splitlines()
+    votes = Counter(detect(b"\n".join(lines[part::5]))["encoding"] for part in range(min(5, len(lines))))
+    for other, count in votes.items():
+        if other and count >= 3 and "�" in content.decode(other, "replace") and _nearly_fits(content, other, 1):
+            used = other
+    if sum("�" not in line.decode(errors="replace") for line in lines) > len(lines) / 5:
+        warnings.warn(f"{name} mixes UTF-8 with {used}, so some accents are wrong. Save it in one.", stacklevel=2)
+    notes.info(f"Text is read as {used}. If its accents look wrong, give {option('encoding')}.")
+    return used

@@ -65,12 +65,16 @@ def is_total(row: Sequence[str]) -> bool:
 
 
 def survey_rows(rows: Sequence[Sequence[str]]) -> int:
-    """How many rows below the header, which is the first, a survey tool has filled with its questions and codes."""
+    """How many rows below the header, which is the first, a survey tool has filled with its questions and codes.
+
+    Qualtrics and SurveyMonkey are known by the labels that they put there.
+    """
     for place, row in enumerate(rows[1:], 1):
-        if any(cell.startswith('{"ImportId"') for cell in row):  # Qualtrics's CSV files.
+        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
             return place
-    below = list(map(plain_name, rows[1])) if len(rows) > 1 else []
-    return int("responseid" in below or "openendedresponse" in below)  # Its workbooks, and SurveyMonkey's files.
+    below = dict(zip(map(plain_name, rows[0]), map(plain_name, rows[1]), strict=False)) if len(rows) > 1 else {}
+    is_qualtrics = "responseid" in below.values() or below.get("startdate") == "startdate"
+    return int(is_qualtrics or "openendedresponse" in below.values() or set(below.values()) == {"", "response"})
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -21,7 +21,7 @@ _CLOCK = (
     r"\s*(?:(?:z|utc|[a-z]{0,2}[abd-oq-z]t|[cp]t)\b)?\s*(?:[+-]\d\d:?(?:\d\d)?)?\s*(?:\([a-z].*\)|\[.*\])?"
 )
 _THREE_NUMBERS = re.compile(r"(?<![\d:])(\d{1,4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,4})(?!\d)")
-_COMPACT = r"(1\d{3}|20\d\d)(0[1-9]|1[0-2])(?:([0-3]\d)(?:T?\d{4}(?:\d\d)?Z?)?)?(?:\.0+)?"
+_COMPACT = r"(1\d{3}|20\d\d)(0[1-9]|1[0-2])(?:([0-3]\d)(?:T?(\d\d)\d\d(?:\d\d)?Z?)?)?(?:\.0+)?"
 # Numbers that count time: the range of their median, their unit in seconds, their origin, and what they are.
 _COUNTERS = (
     (20_000, 80_000, 86_400, "1899-12-30", "a spreadsheet's day numbers"),
@@ -45,6 +45,7 @@ def read_moments(texts: pl.Series, where: Where, order: str | None) -> tuple[np.
     """The moments, with NaT for a text that is none; and the order of day and month, if it is given or shows."""
     if (moments := _from_counter(texts)) is not None:
         return moments, order
+    texts = texts.str.replace(r"(\d{4}):(\d\d:\d\d:\d\d)", "$1 $2")  # As web servers and SAS write it.
     # Without their times of day few dates are distinct, and only those are parsed.
     hours, minutes, half = texts.str.extract_groups(_CLOCK).struct.unnest().fill_null("0")
     hour, noon = hours.cast(pl.Int64).to_numpy(), half.str.to_lowercase().str.head(1).to_numpy()
@@ -90,7 +91,7 @@ def _order_of(days: np.ndarray, where: Where) -> str | None:
 
 
 def _read_day(text: str, order: str | None) -> date | None:
-    """A month, a quarter or a year stands for its first day."""
+    """A month, a quarter or a year stands for its first day. A time of day that is still in the text is kept."""
     with suppress(ValueError, OverflowError):
         if match := _THREE_NUMBERS.search(text):  # dateutil would swap day and month where the order does not fit.
             order = "ymd" if len(match[1]) > 2 else order or ("dmy" if int(match[1]) > 12 else "mdy")
@@ -98,7 +99,7 @@ def _read_day(text: str, order: str | None) -> date | None:
             full = _PastYears().convertyear(int(year), len(year) > 2)
             return date(full, int(month), int(day)) if full else date.min
         if match := re.fullmatch(rf"(\d{{4}})(?:\.0+|s)?|{_COMPACT}", text):
-            return date(int(match[1] or match[2]), int(match[3] or 1), int(match[4] or 1))
+            return datetime(int(match[1] or match[2]), int(match[3] or 1), int(match[4] or 1), int(match[5] or 0))
         if match := re.fullmatch(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- /]?(\d{4})", text, re.IGNORECASE):
             return date(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
         if re.fullmatch(r"\d{4}-W\d\d(-\d)?", text):
@@ -106,13 +107,14 @@ def _read_day(text: str, order: str | None) -> date | None:
         if not re.fullmatch(r"[-+]?\d*[.,]?\d*", text):
             # dateutil takes what a text lacks from the default, so a year of 1 shows that it names none.
             moment = parser.parse(text, _PastYears(), default=datetime.min, ignoretz=True, yearfirst=order == "ymd")
-            return moment.date() if moment.year > 1 else None
+            return moment if moment.year > 1 else None
     return None
 
 
 def _in_other_languages(days: list[str], order: str | None) -> dict[str, date | None]:
     """The language that reads most of the column goes first: `listopad` is November in Polish, October in Croatian."""
-    if not (days := [day for day in days if len(day) < 60 and re.search(r"\d\d", day) and re.search(r"[^\W\d]", day)]):
+    days = [day for day in days if len(day) < 60 and re.search(r"[^\W\d]", day)]
+    if not (days := [day for day in days if re.search(r"\d{4}|\d\D+\d\d", day)]):  # Or `March 14` would be in 2014.
         return {}
     from dateparser.date import DateDataParser
 

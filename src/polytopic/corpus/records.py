@@ -2,59 +2,89 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from polytopic.corpus.files import fault, lines_of, text_blocks
+from polytopic.corpus.files import fault, text_blocks
 from polytopic.corpus.table import BLOCK_ROWS, Columns, Table, as_cell
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # Numbers stay as typed.
+_GAP = re.compile(r"[\s,]*")
+_MOST_FIELDS = 50
 
 
 def json_blocks(path: Path, encoding: str | None) -> Iterator[Table]:
-    """An object on each line, or one value in all. A nested key is `meta.year`, and a bare string is a text."""
-    numbered = enumerate(chain.from_iterable(map(lines_of, text_blocks(path, encoding))), 1)
-    lines = ((number, line) for number, line in numbered if not line.isspace())
-    opening = list(islice(lines, 2))
-    records, unit = ((number, _parsed(line.rstrip(), path, number)) for number, line in chain(opening, lines)), "line"
-    if len(opening) == 1 or (opening and re.match(r"\s*(\[|\{\s*$|\{.*[\[{,]\s*$)", opening[0][1])):
-        text = "".join(line for _, line in chain(opening, numbered))
-        records, unit = (pair for pair in enumerate(_records_in(_parsed(text, path, opening[0][0])), 1)), "record"
-    while batch := dict(islice(records, BLOCK_ROWS)):
-        if stray := [number for number, record in batch.items() if not isinstance(record, dict | str)]:
+    """From records in a row or in an array, or from one object that holds them all.
+
+    A nested key is `meta.year`, and a bare string is a text.
+    """
+    blocks = map(bytes.decode, text_blocks(path, encoding))
+    is_array = (opening := next(blocks, "")).lstrip().startswith("[")
+    records = _values(chain([opening.replace("[", " ", is_array)], blocks), path, is_array)
+    first = list(islice(records, 2))
+    if is_array or len(first) == 1:
+        values = (value for _, value in chain(first, records)) if is_array else _records_in(first[0][1])
+        records, unit = enumerate(values, 1), "record"
+    else:
+        records, unit = chain(first, records), "line"
+    while batch := list(islice(records, BLOCK_ROWS)):
+        if stray := [number for number, record in batch if not isinstance(record, dict | str)]:
             raise ValueError(f'{path}, {unit} {stray[0]}: expected an object, such as {{"text": "…"}}.')
-        rows = [dict(_flattened(record)) if isinstance(record, dict) else {"text": record} for record in batch.values()]
+        rows = [dict(_flattened(record)) if isinstance(record, dict) else {"text": record} for _, record in batch]
         names = {name: name for row in rows for name in row}
-        yield Table(str(path), Columns(names, partial(_cells, rows)), list(batch), unit)
+        yield Table(str(path), Columns(names, partial(_cells, rows)), [number for number, _ in batch], unit)
 
 
-def _parsed(text: str, path: Path, line: int) -> Any:
-    try:
-        return _DECODER.decode(text)
-    except json.JSONDecodeError as error:
-        raise fault(path, line + error.lineno - 1, f"this is not JSON, or is cut off ({error.msg})") from error
-    except RecursionError as error:
-        raise fault(path, line, "the JSON is nested too deeply") from error
+def _values(blocks: Iterable[str], path: Path, is_array: bool) -> Iterator[tuple[int, Any]]:
+    """One value after another, each with its line, so that no more than a block of them is ever in memory."""
+    text, line, awaited = "", 1, 0
+    for block in chain(filter(None, blocks), [""]):
+        text, end = text + block, 0
+        if block and len(text) < awaited:  # A value that spans many blocks is not parsed anew for each.
+            continue
+        while (start := _GAP.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+            line, end = line + text.count("\n", end, start), start
+            if is_array and text[start] == "]":
+                is_array, end = False, start + 1
+                continue
+            try:
+                value, end = _DECODER.raw_decode(text, start)
+            except json.JSONDecodeError as error:
+                if block and (error.pos == len(text) or error.msg.startswith("Unterminated")):
+                    break
+                below = text.count("\n", start, error.pos)  # A line that is cut short shows its fault on the next.
+                cause = f"this is not JSON, or is cut off ({error.msg})"
+                raise fault(path, line + below * (below > 1), cause) from error
+            except RecursionError as error:
+                raise fault(path, line, "the JSON is nested too deeply") from error
+            yield line, value
+            line += text.count("\n", start, end)
+        text, awaited = text[end:], 2 * (len(text) - end)
+    if is_array:
+        raise fault(path, line, "the JSON array never closes: the file may be cut off")
 
 
 def _records_in(whole: Any) -> list[Any]:
-    """From a file of one value: an array of records, one wrapped in an object, or a data frame in pandas's layouts."""
+    """From a file of one value: records wrapped in an object, texts by their ids, or a frame in pandas's layouts."""
     match whole:
-        case list():
-            return whole
         case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
             return [dict(zip(map(str, names), row, strict=False)) for row in rows]
-        case dict() if whole:
+        case dict() if whole and not isinstance(whole.get("text"), str):
             parts = list(whole.values())
-            if len(inner := [p for p in parts if isinstance(p, list) and p and isinstance(p[0], dict)]) == 1:
-                return inner[0]
-            if all(isinstance(p, list) and len(p) == len(parts[0]) for p in parts):
+            inner = [p for _, p in _flattened(whole) if isinstance(p, list) and p and isinstance(p[0], dict)]
+            if isinstance(whole.get("data"), list) and whole["data"] in inner:
+                return whole["data"]
+            if all(isinstance(p, list) and len(p) == len(parts[0]) for p in parts) and len(parts) > len(inner):
                 return [dict(zip(whole, row, strict=True)) for row in zip(*parts, strict=True)]
-            if all(isinstance(p, dict) for p in parts):
+            if all(isinstance(p, dict) for p in parts) and len(inner) != 1:
                 return _records_in_grid(whole)
+            if inner:
+                return max(inner, key=len)
+            if len(parts) > _MOST_FIELDS or "".join(whole).isdecimal():
+                return [{"id": key, "text": text} for key, text in whole.items()]
     return [whole]
 
 
@@ -63,7 +93,7 @@ def _records_in_grid(grid: dict[str, dict[str, Any]]) -> list[Any]:
     inner = list(dict.fromkeys(chain.from_iterable(grid.values())))
     outer_rank, inner_rank = (("".join(keys).replace("-", "").isdecimal(), len(keys)) for keys in (grid, inner))
     if outer_rank > inner_rank:
-        return list(grid.values())
+        return list(grid.values()) if outer_rank[0] else [{"id": key} | record for key, record in grid.items()]
     if not inner_rank[0] and any(len(column) < len(inner) for column in grid.values()):
         return [grid]  # One record, with nested keys.
     return [{name: column[key] for name, column in grid.items() if key in column} for key in inner]

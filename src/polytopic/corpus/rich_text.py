@@ -51,7 +51,7 @@ def _mail(content: bytes, encoding: str | None) -> Content:
             text = payload.decode(body.get_content_charset("utf-8"))
         except (UnicodeDecodeError, LookupError):  # Mail programs often name no encoding, or a wrong one.
             text = as_utf8(payload, "it", encoding).decode()
-        text = visible_text(text) if body.get_content_subtype() == "html" else text.replace("\r\n", "\n")
+        text = visible_text(text) if body.get_content_subtype() == "html" else "\n".join(text.splitlines())
     sent = getattr(message["date"], "datetime", None)
     return Content(f"{message['subject'] or ''}\n\n{text}", sent.isoformat() if sent else "")
 

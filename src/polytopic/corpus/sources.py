@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral, Real
+from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from polytopic.corpus.frames import pandas_blocks, polars_blocks
 from polytopic.corpus.table import Table, as_cells
 
 # A file name's ending; one word; or a few words with a slash between two of them.
-_LIKE_A_PATH = re.compile(r".*\S\.[A-Za-z]\w{0,7}|[!-~]*|(?=.*\S[/\\]\S)(\S+ ){0,3}\S+")
+_LIKE_A_PATH = re.compile(r".*\S\.[A-Za-z]\w{0,7}|[!-~]+|(?=.*\S[/\\]\S)(\S+ ){0,3}\S+")
 
 
 def is_path(source: Any) -> bool:
@@ -28,24 +29,36 @@ def is_path(source: Any) -> bool:
 
 def in_plain_form(source: Any) -> Any:
     """A path, a data frame, a matrix or a sequence of documents."""
-    if (
-        isinstance(source, str)
-        and not os.path.exists(source)
-        and not (len(source) < 256 and _LIKE_A_PATH.fullmatch(source))
-    ):
-        return [source]
+    if is_path(source):
+        is_text = isinstance(source, str) and not os.path.exists(source)
+        return [source] if is_text and (len(source) > 255 or not _LIKE_A_PATH.fullmatch(source)) else source
     if isinstance(source, Mapping):
         if source and all(map(pd.api.types.is_scalar, source.values())):
             return pd.DataFrame({"id": as_cells(source), "text": as_cells(source.values())}, index=list(source))
         if len({len(values) for values in source.values() if isinstance(values, list | tuple)}) > 1:
             raise ValueError("The dictionary's columns differ in length. Give {name: column} or {id: text}.")
         return pd.DataFrame(source)
-    if is_path(source) or sparse.issparse(source) or hasattr(source, "shape") or isinstance(source, pl.LazyFrame):
+    if sparse.issparse(source) or isinstance(source, pd.DataFrame | pd.Series | pl.DataFrame | pl.LazyFrame):
         return source
+    if isinstance(source, np.ndarray) and (source.ndim == 2 or source.dtype.names):
+        return pd.DataFrame(source) if source.dtype.names or source.dtype.kind == "U" else source
+    if hasattr(source, "column_names"):  # The tables of Arrow and of Hugging Face.
+        return source.to_pandas()
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise ValueError(f"Give texts, a data frame, a path or a matrix of counts, not {type(source).__name__}.")
     items = list(source)
+    if items and isinstance(items[0], os.PathLike):
+        raise ValueError("A list of paths is not read. Give the folder that holds the files, or their texts.")
     return pd.DataFrame(items) if items and isinstance(items[0], Mapping) else items
+
+
+def as_column(values: Any, role: str) -> Any:
+    """The values that were given for a role. A dictionary's keys, like a series's, are its index."""
+    if isinstance(values, pd.DataFrame | pl.DataFrame | np.ndarray) and values.shape[1:] == (1,):
+        values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else values[:, 0]
+    if not isinstance(values, Iterable) or len(getattr(values, "shape", [0])) != 1:
+        raise ValueError(f"{option(role)} takes a column's name, or a value for each document.")
+    return pd.Series(values) if isinstance(values, Mapping) else values
 
 
 def blocks_in_memory(source: Any) -> Iterator[Table]:
@@ -62,10 +75,11 @@ def matrix_in(source: Any) -> Any:
     if sparse.issparse(source) or (isinstance(source, np.ndarray) and source.ndim == 2):
         return source
     bags = source if isinstance(source, list | pd.Series) else ()
-    match next((bag for bag in bags if not isinstance(bag, list | tuple) or bag), None):
-        case [[Integral(), Real()], *_]:
+    match next((bag for bag in bags if bag is not None and (not isinstance(bag, list | tuple) or bag)), None):
+        case [[Integral() | str(), Real()], *_]:
             try:
-                rows, words, counts = np.array([(row, w, n) for row, bag in enumerate(bags) for w, n in bag], float).T
+                entries = [(row, index(word), count) for row, bag in enumerate(bags) for word, count in bag or ()]
+                rows, words, counts = np.array(entries, float).T
                 return sparse.csr_array(
                     (counts, (rows.astype(int), words.astype(int))), (len(bags), int(words.max()) + 1)
                 )
