@@ -49,3 +49,13 @@ def test_in_a_pipeline_after_count_vectorizer(matcher, local, rng):
     labels = pipeline.transform(texts).argmax(axis=1)
     assert np.array_equal(labels, np.tile(labels[:3], 120))
     assert len(set(labels)) == len(pipeline.get_feature_names_out()) == 3
+
+
+def test_a_local_estimators_choice_of_frames_stays_its_own(small):
+    class Checked(TopicModel):
+        def fit(self, X, y=None):
+            assert isinstance(super().fit(X).transform(X), np.ndarray)
+            return self
+
+    model = DM(Checked(5).set_output(transform="pandas")).fit(small.counts, groups=np.arange(1200) % 2)
+    assert isinstance(model.transform(small.counts), np.ndarray)

@@ -61,6 +61,8 @@ def fit_shard(shard: Shard, threads: int, estimator: Any, min_documents: int, se
     if n_documents < max(min_documents, settings.get("n_components") or 0):
         return bare
     model = clone(estimator)
+    if hasattr(model, "set_output"):  # A clone would keep the user's choice of frames, where arrays are needed.
+        model.set_output(transform="default")
     if settings.get("random_state", 0) is None:
         model.set_params(random_state=zlib.crc32(repr((seed, shard.period, shard.group)).encode()))
     if settings.get("n_jobs", 1) is None:
