@@ -68,6 +68,13 @@ def test_greetings_stay_out_of_the_labels_and_are_named_but_keep_their_place_in_
     assert not any("herr" in words for words in found.topics.distinctive)
 
 
+def test_a_subject_that_every_long_speech_touches_keeps_its_words_in_its_label():
+    passages = [text for text in sample("pages") if "<" not in text]
+    found = fit_topics([" ".join(passages[n : n + 3]) for n in range(0, 180, 3)], topics=3, passages=34)
+    assert all(len(words.split()) >= 8 for words in found.label_words())
+    assert all(len(words.split()) == 20 for words in found.topics.distinctive)
+
+
 def test_a_saved_model_keeps_its_text_rules_and_its_labels(tmp_path):
     found = fit_topics(sample("german"), topics=3, keep_words=["nicht"])
     found.save(tmp_path / "model")

@@ -1,6 +1,5 @@
 """Short labels that tell topics apart, from the expected count of each word in each topic (K × V)."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -11,31 +10,33 @@ from scipy import sparse
 from polytopic.analysis.blocks import Block
 from polytopic.analysis.words import frequent
 from polytopic.likelihood.em import SMOOTHING
+from polytopic.matching.pooled import shares_of
 from polytopic.matching.shards import with_width
+from polytopic.topics.topic_model import TopicModel
 
 _CANDIDATES, _WORDS, _MOST_WORDS = 100, 3, 8
+_ROWS_A_TOPIC, _FEW_TOPICS = 30, 60  # The sample is as large for fewer topics as for so many.
 _TOP, _NAMED = 10, 15
 _USUAL_RATE, _MOST_TOPICS = 0.5, 0.75
-_ENDING = re.compile(r"(?<=\w{3})(?:e?s|e?d|ing|i?an|n)$")
+_ENDINGS, _STEM = ("s", "es", "d", "ed", "ing", "n", "an", "ian"), 3  # A stem has at least so many letters.
 
 
-def counts_by_main_topic(blocks: Sequence[Block], shares: np.ndarray, n_words: int) -> np.ndarray:
-    """The word counts of the documents in which each topic is the largest (K × V), without near-copies."""
-    found, first = np.zeros((shares.shape[1], n_words)), 0
-    for block in blocks:
-        rows = np.flatnonzero(~block.is_copy)
-        main = np.nan_to_num(shares[first : first + len(block.ids)]).argmax(axis=1)[block.owners[rows]]
-        members = sparse.csr_array((np.ones(len(rows), np.float32), (main, rows)), (len(found), len(block.owners)))
-        found += (members @ with_width(block.counts, n_words)).toarray()
-        first += len(block.ids)
-    return found
+def counts_by_main_topic(blocks: Sequence[Block], model: TopicModel, threads: int | None) -> np.ndarray:
+    """The word counts of the rows in which each topic is the largest (K × V), in a sample without near-copies."""
+    chance = _ROWS_A_TOPIC * max(model.n_components_, _FEW_TOPICS) / max(1, sum(len(one.owners) for one in blocks))
+    rng, width = np.random.default_rng(0), model.n_features_in_
+    parts = (block.counts[(rng.random(len(block.owners)) < chance) & ~block.is_copy] for block in blocks)
+    rows = sparse.vstack([with_width(part, width) for part in parts], format="csr")
+    main = shares_of(model, rows, threads)[0].argmax(axis=1)
+    members = sparse.csr_array((np.ones(len(main)), (main, np.arange(len(main)))), (model.n_components_, len(main)))
+    return (members @ rows).toarray()
 
 
 def common_columns(counts: np.ndarray) -> np.ndarray:
     """The words that belong to no topic in particular, commonest first.
 
     In at least three quarters of the topics, such a word is at least half as frequent as it is overall. The `counts`
-    should be those of each topic's documents, since a fit may put a corpus's greetings into a topic of their own.
+    should be those of each topic's rows, since a fit may put a corpus's greetings into a topic of their own.
     """
     counts = counts[counts.any(axis=1)]
     if len(counts) < 2:
@@ -85,9 +86,11 @@ def _without_repeats(columns: np.ndarray, words: Sequence[str]) -> Iterator[int]
     """After "north korea", neither "korea" nor "north korean" adds anything, and after "tax", "taxes" does not."""
     said: set[str] = set()
     for column in columns.tolist():
-        parts = [
-            {part, part.removesuffix("s"), _ENDING.sub("", part)} for part in words[column].replace("_", " ").split()
-        ]
+        parts = list(map(_stems, words[column].replace("_", " ").split()))
         if not parts or any(map(said.isdisjoint, parts)):
             said.update(*parts)
             yield column
+
+
+def _stems(word: str) -> set[str]:
+    return {word, *(word.removesuffix(ending) for ending in _ENDINGS if len(word) - len(ending) >= _STEM)}

@@ -160,8 +160,7 @@ class State:
         """The words that belong to no topic in particular, and so stay out of the labels."""
         if self.format_1:
             return labels.common_columns(self.word_counts)
-        counts = labels.counts_by_main_topic(self.blocks, self.shares.values, len(self.rules.words))
-        return labels.common_columns(counts)
+        return labels.common_columns(labels.counts_by_main_topic(self.blocks, self.topics.latest, self.threads))
 
     @cached_property
     def labels(self) -> list[str]:
