@@ -1,11 +1,11 @@
 """The talk's stream: one large batch of very short documents after another."""
 
-from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from polytopic.experiments.benchmarks.planted import share_found
+from polytopic.experiments.meters import timed
 from polytopic.experiments.methods.matched import warm_up
 from polytopic.matching.sdm import SDM
 from polytopic.simulate.stream import simulate_stream
@@ -21,9 +21,7 @@ def measure(threads: int, *, stream: dict[str, Any], n_documents: int, length: i
         truth = simulate_stream(**stream, random_state=rng)
         for period in range(stream["n_periods"]):
             batch = truth.documents(period, 0, n_documents, length, rng)
-            start = perf_counter()
-            model.partial_fit(batch)
-            seconds = perf_counter() - start
+            _, seconds = timed(model.partial_fit, batch)
             planted, so_far = truth.topics(period)[truth.held[period, 0]], truth.held[: period + 1].any(axis=(0, 1))
             outcome = {
                 "planted": share_found(model.components_, planted),

@@ -2,7 +2,6 @@
 
 import tempfile
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from polytopic.analysis.vectorise import TextRules
 from polytopic.corpus.documents import Reading, read_documents
 from polytopic.corpus.words import cut_into_passages
 from polytopic.experiments.benchmarks.commands import run_command, run_fit
-from polytopic.experiments.benchmarks.timing import repeated
+from polytopic.experiments.benchmarks.timing import median_time
 from polytopic.experiments.datasets.allsides import article_texts
 from polytopic.experiments.fit import timed_fit
 
@@ -34,10 +33,10 @@ def measure(
         run_fit(few, threads, 1)  # Compiles.
         small, own = run_fit(few, threads, repeats), run_fit(whole, threads, repeats)
         n_words = len(getattr(open_analysis(whole.with_suffix("")), "words", ()))
-    _, help_seconds = repeated(lambda: (None, run_command("--help")))
-    _, counting = repeated(lambda: _timed(_own_counts, texts, threads))
+    _, help_seconds = median_time(run_command, "--help")
+    _, counting = median_time(_own_counts, texts, threads)
     vectorizer = CountVectorizer(stop_words="english", max_features=n_words, max_df=0.5, dtype=np.int32)
-    counts, vectorizing = repeated(lambda: _timed(vectorizer.fit_transform, texts))
+    counts, vectorizing = median_time(vectorizer.fit_transform, texts)
     ((name, sampler),) = methods.items()
     settings = sampler["variants"][0] | {"n_topics": max(2, int(own["found"])), "seed": 0}
     sampling = timed_fit(sampler["adapter"], sparse.csr_array(counts), threads, **settings)[1]["seconds"]
@@ -62,8 +61,3 @@ def _own_counts(texts: list[str], threads: int) -> sparse.csr_array:
     """With every default on: cleaning, the guess at the language, near-copies, phrases and the vocabulary."""
     documents = read_documents(texts, Reading(), {})
     return TextRules.from_options(documents).count(documents, True, threads)[1].counts
-
-
-def _timed(function: Any, *arguments: Any) -> tuple[Any, dict[str, float]]:
-    start = perf_counter()
-    return function(*arguments), {"seconds": perf_counter() - start}

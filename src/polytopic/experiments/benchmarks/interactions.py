@@ -1,12 +1,9 @@
 """MiFM's time on one core: a genetics fit, and its growth with the number of rows."""
 
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
-from sklearn.base import BaseEstimator
-
-from polytopic.experiments.benchmarks.timing import repeated
+from polytopic.experiments.benchmarks.timing import median_time
 from polytopic.experiments.datasets.genetics import data_sets, split
 from polytopic.interactions.mifm import MiFMClassifier, MiFMRegressor
 from polytopic.simulate import simulate_interactions
@@ -20,22 +17,14 @@ def measure(inputs: list[Path], *, n_rows: int, n_variables: int, seed: int) -> 
         simulate_interactions(size, n_variables, kind="positive", random_state=seed) for size in (n_rows, 10 * n_rows)
     ]
     short.fit(tables[0].frame, tables[0].y)  # Compiles.
+    classifier = MiFMClassifier(random_state=seed, n_jobs=1)
     for kind, _, table in data_sets(inputs, 1):
         train, _, y, _ = split(table, seed)
-        rows.append({"data": kind, "seconds": _seconds(MiFMClassifier(random_state=seed, n_jobs=1), train, y)})
-    small, large = (_seconds(short, table.frame, table.y) for table in tables)
+        rows.append({"data": kind, "seconds": median_time(classifier.fit, train, y)[1]})
+    small, large = (median_time(short.fit, table.frame, table.y)[1] for table in tables)
     data = (
         f"One core. Defaults on the first {'Himmelstein' if inputs else 'simulated'} genetics set of each kind; "
         f"100 sweeps on {n_rows:,} and {10 * n_rows:,} simulated rows of {n_variables} continuous variables"
     )
     figures = {"seconds": max(row["seconds"] for row in rows), "rows_ratio": large / small}
     return {"rows": rows, "figures": {"mifm": figures}, "data": data}
-
-
-def _seconds(model: BaseEstimator, X: Any, y: Any) -> float:
-    def fit() -> tuple[None, dict[str, float]]:
-        start = perf_counter()
-        model.fit(X, y)
-        return None, {"seconds": perf_counter() - start}
-
-    return repeated(fit)[1]

@@ -1,12 +1,11 @@
 """Agreement with people's labels, and the time that it takes from raw text."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,9 +15,9 @@ from threadpoolctl import threadpool_limits
 from polytopic.analysis.topics import fit_topics
 from polytopic.experiments.datasets.labelled import NAMES, read_labelled
 from polytopic.experiments.datasets.simulated import as_texts
+from polytopic.experiments.meters import timed
 from polytopic.simulate import simulate_lda
 
-T = TypeVar("T")
 Row = dict[str, Any]
 
 _WARM_UP = 300  # Texts.
@@ -65,15 +64,15 @@ def _ours(
 
     fit(None, seeds[0])  # Compiles.
     for seed in seeds:
-        (_, shares), seconds = _timed(partial(fit, n_classes, seed))
+        (_, shares), seconds = timed(fit, n_classes, seed)
         yield {"method": "given", "seed": seed, "seconds": seconds}, shares.argmax(axis=1)
-        (found, shares), seconds = _timed(partial(fit, None, seed))
+        (found, shares), seconds = timed(fit, None, seed)
         yield {"method": "found", "seed": seed, "seconds": seconds}, shares.argmax(axis=1)
-        themes, more = _timed(partial(found.themes, min(n_classes, shares.shape[1])))
+        themes, more = timed(found.themes, min(n_classes, shares.shape[1]))
         by_theme = shares @ np.eye(themes.max() + 1)[themes]
         yield {"method": "themes", "seed": seed, "seconds": seconds + more}, by_theme.argmax(axis=1)
     for multiple in multiples:
-        (_, shares), seconds = _timed(partial(fit, round(multiple * n_classes), seeds[0]))
+        (_, shares), seconds = timed(fit, round(multiple * n_classes), seeds[0])
         yield {"method": "asked", "multiple": multiple, "seed": seeds[0], "seconds": seconds}, shares.argmax(axis=1)
 
 
@@ -83,15 +82,10 @@ def _rival(
     """The texts are counted or embedded once, and that time is part of every seed's."""
     prepare = partial(resolve_name(method["adapter"]), threads=threads, **method["variants"][0])
     prepare(texts[:: max(1, len(texts) // _WARM_UP)][:_WARM_UP])(2, 0)  # Imports, and downloads a model.
-    sort, preparing = _timed(partial(prepare, texts))
+    sort, preparing = timed(prepare, texts)
     for seed in seeds:
-        classes, seconds = _timed(partial(sort, n_classes, seed))
+        classes, seconds = timed(sort, n_classes, seed)
         yield {"method": key, "seed": seed, "seconds": preparing + seconds}, classes
-
-
-def _timed(work: Callable[[], T]) -> tuple[T, float]:
-    start = perf_counter()
-    return work(), perf_counter() - start
 
 
 def _scores(labels: list[str], classes: np.ndarray) -> Row:

@@ -1,6 +1,5 @@
 """scikit-learn's digits, with pixels as nodes."""
 
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
+from polytopic.experiments.meters import timed
 from polytopic.graphs.ups import UPSClassifier
 
 
@@ -28,9 +28,7 @@ def measure(threads: int, *, model: dict[str, Any], test_share: float, split: in
         }
         for method, classifier in classifiers.items():
             with threadpool_limits(1):  # BLAS's threads only slow products this small.
-                start = perf_counter()
-                classifier.fit(train, y)
-                seconds = perf_counter() - start
+                _, seconds = timed(classifier.fit, train, y)
             row = {"method": method, "seed": seed, "accuracy": classifier.score(test, truth), "seconds": seconds}
             if classifier is ups:
                 graphs.append(ups.adjacency_[np.triu_indices(images.shape[1], 1)])
