@@ -15,6 +15,7 @@ TERMS = """async (queries) => {
         ("slavery", "ship"),  # The farms have more of its uses, being the larger topic.
         ("civil war", "ship"),
         ("civil service", "bank"),
+        ("service", "bank"),  # It occurs only in the phrase.
         ("#ebola", "ship"),
         ("Alzheimer's", "farm"),
         ("“MOONA”", "moon"),

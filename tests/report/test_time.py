@@ -29,7 +29,7 @@ def test_each_axis_label_stands_under_its_own_point(show, report, number, letter
 
 def test_a_period_with_one_document_is_uncertain_and_sets_neither_peak_nor_scale(show, report, number):
     page = show(report, f"topic={number['ship']}")
-    assert "Its peak was in 2017-03-13" in page.inner_text("#detail")
+    assert "Its peak was in the week of 2017-03-13" in page.inner_text("#detail")
     chart = page.locator("svg.time")
     assert chart.locator(".point.thin").count() == 1
     assert max(float(label[:-1]) for label in chart.locator("> text").all_text_contents() if "%" in label) <= 50
@@ -51,7 +51,7 @@ def test_arrow_keys_read_the_values_and_an_empty_week_is_blank(show, report, fou
 
 def test_a_birth_is_told_and_drawn_and_counts_as_rising(show, report, number):
     page = show(report, f"topic={number['moon']}")
-    assert "Born in 2017-02-20" in page.inner_text("#detail")
+    assert "Born in the week of 2017-02-20" in page.inner_text("#detail")
     assert "Words over time" in page.inner_text("#detail")
     assert page.locator(".birth").count() == 1
     page = show(report)

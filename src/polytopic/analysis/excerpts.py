@@ -54,7 +54,8 @@ def _pieces(text: str, owners: np.ndarray, row: int) -> list[_Piece]:
     pieces = []
     for sentence in filter(None, _END.split(" ".join(text[:_READ].split()))):
         parts = [sentence] if len(sentence) <= _LENGTH else textwrap.wrap(sentence, _PIECE, drop_whitespace=False)
-        pieces += [_Piece(part, place == 0, place == len(parts) - 1) for place, part in enumerate(parts)]
+        worded = any(map(str.isalpha, sentence))  # A paragraph's number is no place to start or end.
+        pieces += [_Piece(part, worded and n == 0, worded and n == len(parts) - 1) for n, part in enumerate(parts)]
     pieces = pieces or [_Piece("", True, True)]
     if row > 0 and owners[row - 1] == owners[row]:
         pieces[0] = pieces[0]._replace(starts=False)

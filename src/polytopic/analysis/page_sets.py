@@ -22,7 +22,7 @@ _STRAYS = 0.001
 _TENS = [factor * 10**power for power in range(10) for factor in (1, 2, 5)]
 _ROUND_NUMBERS = {
     "quarter": [1, 2, *(4 * years for years in _TENS)],
-    "month": [1, 3, 6, *(12 * years for years in _TENS)],
+    "month": sorted([1, 3, 6, 36, *(12 * years for years in _TENS)]),
     "week": [1, 2, 4, 13, 26, *(52 * years for years in _TENS)],
     "day": [1, 7, 14, 28, 91, 182, *(364 * years for years in _TENS)],
     "hour": [1, 3, 6, 12, *(24 * days for days in _TENS)],
@@ -81,8 +81,11 @@ def groups_content(state: State) -> dict[str, Any]:
     shown = np.argsort(-sizes, kind="stable")[: min(_MAX_GROUPS, np.count_nonzero(sizes))]
     places = np.full(len(names), -1)
     places[shown] = np.arange(len(shown))
-    return _sets(state.shares, places[codes], [name or "(blank)" for name in names[shown]]) | {
-        "column": state.settings.columns.get("group", "group"),
+    column = state.settings.columns.get("group", "group")
+    # A bare number would read as a count or a topic.
+    labels = [f"{column} {name}" if name.isdigit() else name or "(blank)" for name in names[shown]]
+    return _sets(state.shares, places[codes], labels) | {
+        "column": column,
         "leftOut": int(np.count_nonzero(sizes) - len(shown)),
     }
 

@@ -11,7 +11,7 @@ import numpy as np
 from polytopic.analysis.blocks import joined
 from polytopic.analysis.page_sets import drawn_periods, groups_content, period_labels, span_labels, time_content
 from polytopic.analysis.state import State
-from polytopic.analysis.words import frequent
+from polytopic.analysis.words import Span, frequent
 from polytopic.corpus.dates import UNDATED
 from polytopic.report.layout import hellinger_distances, topic_map
 
@@ -26,7 +26,7 @@ def page_content(state: State) -> dict[str, Any]:
     periods = drawn_periods(state)
     time, groups = time_content(state, periods), groups_content(state) if state.settings.grouped else None
     places: dict[int, int] = {}
-    topics = _topics(state, places, has_time=time is not None)
+    topics = _topics(state, places, periods[periods != UNDATED] if time else None)
     identity = [len(periods), [(topic["number"], topic["name"], topic["label"], topic["share"]) for topic in topics]]
     data = {
         "title": f"Topics of {state.settings.source.replace('The ', 'the ', 1)}",
@@ -48,14 +48,15 @@ def page_content(state: State) -> dict[str, Any]:
     return {"data": data, "summary": f"{summary}."}
 
 
-def _topics(state: State, places: dict[int, int], has_time: bool) -> list[dict[str, Any]]:
-    """Each document that a topic lists is added to `places`, which gives its place in the page's own list."""
+def _topics(state: State, places: dict[int, int], dated: np.ndarray | None) -> list[dict[str, Any]]:
+    """Each document that a topic lists gets one of the `places` in the page's list. `dated` are the trends' periods."""
     counts, shares = state.word_counts, state.shares
     numbers, names, stability = state.numbers, state.names, state.stability
     chances = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
     distances, themes, columns = hellinger_distances(chances), state.themes.cut(), _listed_words(counts, chances)
     circles = topic_map(distances, shares.average)
-    peaks, births = state.peaks_and_births if has_time else ([None] * len(counts),) * 2
+    peaks, births = ([None] * len(counts),) * 2 if dated is None else state.peaks_and_births
+    spans = [] if dated is None else _labelled_spans(state, dated)
 
     def period(number: int | None) -> dict[str, Any] | None:
         return None if number is None else {"number": int(number), "label": period_labels(state, [number])[0]}
@@ -80,7 +81,7 @@ def _topics(state: State, places: dict[int, int], has_time: bool) -> list[dict[s
             "tokens": max(round(float(counts[topic].sum()), 2), 0.01),
             "peak": period(peaks[topic]),
             "born": period(births[topic]),
-            "spans": _spans(state, topic) if has_time else [],
+            "spans": _span_words(spans, topic, shares.average[topic]),
             "examples": [listed(one.document, topic) | {"text": one.text} for one in state.shown_examples[topic]],
             "leading": [listed(document, topic) for document in _leading(state, topic)],
         }
@@ -107,15 +108,20 @@ def _vocabulary(state: State) -> dict[str, Any]:
     }
 
 
-def _spans(state: State, topic: int) -> list[dict[str, Any]]:
+def _labelled_spans(state: State, dated: np.ndarray) -> list[tuple[str, Span]]:
+    """A stray date does not show in a label, as it does not in a chart."""
+    ends = np.clip([(span.first, span.last) for span in state.spans], dated.min(), dated.max()).reshape(-1, 2)
+    return list(zip(span_labels(state, *ends.T), state.spans, strict=True))
+
+
+def _span_words(spans: list[tuple[str, Span]], topic: int, share: float) -> list[dict[str, Any]]:
     """The topic's top words in each run of periods that used it."""
-    least = _MIN_SPAN_SHARE * state.shares.average[topic]
-    used = [
-        span for span in state.spans if topic < len(span.tokens) and span.tokens[topic] >= least * span.tokens.sum()
+    return [
+        {"label": label, "words": words}
+        for label, span in spans
+        if topic < len(span.tokens) and span.tokens[topic] >= _MIN_SPAN_SHARE * share * span.tokens.sum()
+        if (words := [int(word) for word in span.words[topic] if word >= 0])
     ]
-    labels = span_labels(state, [span.first for span in used], [span.last for span in used])
-    words = [[int(word) for word in span.words[topic] if word >= 0] for span in used]
-    return [{"label": label, "words": own} for label, own in zip(labels, words, strict=True) if own]
 
 
 def _leading(state: State, topic: int) -> np.ndarray:

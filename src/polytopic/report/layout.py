@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial import KDTree
 from sklearn.manifold import TSNE
 
 MAP_SIZE = np.array([960.0, 480.0])  # As in scripts/charts/map.js.
 _INK, _RADII, _GAP = 0.3, (9.0, 70.0), 2.0
+_PUSHES = 300
 _ROW = 34.0
 
 
@@ -31,11 +32,14 @@ def topic_map(distances: np.ndarray, shares: np.ndarray) -> np.ndarray:
     spread, margin = np.ptp(points, axis=0), radii.max() + _GAP
     unit = np.where(spread > 1e-9, (points - points.min(axis=0)) / np.maximum(spread, 1e-9), 0.5)
     points = margin + unit * (MAP_SIZE - 2 * margin) + np.random.default_rng(0).normal(0, 0.1, points.shape)
-    for _ in range(min(300, 3_000_000 // len(points) ** 2 + 10)):
-        apart = squareform(pdist(points)) + np.diag(np.full(len(points), np.inf))
-        if not (pushes := np.maximum(radii + radii.T + _GAP - apart, 0) / apart / 2).max() > 1e-3:
+    for _ in range(_PUSHES):
+        one, other = KDTree(points).query_pairs(2 * radii.max() + _GAP, output_type="ndarray").T
+        offsets = points[one] - points[other]
+        apart = np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 1e-9)
+        if not (overlaps := np.maximum(radii[one] + radii[other] + _GAP - apart, 0)).max(initial=0) > 0.1:
             break
-        points += pushes.sum(axis=1, keepdims=True) * points - pushes @ points
+        np.add.at(points, one, pushes := offsets / apart * overlaps / 2)
+        np.subtract.at(points, other, pushes)
         points = np.clip(points, radii + 1, MAP_SIZE - radii - 1)
     return np.column_stack([points, radii])
 

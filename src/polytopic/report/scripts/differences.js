@@ -15,15 +15,17 @@ export function difference(a, b) {
   };
 }
 
+/** How likely a difference as large would be by chance alone. @param {Estimate} difference */
+export const chanceOf = ({ value, low, high }) =>
+  value === 0 ? 1 : twoTails((Z * Math.abs(value)) / (value > 0 ? value - low : high - value));
+
 /**
  * Whether each difference is clearly not 0. One in twenty would pass by chance if each were judged alone, so they are
  * judged together (Benjamini and Hochberg 1995).
  * @param {Estimate[]} differences
  */
 export function areClear(differences) {
-  const chances = differences.map(({ value, low, high }) =>
-    value === 0 ? 1 : twoTails((Z * Math.abs(value)) / (value > 0 ? value - low : high - value)),
-  );
+  const chances = differences.map(chanceOf);
   const sorted = chances.toSorted((a, b) => a - b);
   const bound = sorted.findLast((chance, rank) => chance <= (FALSE_DISCOVERIES * (rank + 1)) / sorted.length) ?? -1;
   return chances.map((chance) => chance <= bound);

@@ -5,6 +5,8 @@ import { bySize, data, sum } from "report/data.js";
 import { html } from "report/dom.js";
 import { edits } from "report/edits.js";
 
+export const UNSTABLE = 0.5;
+
 export const COLOURS = [
   ...["#2f66b3", "#d9730d", "#1b8a5a", "#b3306b", "#7a55c2", "#b08900"],
   ...["#1596b0", "#c8402f", "#6b8e23", "#8c5a3c", "#d16ba5", "#44507a"],
@@ -26,7 +28,7 @@ export const topicLink = (topic, place = {}) =>
     { class: "topic", href: linkTo({ ...place, topic: topic.number }) },
     html("span", { class: "tag", style: `--colour:${themeOf(topic).colour}` }, String(topic.number)),
     " ",
-    html("bdi", {}, labelOf(topic)),
+    html("bdi", {}, labelOf(topic), (topic.stability ?? 1) < UNSTABLE && html("i", { class: "quiet" }, " (unstable)")),
   );
 
 /** The largest first, each with its topics by size. */

@@ -16,9 +16,10 @@ import { topicsView } from "report/views/topics.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const search = /** @type {HTMLInputElement} */ (document.getElementById("search"));
+const announcer = /** @type {HTMLElement} */ (document.getElementById("status"));
 
 /** Where the reader was in each entry of the history, and which of the view's links they followed from it. */
-const visits = /** @type {Map<number, {scroll: number, link: number, open: boolean[]}>} */ (new Map());
+const visits = /** @type {Map<number, {scroll: number, id: string, link: number, open: boolean[]}>} */ (new Map());
 let [visit, shown] = [0, ""];
 
 /** @returns {View & {status?: string}} */
@@ -39,41 +40,48 @@ function currentView() {
   if (view === "time" && time) return timeView(time);
   if (view === "groups" && groups) return groupsView(groups);
   if (view === "topics") return topicsView();
-  if (view === "edits") return editsView(() => show(true));
+  if (view === "edits") return editsView(show);
   return view === "method" ? methodView() : overview();
 }
 
 function show(mayMove = true) {
+  const focused = document.activeElement;
+  const before = enter(focused);
   const { title, content, status = "" } = currentView();
-  const [page, focused] = [["view", "q", "topic"].map((name) => address().get(name)).join("|"), document.activeElement];
-  const here = {
-    scroll: scrollY,
-    link: [...main.querySelectorAll("a")].indexOf(/** @type {any} */ (focused)),
-    open: folds().map(({ open }) => open),
-  };
-  visits.set(visit, here);
-  if (!history.state) history.replaceState({ visit: Math.random() }, "");
-  visit = history.state.visit;
-  const before = page === shown ? here : visits.get(visit);
-  shown = page;
-
   replace(main, content);
   for (const [place, fold] of folds().entries()) fold.open = before?.open[place] ?? fold.open;
   drawCharts();
   document.title = title ? `${title} · ${data.title}` : data.title;
-  replace(/** @type {Element} */ (document.getElementById("status")), status);
+  replace(announcer, status);
   const query = address().get("q") ?? "";
   if (search.value !== query) search.value = query;
   markTabs();
   if (!mayMove) return;
 
   // A topic that was chosen among a search's results is the thing to see, and not the results again.
-  const start = main.querySelector(address().has("topic") ? "#detail h2" : "h2") ?? main.querySelector("h2");
-  const target = before && (document.getElementById(focused?.id ?? "") ?? main.querySelectorAll("a")[before.link]);
+  const isChosen = query !== "" && address().has("topic");
+  const start = (isChosen && main.querySelector("#detail h2")) || main.querySelector("h2");
+  const target = before && (document.getElementById(before.id) ?? main.querySelectorAll("a")[before.link]);
   if (focused !== search) /** @type {HTMLElement} */ (target ?? start).focus({ preventScroll: true });
-  if (before) scrollTo(0, before.scroll);
-  else if (query && address().has("topic")) start?.scrollIntoView();
-  else scrollTo(0, 0);
+  if (!before && isChosen) start?.scrollIntoView();
+  else scrollTo(0, before?.scroll ?? 0);
+}
+
+/**
+ * Note where the reader was. The result is where to put them: back there if they only used a control of the view,
+ * where they left it if they came by Back, and otherwise nowhere.
+ * @param {Element | null} focused
+ */
+function enter(focused) {
+  const link = /** @type {(Element | null)[]} */ ([...main.querySelectorAll("a")]).indexOf(focused);
+  const id = focused !== search && focused?.id ? focused.id : "";
+  const here = { scroll: scrollY, id, link, open: folds().map(({ open }) => open) };
+  visits.set(visit, here);
+  const page = ["view", "q", "topic"].map((name) => address().get(name)).join("|");
+  const stays = page === shown && link < 0;
+  if (!history.state) history.replaceState({ visit: Math.random() }, "");
+  [visit, shown] = [history.state.visit, page];
+  return visits.get(visit) ?? (stays ? here : undefined);
 }
 
 const folds = () => [...main.querySelectorAll("details")];

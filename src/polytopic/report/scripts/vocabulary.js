@@ -27,8 +27,9 @@ const folded = (text) =>
 const loose = (key) => key.normalize("NFD").replace(/[\u0300-\u036f]| /g, "");
 
 const commonestFirst = words.map((_, column) => column).sort((a, b) => totals[b] - totals[a]);
+const keys = words.map((word) => ` ${folded(word)} `);
 const exact = new Map(forms.map(([form, column]) => [folded(form), column]));
-for (const column of commonestFirst.toReversed()) exact.set(folded(words[column]), column);
+for (const column of commonestFirst.toReversed()) exact.set(keys[column].slice(1, -1), column);
 const approximate = new Map([...exact].map(([key, column]) => [loose(key), column]));
 const unwanted = new Set(leftOut.map(folded));
 
@@ -38,7 +39,13 @@ export const isLeftOut = (word) => unwanted.has(folded(word));
 /** The columns of the commonest words and phrases with a word that begins so. @param {string} start */
 export function completions(start) {
   const key = ` ${folded(start)}`;
-  return commonestFirst.filter((column) => ` ${folded(words[column])}`.includes(key)).slice(0, 8);
+  return commonestFirst.filter((column) => keys[column].includes(key)).slice(0, 8);
+}
+
+/** The commonest phrase with this word, which may never occur outside it. @param {string} word */
+export function phraseWith(word) {
+  const key = folded(word);
+  return unwanted.has(key) ? undefined : commonestFirst.find((column) => keys[column].includes(` ${key} `));
 }
 
 /** The text's words in order, with the longest phrase wherever there is a choice. @param {string} text */

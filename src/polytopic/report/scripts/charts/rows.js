@@ -47,7 +47,9 @@ export function intervals(title, names, rows, { mark, sides, unit, format }) {
   function draw(width) {
     const stacked = width < NARROW;
     const room = Math.min(0.42 * width, Math.max(...rows.map(({ label }) => widthOf(label, SIZE))) + 4);
-    const [left, right, step, top] = [stacked ? 12 : room + 16, width - VALUES - 8, stacked ? 38 : 25, 42];
+    const [left, right, step] = [stacked ? 12 : room + 16, width - VALUES - 8, stacked ? 38 : 25];
+    const crowded = sides.every(Boolean) && widthOf(sides.join("  ")) > width - left;
+    const top = crowded ? 58 : 42;
     /** @param {number} value */
     const x = (value) => left + ((right - left) * (Math.min(Math.max(value, least), most) - least)) / (most - least);
     const bottom = top + step * rows.length;
@@ -59,6 +61,8 @@ export function intervals(title, names, rows, { mark, sides, unit, format }) {
       const [y, stroke] = [top + step * (place + 1) - (stacked ? 10 : 12), row.colour ?? BLUE];
       const label = fitted(row.label, stacked ? width - 4 : room, SIZE);
       return linked(row, top + step * place, width, step, [
+        stacked && line(0, y + 10, width, y + 10),
+        stacked && svg("rect", { y: y - 24, width: widthOf(label, SIZE) + 6, height: 17, fill: "white" }),
         text(2, stacked ? y - 11 : y + 4, label, { fill: INK, "font-size": SIZE }),
         line(x(row.low), y, x(row.high), y, { stroke, "stroke-width": 4, "stroke-opacity": 0.35 }),
         svg("circle", {
@@ -72,13 +76,13 @@ export function intervals(title, names, rows, { mark, sides, unit, format }) {
         text(width - 2, y + 4, format(row.value), { "text-anchor": "end" }),
       ]);
     });
-    const half = (width - left) / (sides.every(Boolean) ? 2 : 1) - 6;
+
     return canvas(
       width,
       bottom + 2,
       { role: "group", "aria-label": title },
-      sides[0] && text(left - 8, 13, fitted(sides[0], half), { fill: INK }),
-      text(width - 2, 13, fitted(sides[1], half), { fill: INK, "text-anchor": "end" }),
+      sides[0] && text(left - 8, 13, fitted(sides[0], width - left), { fill: INK }),
+      text(width - 2, top - 29, fitted(sides[1], width - left), { fill: INK, "text-anchor": "end" }),
       grid,
       line(x(mark), top - 4, x(mark), bottom, { stroke: QUIET, "stroke-dasharray": "3 3" }),
       drawn,

@@ -47,7 +47,7 @@ function example({ document, share, text }, marked) {
   const cells = data.documents[document];
   const about = cells.flatMap((value, field) =>
     value && field !== TITLE
-      ? html("span", {}, html("span", { class: "quiet" }, `${data.fields[field]} `), cell(value))
+      ? html("span", {}, html("span", { class: "quiet" }, `${data.fields[field]}\u00a0`), cell(value))
       : [],
   );
   return html(
@@ -66,7 +66,7 @@ function cell(value) {
   return html(
     "a",
     { href: value, target: "_blank", rel: "noopener noreferrer", title: value },
-    `${new URL(value).host} ↗`,
+    `${new URL(value).host}\u00a0↗`,
   );
 }
 

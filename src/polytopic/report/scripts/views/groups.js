@@ -4,6 +4,7 @@ import { linkTo } from "report/address.js";
 import { figure } from "report/charts/figure.js";
 import { intervals } from "report/charts/rows.js";
 import { shareIn, sharesIn, topics } from "report/data.js";
+import { chanceOf, difference } from "report/differences.js";
 import { heading, html, note, section } from "report/dom.js";
 import { counted, number, percent } from "report/format.js";
 import { themeOf, titleOf, topicLink } from "report/labels.js";
@@ -25,6 +26,14 @@ export function groupsView(groups) {
       leftOut > 0 && `The smallest ${number(leftOut)} are not in this report.`,
     ),
     labels.length > 1 && section("Two groups compared", comparison(groups, { usual: [0, 1], order, others })),
+    labels.length > 2 &&
+      section(
+        "What each group stands out for",
+        note(
+          "The topic that most exceeds its usual share, where that is more than chance. Choose a group to compare it with all the others.",
+        ),
+        everyGroup(groups),
+      ),
     section(
       labels.length > SIDE_BY_SIDE ? `The ${SIDE_BY_SIDE} largest groups side by side` : "All groups side by side",
       note(
@@ -35,6 +44,58 @@ export function groupsView(groups) {
     ),
   ];
   return { title: "Groups", content };
+}
+
+/** The address of a group's comparison with all the others. @param {Groups} groups @param {string} name */
+export function againstOthers({ labels }, name) {
+  return { view: "groups", a: name, b: labels.length > 2 ? "" : (labels.find((other) => other !== name) ?? null) };
+}
+
+/**
+ * The topic whose share in a group most surely exceeds its share of all documents, unless that may be chance.
+ * @param {Groups} groups @param {number} place
+ */
+export function specialityOf(groups, place) {
+  const rows = topics.flatMap((topic) => {
+    const own = shareIn(groups, topic, place);
+    const usual = { value: topic.share, low: topic.share, high: topic.share };
+    return own ? { topic, name: groups.labels[place], share: own.value, ...difference(own, usual) } : [];
+  });
+  const chance = 0.05 / (topics.length * groups.sizes.length);
+  return rows.filter((row) => row.value > 0 && chanceOf(row) < chance).sort((a, b) => b.low - a.low)[0];
+}
+
+/** @param {Groups} groups */
+function everyGroup(groups) {
+  const rows = groups.labels.map((name, place) => ({
+    name,
+    size: groups.sizes[place],
+    own: specialityOf(groups, place),
+  }));
+  return table(
+    "All groups",
+    rows,
+    [
+      {
+        name: "Group",
+        value: ({ name }) => name,
+        show: ({ name }) => html("a", { href: linkTo(againstOthers(groups, name)) }, name),
+      },
+      { name: "Documents", numeric: true, minor: true, value: ({ size }) => size, show: ({ size }) => number(size) },
+      {
+        name: "Stands out for",
+        value: ({ own }) => (own ? titleOf(own.topic) : null),
+        show: ({ own }) => own && topicLink(own.topic),
+      },
+      {
+        name: "Share",
+        numeric: true,
+        value: ({ own }) => own?.share ?? null,
+        show: ({ own }) => own && percent(own.share),
+      },
+    ],
+    { by: "Documents", first: 15 },
+  );
 }
 
 /** @param {Groups} groups */
@@ -72,12 +133,7 @@ export function groupsOf(groups, topic) {
     .flatMap((share, place) => (share ? { ...share, name: groups.labels[place], size: groups.sizes[place] } : []))
     .sort((a, b) => b.low - a.low);
   /** @param {string} name */
-  const linkOf = (name) =>
-    linkTo({
-      view: "groups",
-      a: name,
-      b: groups.labels.length > 2 ? "" : (groups.labels.find((other) => other !== name) ?? null),
-    });
+  const linkOf = (name) => linkTo(againstOthers(groups, name));
   const drawn = rows.slice(0, LEADING).map((row) => ({
     ...row,
     label: `${row.name} (${number(row.size)})`,
@@ -100,7 +156,7 @@ export function groupsOf(groups, topic) {
     note(
       "Each dot is the topic's share of a group's documents, whose number is in brackets. Its bar covers the shares ",
       "that those documents leave plausible (a 95% interval). The dashed line is the share of all documents, and a dot ",
-      "is hollow if its bar reaches that line. Groups are ranked by the left end of the bar, so none leads by luck.",
+      "is hollow if its bar reaches that line. Groups are ranked by the left end of the bar, so a few documents rarely put one first.",
     ),
     rows.length > LEADING &&
       html(

@@ -2,6 +2,7 @@
 
 import { data, topics } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
+import { UNSTABLE } from "report/labels.js";
 
 /** @returns {View} */
 export function methodView() {
@@ -12,7 +13,7 @@ export function methodView() {
     "Every document counts the same in a share, however long it is.",
     "The intervals allow for the number of documents and for how much they vary. They take the topics as given and the documents as independent, so they are too narrow where one author wrote many.",
     hasStability
-      ? "A topic with a stability near 1 is found again in resampled documents. One below 0.5 often is not, so build no argument on it."
+      ? `A topic with a stability near 1 is found again in resampled documents. One below ${UNSTABLE} often is not, and is marked as unstable.`
       : "Stability has not been computed. It says which topics would be found again in resampled documents: fit with --stability 5.",
   ];
   const content = [

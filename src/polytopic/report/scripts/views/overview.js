@@ -9,9 +9,10 @@ import { heading, html, note, section } from "report/dom.js";
 import { counted, percent } from "report/format.js";
 import { themeOf, themes, titleOf, topicLink } from "report/labels.js";
 import { compare } from "report/views/comparison.js";
+import { againstOthers, specialityOf } from "report/views/groups.js";
 import { trendOf } from "report/views/trend.js";
 
-const SHOWN = 6;
+const [SHOWN, MOST_GROUPS] = [6, 100];
 
 /** @returns {View} */
 export function overview() {
@@ -27,8 +28,16 @@ export function overview() {
     ),
     findings(),
     time && themes.length > 1 && themesOverTime(time.timelines[time.usual]),
+    html(
+      "div",
+      { class: "titled" },
+      note(
+        "The themes and their topics, largest first. A bar shows a topic's share",
+        time ? ", and a curve its rise and fall." : ".",
+      ),
+      downloads("Topics by theme", bars("Topics by theme", ["topic", "share"], rows)),
+    ),
     html("div", { class: "themes" }, themes.map(card)),
-    downloads("Topics by theme", bars("Topics by theme", ["topic", "share"], rows)),
   ];
   return { title: "", content };
 }
@@ -55,40 +64,46 @@ function card({ label, members, share, colour }) {
   );
 }
 
-/** The largest clear changes over time, and differences between the two largest groups. */
+/** The largest clear changes over time, and what most sets two of the large groups apart. */
 function findings() {
-  /** @param {Sets} sets @param {number} a @param {number} b @param {string} title @param {string} view */
-  function finding(sets, a, b, title, view) {
-    const [most] = compare(sets, a, b).filter(({ value, isClear }) => isClear && value > 0);
-    if (!most) return null;
-    /** @param {Estimate} share @param {number} place */
-    const part = ({ value }, place) => [percent(value), " (", html("bdi", {}, sets.labels[place]), ")"];
-    const detail = [part(most.a, a), ", against ", part(most.b, b)];
-    return html(
-      "li",
-      {},
-      html("a", { class: "kind", href: linkTo({ view }) }, title),
-      topicLink(most.topic),
-      note(detail),
-    );
+  /** @param {string} title @param {import("report/address.js").Place} place @param {Topic} topic @param {string} detail */
+  const finding = (title, place, topic, detail) =>
+    html("li", {}, html("a", { class: "kind", href: linkTo(place) }, title), topicLink(topic), note(detail));
+
+  /** @param {Sets} eras */
+  function changes(eras) {
+    const last = eras.sizes.length - 1;
+    const clear = compare(eras, last, 0).filter(({ isClear }) => isClear);
+    const extremes = [clear.find(({ value }) => value > 0), clear.findLast(({ value }) => value < 0)];
+    return extremes.flatMap((row) => {
+      if (!row) return [];
+      const detail = `${percent(row.b.value)} in ${eras.labels[0]}, and ${percent(row.a.value)} in ${eras.labels[last]}`;
+      return finding(row.value > 0 ? "Rose most" : "Fell most", { view: "time" }, row.topic, detail);
+    });
   }
-  const last = (time?.eras.sizes.length ?? 0) - 1;
-  const found = [
-    time && last > 0 && finding(time.eras, last, 0, "Rose most", "time"),
-    time && last > 0 && finding(time.eras, 0, last, "Fell most", "time"),
-    ...[0, 1].map((a) => groups?.labels[1] && finding(groups, a, 1 - a, `More in ${groups.labels[a]}`, "groups")),
-  ];
-  return found.some(Boolean) && html("ul", { class: "findings" }, found);
+
+  /** @param {Groups} groups */
+  function specialities(groups) {
+    const large = groups.sizes.slice(0, MOST_GROUPS).filter((size) => size >= groups.sizes[0] / 4);
+    const found = large.flatMap((_, place) => specialityOf(groups, place) ?? []).sort((a, b) => b.low - a.low);
+    return found.slice(0, 2).map(({ topic, name, share }) => {
+      const detail = `${percent(share)}, against ${percent(topic.share)} in all the documents`;
+      return finding(`More in ${name}`, againstOthers(groups, name), topic, detail);
+    });
+  }
+  const found = [...(time ? changes(time.eras) : []), ...(groups ? specialities(groups) : [])];
+  return found.length > 0 && html("ul", { class: "findings" }, found);
 }
 
 /** @param {Timeline} timeline */
 function themesOverTime(timeline) {
   const floors = timeline.sizes.map(() => 0);
   const trends = themes.map(({ label, colour, members }) => {
-    const series = timeline.sizes.map((size, place) => {
-      const value = sum(members.map((topic) => shareIn(timeline, topic, place)?.value ?? 0));
+    const series = timeline.sizes.map((_, place) => {
+      const measured = members.flatMap((topic) => shareIn(timeline, topic, place)?.value ?? []);
+      const value = sum(measured);
       floors[place] += value;
-      return size ? { value, low: floors[place] - value, high: floors[place] } : null;
+      return measured.length ? { value, low: floors[place] - value, high: floors[place] } : null;
     });
     return { label, colour, series };
   });

@@ -6,7 +6,7 @@ import { heading, html, note, separated } from "report/dom.js";
 import { number, quoted } from "report/format.js";
 import { nameOf, topicLink } from "report/labels.js";
 import { topicView } from "report/views/topic.js";
-import { completions, isLeftOut, termsOf } from "report/vocabulary.js";
+import { completions, isLeftOut, phraseWith, termsOf } from "report/vocabulary.js";
 
 const SHOWN = 6;
 const PER = 10_000;
@@ -15,7 +15,7 @@ const UNLISTED = 1e-6;
 
 /** @param {string} query @param {Topic | undefined} chosen @returns {View & {status: string}} */
 export function searchView(query, chosen) {
-  const terms = termsOf(query);
+  const terms = termsOf(query).map((term) => ({ ...term, column: term.column ?? phraseWith(term.text) }));
   const columns = [...new Set(terms.flatMap(({ column }) => column ?? []))];
   const missing = terms.filter(({ column }) => column === undefined).map(({ text }) => text);
   const results = ranked(query, columns).slice(0, SHOWN);
@@ -23,7 +23,7 @@ export function searchView(query, chosen) {
   const [left, unknown] = [missing.filter(isLeftOut), missing.filter((word) => !isLeftOut(word))];
   const status = [
     results.length === 0 && "No topic found.",
-    unknown.length > 0 && `No topic has ${quoted(unknown)}: rare words and numbers are not counted.`,
+    unknown.length > 0 && `No topic has ${quoted(unknown)}. Rare words and numbers are not counted.`,
     left.length > 0 && `Too common to be counted: ${quoted(left)}.`,
     columns.length > 0 && results.length > 0 && `These topics are likeliest to use ${quoted(columns.map(wordAt))}.`,
     columns.length === 0 && results.length > 0 && "These topics have that in their names.",

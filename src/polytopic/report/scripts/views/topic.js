@@ -9,20 +9,15 @@ import { editor } from "report/views/edits.js";
 import { examplesOf } from "report/views/examples.js";
 import { groupsOf } from "report/views/groups.js";
 import { COHERENCE, STABILITY } from "report/views/topics.js";
-import { history, trendFigure } from "report/views/trend.js";
+import { shareOverTime } from "report/views/trend.js";
 import { wordsOf, wordsOverTime } from "report/views/words.js";
 
 /** @param {Topic} topic */
-export const fullTitle = (topic) => `Topic ${topic.number}: ${labelOf(topic)}`;
+const fullTitle = (topic) => `Topic ${topic.number}: ${labelOf(topic)}`;
 
 /** @param {Topic} topic @returns {View} */
 export function topicView(topic) {
   const title = heading(fullTitle(topic));
-  const similar = numbered(topic.similar);
-  const together = linkTo({
-    view: "time",
-    topics: [topic, ...similar.slice(0, 2)].map(({ number }) => number).join(","),
-  });
   function renamed() {
     title.textContent = fullTitle(topic);
     document.title = fullTitle(topic);
@@ -36,34 +31,9 @@ export function topicView(topic) {
     html(
       "div",
       { class: "columns" },
-      html(
-        "div",
-        {},
-        wordsOf(topic),
-        time &&
-          section(
-            "Share over time",
-            html("p", { class: "verdict" }, history(time, topic)),
-            trendFigure(time, [topic], `Topic ${topic.number} over time`),
-          ),
-        topic.spans.length > 1 && wordsOverTime(topic),
-        groups && groupsOf(groups, topic),
-      ),
-      html(
-        "div",
-        {},
-        examplesOf(topic),
-        similar.length > 0 &&
-          section(
-            "Topics with similar words",
-            html(
-              "ul",
-              { class: "plain" },
-              similar.map((other) => html("li", {}, topicLink(other))),
-            ),
-            time && html("a", { class: "on-screen", href: together }, "Compare them over time"),
-          ),
-      ),
+      html("div", {}, wordsOf(topic), time && shareOverTime(time, topic)),
+      html("div", { class: "beside" }, examplesOf(topic), topic.similar.length > 0 && similarTopics(topic)),
+      html("div", {}, topic.spans.length > 1 && wordsOverTime(topic), groups && groupsOf(groups, topic)),
     ),
   );
   return { title: fullTitle(topic), content };
@@ -98,5 +68,16 @@ function neighbours(topic) {
     { class: "control on-screen" },
     link(bySize[rank - 1], "← Larger"),
     link(bySize[rank + 1], "Smaller →"),
+  );
+}
+
+/** @param {Topic} topic */
+function similarTopics({ number, similar }) {
+  const together = linkTo({ view: "time", topics: [number, ...similar.slice(0, 2)].join(",") });
+  const items = numbered(similar).map((other) => html("li", {}, topicLink(other)));
+  return section(
+    "Topics with similar words",
+    html("ul", { class: "plain" }, items),
+    time && html("a", { class: "on-screen", href: together }, "Compare it with the nearest over time"),
   );
 }

@@ -9,8 +9,9 @@ import { themeOf, titleOf, topicLink } from "report/labels.js";
 import { table } from "report/table.js";
 import { trendOf } from "report/views/trend.js";
 
-export const COHERENCE = "Its main words meet only by chance at 0, and always at 1.";
-export const STABILITY = "How surely it is found again when the documents are resampled, from 0 to 1.";
+export const COHERENCE =
+  "Whether a topic's main words occur together: by chance at 0, always at 1. Short texts score low.";
+export const STABILITY = "How surely a topic is found again when the documents are resampled, from 0 to 1.";
 
 /** @param {boolean} minor @returns {import("report/table.js").Column<Topic>[]} */
 export const periodColumns = (minor) => [
@@ -52,8 +53,8 @@ export function topicsView() {
     section(
       "Table",
       note(
-        `Coherence says how well a topic hangs together. ${COHERENCE} `,
-        hasStability && `Stability says how far to rely on it. ${STABILITY} `,
+        `Coherence: ${COHERENCE} `,
+        hasStability && `Stability: ${STABILITY} `,
         html("span", { class: "on-screen" }, "Choose a heading to sort by it."),
       ),
       html("div", { id: "list" }, list),

@@ -6,7 +6,7 @@ import { sparkline, thinPoints } from "report/charts/series.js";
 import { placeOf, timeChart } from "report/charts/time.js";
 import { shareIn, sharesIn, time } from "report/data.js";
 import { areClear, difference, shareOutside } from "report/differences.js";
-import { choice, html, note } from "report/dom.js";
+import { choice, html, note, section } from "report/dom.js";
 import { counted, percent, range } from "report/format.js";
 import { COLOURS, themeOf, titleOf } from "report/labels.js";
 
@@ -46,22 +46,32 @@ export function trendFigure({ timelines, usual, leftOut }, shown, title) {
   ];
 }
 
-/** The peak and any birth, as sentences. @param {Time} time @param {Topic} topic */
-export function history({ timelines, usual, eras }, topic) {
+/** @param {Time} time @param {Topic} topic */
+export const shareOverTime = (time, topic) =>
+  section(
+    "Share over time",
+    html("p", { class: "verdict" }, peakAndBirth(time, topic)),
+    trendFigure(time, [topic], `Topic ${topic.number} over time`),
+  );
+
+/** As sentences. @param {Time} time @param {Topic} topic */
+function peakAndBirth({ timelines, usual, eras }, topic) {
   const { peak, born } = topic;
   const timeline = timelines[usual];
-  const birth = born && `Born in ${born.label}: until then it was all but absent. `;
+  /** @param {Period} period */
+  const inWords = ({ label }) => (timeline.point.includes("week") ? `the week of ${label}` : label);
+  const birth = born && `Born in ${inWords(born)}: until then it was all but absent. `;
   const place = peak ? placeOf(timeline, peak) : -1;
   const share = peak && shareIn(timeline, topic, place);
   if (!peak || !share) return [birth, "It has no clear peak."];
-  const when =
-    timeline.labels[place] === peak.label ? ", when it made up" : `. In ${timeline.labels[place]} it made up`;
+  const when = timeline.point.startsWith("one ") ? "of that time" : `of ${timeline.labels[place]}`;
   const thin = thinPoints(timeline);
   const drawn = sharesIn(timeline, topic).map((point, other) => (point && !thin[other] ? point.value : 0));
   const highest = drawn.indexOf(Math.max(...drawn));
   return [
     birth,
-    `Its peak was in ${peak.label}${when} ${percent(share.value)} of ${counted(timeline.sizes[place])} `,
+    `Its peak was in ${inWords(peak)}. `,
+    `In the ${counted(timeline.sizes[place])} ${when}, its share was ${percent(share.value)} `,
     `(likely ${range(share)}).`,
     Math.abs(highest - place) > 1 && ` The line is highest in ${timeline.labels[highest]}, but less surely so.`,
     !born && !varies(eras, topic) && !varies(timeline, topic) && " But its ups and downs may be chance.",

@@ -65,7 +65,7 @@ export function wordsOf(topic) {
     ),
     section(
       "Distinctive words",
-      note("How many of each word's uses belong to this topic."),
+      note("How many of each word's uses fall in this topic."),
       distinctive,
       html("div", { class: "control quiet slider on-screen" }, "commoner", slider, "rarer"),
     ),
