@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from polytopic.analysis import fit_topics
+from polytopic.analysis import fit_topics, open_analysis
+from polytopic.cli import main
 from polytopic.simulate import simulate_lda
 
 VIEWS = ["", "view=topics", "view=time", "view=groups", "view=method", "view=edits", "q=slavery"]
@@ -19,7 +20,7 @@ def test_an_example_says_which_document_it_is_and_shows_the_topic(show, report, 
     assert page.locator(".example").count() == 5
     for example in page.locator(".example").all():
         name, week, team = re.match(
-            r"id (\S+) · week (\S+) · team (\S+)", example.locator(".about").inner_text()
+            r"id\s(\S+) · week\s(\S+) · team\s(\S+)", example.locator(".about").inner_text()
         ).groups()
         letter = letters.set_index("id").loc[name]
         assert (letter.date, letter.team, hostile + "bank") == (week, team, example.locator("h4").inner_text())
@@ -161,3 +162,21 @@ def test_few_or_many_topics_fit_a_phone_and_print_whole(show, n_topics):
     page.locator("#list a").first.tap()
     expect(page.locator(".example").first).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_downloaded_edits_are_applied_and_the_new_report_shows_them_and_stability(show, write, downloaded, tmp_path):
+    found = fit_topics(write(120, ["farm", "ship", "bank", "war"]), topics=4)
+    found.save(folder := tmp_path / "topics")
+    page = show(folder / "report.html", "topic=2")
+    assert "Stability" not in page.inner_text("#detail")
+    page.fill("#name", "Trade")
+    page.fill("#merge", "1")
+    page.get_by_role("link", name="Edits (2)").click()
+    assert main(["edit", str(folder), "--from", str(downloaded(page.get_by_text("Download edits.json")))]) == 0
+
+    stability = (found := open_analysis(folder)).stability(refits=1)
+    page = show(found, "q=trade")
+    assert page.inner_text("#detail h2") == "Topic 1: Trade"
+    assert f"Stability {stability[1]:.2f}" in page.inner_text("#detail")
+    assert page.get_by_role("link", name="Edits").count() == 0
+    assert sorted(show(found, "view=topics").locator("#list .tag").all_text_contents()) == ["0", "1", "3"]

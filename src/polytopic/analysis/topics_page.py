@@ -157,6 +157,8 @@ def _method(state: State) -> list[str]:
         f"The model has {_counted(len(state.word_counts), 'topic')}"
     )
     fit += f", after {_counted(n_updates, 'update')} with later documents." if n_updates else "."
+    if state.topics.latest.random_state is not None:
+        fit += f" The random seed was {state.topics.latest.random_state}."
     for name, columns in (state.topics.latest.keywords or {}).items():
         listed = ", ".join(state.rules.words[column].replace("_", " ") for column in columns)
         fit += f" The topic “{name}” was guided by keywords ({listed})."
@@ -169,6 +171,8 @@ def _method(state: State) -> list[str]:
         "Themes are branches of Ward's clustering of the topics by their words and documents. Coherence is the "
         "normalised pointwise mutual information of a topic's ten most probable words in the corpus."
     )
+    if state.stability is not None:
+        figures += " A topic's stability is its mean likeness to the nearest topic in refits to resampled documents."
     return [f"{corpus} {state.rules.describe()}", fit, figures]
 
 
