@@ -45,6 +45,9 @@ downloads:
   bills_subset.jsonl:
     url: https://raw.githubusercontent.com/chtmp223/topicGPT/e6499ef7f3db8bba2bcff30e4d636b11d2acc97d/data/input/bills_subset.jsonl
     sha256: 8685cd9e1d33fad93fbc8bbbd79f99c63e0a84e7e3780b103aeaef2dfca33b62
+  gadarian.RData:
+    url: https://raw.githubusercontent.com/bstewart/stm/87fe168cb3a83cfd690343dadc95478991ad76f5/data/gadarian.RData
+    sha256: 2de41e3a623a43a70756932aed5b7467013e02ac5f0d7e29dc8b3ff215faacbd
   # UCI publishes no digest of these two. The reader checks the body against its header and the vocabulary.
   docword.nytimes.txt.gz:
     url: https://archive.ics.uci.edu/ml/machine-learning-databases/bag-of-words/docword.nytimes.txt.gz
@@ -398,6 +401,7 @@ studies:
   benchmarks.file_to_report: {revision: 2, uses: [topic_model]}
   benchmarks.labels: {revision: 1, uses: [topic_model]}
   benchmarks.file_growth: {revision: 1, uses: [topic_model]}
+  benchmarks.steering: {revision: 1, uses: [topic_model, simulation]}
   benchmarks.trends: {revision: 1, uses: [topic_model, scoring, simulation]}
 
 scales:
@@ -673,6 +677,14 @@ scales:
         n_documents: null
         n_few: 1000
         repeats: 3
+      steering: &steering
+        measure: steering
+        downloads: [allsides.tar.xz, gadarian.RData, stackoverflow_true_text, search_snippets_true_text, bills_subset.jsonl]
+        first_year: 1790
+        n_shuffles: 300
+        n_runs: 200
+        planted: {n_documents: 1000, n_words: 500, n_topics: 5, alpha: 0.2, effect: 0.1}
+        seeds: [11, 12, 13]
       trends: &trends
         measure: trends
         corpus: un_recent
@@ -704,6 +716,19 @@ scales:
           speed_up: {at_least: 10}
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
+      steering:
+        Random labels, sotu addresses: &calibrated {small_p_error: {at_most: 0.01}}
+        Random labels by president, sotu addresses: *calibrated
+        Random labels, sotu passages: *calibrated
+        Random labels by president, sotu passages: *calibrated
+        A planted effect, 20 tokens: &covered {coverage: {at_least: 0.9}}
+        A planted effect, 300 tokens: *covered
+        Simulated topics: {came_back: {at_least: 0.95}, stability_auc: {at_least: 0.9}}
+        The immigration survey: {effect_low: {at_least: 0}}
+        Keywords, StackOverflow titles: &guided {over_counting: {at_least: 0.001}, over_unguided: {at_least: 0.001}}
+        Keywords, Search snippets: *guided
+        Keywords, US bills: *guided
+        Time, AllSides: {effects_time: {under: 1}, merge_time: {under: 1}, split_time: {under: 1}}
       trends:
         Random labels, AllSides: &no_history {k_change: {at_most: 0}, share_change: {at_most: 0}, false_births: {at_most: 1}}
         Random labels, UN: *no_history
@@ -877,6 +902,7 @@ scales:
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 10]
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1}
+      steering: &short_steering {<<: *steering, downloads: [], first_year: 1946, n_shuffles: 30, n_runs: 10, seeds: [11]}
       trends: &short_trends
         <<: *trends
         corpus: sotu
@@ -941,6 +967,7 @@ scales:
       cosac_growth: {<<: *growth, simulation: *tiny}
       labels: {<<: *simulated_labels, seeds: [11], multiples: [2]}
       file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
+      steering: {<<: *short_steering, first_year: 1990, n_shuffles: 3, n_runs: 2}
       trends:
         <<: *short_trends
         corpus: sotu_slice

@@ -36,6 +36,13 @@ def period_labels(state: State, periods: Any) -> list[str]:
     return state.settings.calendar.labels(periods) if state.settings.timed else [f"batch {n + 1}" for n in periods]
 
 
+def period_unit(state: State, first: int) -> str:
+    """What a period is called. Plain numbers are taken for years if the `first` looks like one."""
+    if not state.settings.timed:
+        return "batch"
+    return state.settings.period or ("year" if 1000 < first < 2200 else "period")
+
+
 def span_labels(state: State, firsts: Any, lasts: Any) -> list[str]:
     ends = zip(period_labels(state, firsts), period_labels(state, lasts), strict=True)
     return [first if first == last else f"{first}{'–' if first.isdigit() else ' to '}{last}" for first, last in ends]
@@ -74,6 +81,11 @@ def time_content(state: State, periods: np.ndarray) -> dict[str, Any] | None:
     }
 
 
+def usual_width(state: State, dated: np.ndarray) -> int:
+    """How many periods a point of a trend pools, unless the reader chooses otherwise."""
+    return _widths(np.sort(dated), _ROUND_NUMBERS.get(state.settings.period or "", _TENS), _MAX_POINTS)[1]
+
+
 def groups_content(state: State) -> dict[str, Any]:
     """The groups that have words, the largest first."""
     codes, names = pd.factorize(joined(state.blocks, "groups"), sort=True)
@@ -108,9 +120,7 @@ def _timeline(state: State, periods: np.ndarray, first: int, last: int, width: i
     step, starts = state.settings.calendar.step, np.arange(first // width, last // width + 1) * width
     codes = np.where(periods == UNDATED, -1, periods // width - first // width)
     labels = span_labels(state, np.maximum(starts, first), np.minimum(starts + width - step, last))
-    unit = (
-        "batch" if not state.settings.timed else state.settings.period or ("year" if 1000 < first < 2200 else "period")
-    )
+    unit = period_unit(state, first)
     point = f"one {unit}" if width == step else f"{width // step} {unit}{'es' if unit == 'batch' else 's'}"
     named = width > step or unit == "week"
     return _sets(state.shares, codes, [f"week of {label}" for label in labels] if point == "one week" else labels) | {

@@ -12,8 +12,8 @@ from polytopic._options import option
 from polytopic._periods import period_index
 from polytopic.analysis import labels
 from polytopic.analysis.intervals import share_intervals
+from polytopic.analysis.page_sets import drawn_periods, period_unit, usual_width
 from polytopic.analysis.state import State
-from polytopic.analysis.trends import timeline
 from polytopic.corpus.dates import UNDATED
 
 try:
@@ -26,7 +26,6 @@ _WIDTH, _ROW = 6.5, 0.22  # Inches: a page's text, and one line of a list.
 _INK, _FAINT, _GRID = "#0b5c9e", "#666666", "#e6e6e6"
 _SIZE = 8.5
 _TOPICS, _TRENDS, _PANELS, _WORDS = 25, 6, 3, 5
-_MAX_POINTS, _DOCUMENTS_FOR_A_POINT = 80, 5
 _OTHER_SCRIPTS = ("Noto Sans CJK SC", "Noto Sans Thai", "Noto Sans Devanagari", "Arial Unicode MS", "Microsoft YaHei")
 
 
@@ -49,30 +48,29 @@ def plot_topics(state: State, places: Sequence[int] | None) -> Figure:
     bars = axes.barh(range(len(places)), shares[places], 0.7, color=_INK)
     axes.bar_label(bars, [f"{share:.1%}" for share in shares[places]], padding=3, size=_SIZE - 1, color=_FAINT)
     _list(axes, [_title(state.numbers[k], name, 60) for k, name in zip(places, names, strict=True)])
-    axes.margins(x=0.12)
+    axes.margins(x=0.16)
     axes.xaxis.set(major_locator=ticker.MaxNLocator(5, steps=[1, 2, 5, 10]), major_formatter=_percent("%"))
     axes.set_xlabel(f"Share of the documents{_part(len(places), len(shares))}", **_text())
     return page
 
 
 def plot_trends(state: State, places: Sequence[int] | None) -> Figure:
-    """A panel for each topic. Periods are joined where they hold too few documents for a point each."""
-    periods, shares = state.periods, state.shares
-    if not np.ptp(periods[periods != UNDATED]):
+    """A panel for each topic. As in the report, periods are pooled where they hold few documents."""
+    periods, shares, step = drawn_periods(state), state.shares, state.settings.calendar.step
+    if len(np.unique(dated := periods[periods != UNDATED])) < 2:
         raise ValueError(f"A trend needs documents from several periods: fit them with {option('time')}.")
     places = np.argsort(-shares.average, kind="stable")[:_TRENDS].tolist() if places is None else places
-    step, n_points = state.settings.calendar.step, np.clip(len(periods) // _DOCUMENTS_FOR_A_POINT, 12, _MAX_POINTS)
-    starts, codes = timeline(periods, step, int(n_points), trim=True)
-    width = int(starts[1] - starts[0]) // step if len(starts) > 1 else 1
-    sizes, means = shares.averages_by(codes, len(starts))
-    low, high = share_intervals(shares.values[shares.has_words], codes[shares.has_words], len(starts))
-    times = _times(state, (starts + (width - 1) * step // 2)[used := sizes > 0])
+    width, codes = usual_width(state, dated), np.full(len(periods), -1)
+    points, codes[periods != UNDATED] = np.unique(_points(dated, width, step), return_inverse=True)
+    _, means = shares.averages_by(codes, len(points))
+    low, high = share_intervals(shares.values, codes, len(points))
+    times = _times(state, np.rint(np.bincount(codes[codes >= 0], dated) / np.bincount(codes[codes >= 0])).astype(int))
     n_columns = 1 if len(places) == 1 else 2
     n_rows = -(-len(places) // n_columns)
     page, panels = _page(n_rows, n_columns, 3.0 if len(places) == 1 else 0.5 + 1.6 * n_rows)
     for axes, place in zip(panels, places, strict=False):
-        axes.fill_between(times, low[used, place], high[used, place], color=_INK, alpha=0.18, linewidth=0)
-        axes.plot(times, means[used, place], color=_INK, linewidth=1.3, marker="o", markersize=2.5 * (used.sum() <= 30))
+        axes.fill_between(times, low[:, place], high[:, place], color=_INK, alpha=0.18, linewidth=0)
+        axes.plot(times, means[:, place], color=_INK, linewidth=1.3, marker="o", markersize=2.5 * (len(points) <= 30))
         axes.set_title(_title(state.numbers[place], state.shown_names[place], 90 // n_columns), loc="left", **_text())
         axes.update_datalim([(axes.convert_xunits(time), 0) for time in times[[0, -1]]])
         axes.set_ylim(bottom=0)
@@ -81,8 +79,8 @@ def plot_trends(state: State, places: Sequence[int] | None) -> Figure:
         _time_axis(axes, times)
     for axes in panels[len(places) :]:
         axes.remove()
-    unit = (state.settings.period or "period") if state.settings.timed else "batch"
-    span = f"each {unit}" if width == 1 else f"every {width} {unit}{'es' if unit == 'batch' else 's'}"
+    unit = period_unit(state, dated.min())
+    span = f"each {unit}" if width == step else f"every {width // step} {unit}{'es' if unit == 'batch' else 's'}"
     page.supxlabel(f"Mean of {span}, with its 95% interval", color=_FAINT, **_text())
     page.supylabel("Share of the documents", **_text())
     return page
@@ -144,7 +142,9 @@ def _list(axes: Axes, names: list[str]) -> None:
 
 def _title(number: int, name: str, most: int) -> str:
     name = " ".join(name.split())
-    return f"{name if len(name) <= most else name[: most - 1].rstrip(' ,') + '…'} ({number})"
+    if len(name) > most:
+        name = name[:most].rpartition(", ")[0] or f"{name[: most - 1]}…"
+    return f"{name} ({number})"
 
 
 def _part(shown: int, total: int) -> str:
@@ -153,6 +153,12 @@ def _part(shown: int, total: int) -> str:
 
 def _percent(sign: str) -> ticker.Formatter:
     return ticker.FuncFormatter(lambda value, _: f"{round(100 * value, 10):g}{sign}".replace("-", "−"))
+
+
+def _points(periods: np.ndarray, width: int, step: int) -> np.ndarray:
+    """A first or last point that covers under half its width joins its neighbour, as its band would swamp the scale."""
+    margin = width // step // 2 * step
+    return np.clip(periods, periods.min() + margin, periods.max() - margin) // width
 
 
 def _times(state: State, periods: np.ndarray) -> np.ndarray:
