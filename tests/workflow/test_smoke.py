@@ -175,3 +175,9 @@ def test_the_claims(table):
     assert verdicts.filter(like="least angle").tolist() == ["holds"]
     assert verdicts.filter(like="which topic is which: our defaults").tolist() == ["holds"]
     assert verdicts.filter(like="ω₂ as printed").tolist() == ["fails"]
+
+
+def test_the_labels_numbers(table):
+    nmi = table("labels").groupby("method").nmi.mean()
+    assert nmi[["given", "found", "themes"]].min() > 0.85
+    assert nmi[["gibbs_classes", "nmf_classes", "gsdmm"]].min() > 0.7

@@ -14,15 +14,20 @@ _ENTRIES_FOR_A_PAIR = 1_000_000  # Of parts, each with a table of its own.
 
 
 class ScaledCounts:
-    """A = D₁ X D₂ for some documents and their most widespread `words`. A subclass chooses the scaling."""
+    """A = D₁ X D₂ for some documents and their most widespread `words`. A subclass chooses the scaling.
+
+    However few the documents are, a word must be in `at_least` of them, if any word is.
+    """
 
     scales: np.ndarray  # D₂, which the stored values lack.
 
-    def __init__(self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers) -> None:
+    def __init__(
+        self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers, at_least: int = 1
+    ) -> None:
         self._workers = workers
         halves = np.array_split(documents, 2)
         spread, totals = np.add(*workers.map(lambda half: _word_sums(rows, half, n_words), halves)).T
-        least = min(_MIN_DOCUMENTS, 1 + len(documents) // _DOCUMENTS_FOR_A_STEP, spread.max())
+        least = min(_MIN_DOCUMENTS, max(at_least, 1 + len(documents) // _DOCUMENTS_FOR_A_STEP), spread.max())
         widespread = np.argsort(-spread, kind="stable")[:_MAX_WORDS]
         self.frequencies, self.words = totals / totals.sum(), np.sort(widespread[spread[widespread] >= least])
         places, sizes = np.full(n_words, -1, dtype=np.int32), spread[self.words].astype(np.int64)

@@ -17,6 +17,7 @@ from polytopic.geometry.cloud import unit
 from polytopic.geometry.spectrum import FIRST_GUESS, MARGIN, Lanczos
 
 _MIN_GAIN = 1 / 80
+_SHUFFLED_ENTRIES, _MAX_SHUFFLES = 50_000, 10  # In a small corpus, one shuffle would leave K to chance.
 _SPARE_DIRECTIONS = 10
 _MIN_POINTS, _POINTS_FOR_A_CLUSTER = 20_000, 50
 _RESTARTS, _CANDIDATES, _MAX_STEPS, _STILL = 3, 8, 30, 0.002
@@ -30,7 +31,8 @@ class WordPairs(ScaledCounts):
     """
 
     def __init__(self, rows: Rows, documents: np.ndarray, n_words: int, workers: Workers) -> None:
-        super().__init__(rows, documents, n_words, workers)
+        super().__init__(rows, documents, n_words, workers, at_least=2)
+        self.n_entries = len(self._rows[1])
         self._scale()
 
     def gram_times(self, vectors: np.ndarray) -> np.ndarray:
@@ -62,16 +64,29 @@ class WordPairs(ScaledCounts):
 class PairSpectrum(Lanczos):
     """The spectrum of word pairs. No formula gives the edge of its noise, so shuffled documents measure it."""
 
+    _matrix: WordPairs
+
     def __init__(self, pairs: WordPairs, rng: np.random.Generator) -> None:
         super().__init__(pairs, rng)
-        noise = Lanczos(pairs.shuffled(rng), rng)
-        noise.resolve(FIRST_GUESS)  # As deep as the other, since Lanczos nears the edge from below.
-        self._edge = MARGIN * np.max(noise.values[1:], initial=0)  # The first direction is the mean.
+        shuffles = int(np.clip(_SHUFFLED_ENTRIES // pairs.n_entries, 1, _MAX_SHUFFLES))
+        self._edge = MARGIN * np.mean([_noise_edge(pairs, rng) for _ in range(shuffles)])
 
     def ends_at(self, count: int) -> bool:
         """Whether a step down to pure noise follows `count` directions, as it does if the documents follow LDA."""
         step = 1 + 3 * self._matrix.shape[0] ** (-1 / 3)  # Among few documents, chance makes larger ones.
         return count == self._above() < len(self.values) and self.values[count - 1] > step * self._edge
+
+    def clusters(self, count: int, workers: Workers) -> np.ndarray:
+        """In how many documents of each cluster each word occurs. Up to `count` rows; fewer if few documents differ."""
+        # Weaker directions cut across the subjects, so clusters beyond those that the spectrum shows subdivide them.
+        pairs, shown = self._matrix, min(count, self.count_topics())
+        _, directions = self.leading(shown + min(shown // 2, _SPARE_DIRECTIONS))
+        points = unit(pairs.times(directions, max(_MIN_POINTS, _POINTS_FOR_A_CLUSTER * count)))
+        runs = workers.map(lambda seed: cluster_directions(points, count, seed), self._rng.spawn(_RESTARTS))
+        members, _ = max(runs, key=lambda run: run[1])
+        sums = np.zeros((members.shape[0], len(pairs.frequencies)))
+        sums[:, pairs.words] = (members @ pairs.presence(len(points))).toarray()
+        return sums[sums.any(axis=1)]
 
     def _count(self) -> int:
         """The directions above the noise, as long as each one's excess adds 1/80; all, if they end in a step."""
@@ -84,20 +99,10 @@ class PairSpectrum(Lanczos):
         return max(1, int(np.sum(self.values > max(self._edge, self.rounding))))
 
 
-def find_clusters(
-    pairs: WordPairs, spectrum: PairSpectrum, count: int, rng: np.random.Generator, workers: Workers
-) -> np.ndarray:
-    """In how many documents of each cluster each word occurs. Up to `count` rows; fewer if few documents differ."""
-    # Weaker directions cut across the subjects, so clusters beyond those that the spectrum shows subdivide them.
-    shown = min(count, spectrum.count_topics())
-    _, directions = spectrum.leading(shown + min(shown // 2, _SPARE_DIRECTIONS))
-    points = unit(pairs.times(directions, max(_MIN_POINTS, _POINTS_FOR_A_CLUSTER * count)))
-    runs = workers.map(lambda seed: cluster_directions(points, count, seed), rng.spawn(_RESTARTS))
-    members, _ = max(runs, key=lambda run: run[1])
-    sums = (members @ pairs.presence(len(points))).toarray()
-    topics = np.zeros((len(sums), len(pairs.frequencies)))
-    topics[:, pairs.words] = sums
-    return topics[topics.any(axis=1)]
+def _noise_edge(pairs: WordPairs, rng: np.random.Generator) -> float:
+    noise = Lanczos(pairs.shuffled(rng), rng)
+    noise.resolve(FIRST_GUESS)  # As deep as for the documents themselves, since Lanczos nears the edge from below.
+    return np.max(noise.values[1:], initial=0)  # The first direction is the mean.
 
 
 def cluster_directions(points: np.ndarray, count: int, rng: np.random.Generator) -> tuple[sparse.csr_array, float]:

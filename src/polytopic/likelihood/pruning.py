@@ -8,10 +8,15 @@ _MIN_SHARE = 0.01  # Of an even share.
 _MIN_DOCUMENTS = 3
 
 
-def pruning(counts: np.ndarray, documents: np.ndarray) -> np.ndarray:
-    """`merging`, less the topics that are the largest of next to no `documents` (K)."""
+def pruning(counts: np.ndarray, documents: np.ndarray, exact: bool) -> np.ndarray:
+    """`merging`, less the topics that are the largest of next to no `documents` (K).
+
+    Where the documents follow LDA (`exact`), chance alone leaves a true topic the largest of only one or two of them.
+    """
     sums = merging(counts)
     held = sums @ documents
+    if exact and held.mean() >= 2 * _MIN_DOCUMENTS:
+        return sums[held > 0]
     return sums[held >= min(max(_MIN_DOCUMENTS, _MIN_SHARE * held.mean()), held.mean() / 2)]
 
 

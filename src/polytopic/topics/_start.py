@@ -6,7 +6,7 @@ import numpy as np
 
 from polytopic._threads import Workers
 from polytopic.geometry.balancing import BalancedCounts
-from polytopic.geometry.pairs import PairSpectrum, WordPairs, find_clusters
+from polytopic.geometry.pairs import PairSpectrum, WordPairs
 from polytopic.geometry.spectrum import Spectrum
 from polytopic.geometry.vertices import find_vertices
 from polytopic.likelihood._kernels import Rows
@@ -45,38 +45,36 @@ def find_start(
 ) -> Start:
     """The vertices of a sample's polytope or, where the documents are too short to show them, its clusters.
 
-    Copies are left out of the sample, since their noise would pass for topics.
+    Copies and giants are left out of the sample, since their noise and their rare words would pass for topics.
     """
     sample = documents[: int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / len(rows[1]))))]
-    matrix = BalancedCounts(rows, sample := without_copies(rows, sample), n_words, workers)
-    lengths, n_seen = lengths_of(rows), np.count_nonzero(matrix.frequencies)
-    spectrum, emphasis = Spectrum(matrix, rng), emphasis_for(lengths, len(rows[1]) / len(lengths) / n_seen)
+    sample = without_copies(rows, without_scaled(rows, sample))
+    matrix = BalancedCounts(rows, sample, n_words, workers)
+    spectrum, lengths, n_seen = Spectrum(matrix, rng), lengths_of(rows), int(np.count_nonzero(matrix.frequencies))
+    emphasis = emphasis_for(lengths, len(rows[1]) / len(lengths) / n_seen)
     found = asked or spectrum.count_topics()
     span = len(spectrum.leading(found)[0])
-    exact = span > 1 and spectrum.ends_at(span)
+    exact, clustered = span > 1 and spectrum.ends_at(span), False
 
-    # Pairs of words show more than the balanced counts do where documents are short or few.
-    say = max(emphasis, 0 if asked else np.interp(np.log(len(sample)), np.log([_FEW, _MANY]), [1, 0]))
-    paired = 1
-    if say and not (exact and (len(sample) >= _AMPLE or not emphasis)):
-        pairs = WordPairs(rows, without_scaled(rows, sample), n_words, workers)
-        pair_spectrum = PairSpectrum(pairs, pair_rng := rng.spawn(1)[0])
-        paired = pair_spectrum.count_topics()
-        exact = exact and paired <= span
-    clustered = False
-    if not exact and paired > 1:
-        exact, clustered = pair_spectrum.ends_at(asked or paired), emphasis > 0
-        found = paired if exact else round(found ** (1 - say) * paired**say)
+    # Pairs of words show more than the balanced counts do where documents are short or few. Their vote on K fades as
+    # the documents grow longer and more, so that K does not jump.
+    vote = max(emphasis, 0 if asked else float(np.interp(np.log(len(sample)), np.log([_FEW, _MANY]), [1, 0])))
+    if vote and not (exact and (len(sample) >= _AMPLE or not emphasis)):
+        pairs = PairSpectrum(WordPairs(rows, sample, n_words, workers), rng.spawn(1)[0])
+        paired = pairs.count_topics()
+        if not exact or paired > span:
+            exact, clustered = paired > 1 and pairs.ends_at(asked or paired), paired > 1 and emphasis > 0
+            found = paired if exact else round(found ** (1 - vote) * max(paired, min(found, 2)) ** vote)
+    emphasis = 0.0 if exact else emphasis
+
     count = asked or max(1, round(resolution * found))
     if clustered:
-        sums = find_clusters(pairs, pair_spectrum, count, pair_rng, workers)
+        sums = pairs.clusters(count, workers)
         topics, sizes = sums / sums.sum(axis=1, keepdims=True), sums.sum(axis=1)
     else:
         topics = find_vertices(matrix, spectrum, count, rng)
-        sizes = np.ones(len(topics))
-    emphasis = 0.0 if exact else emphasis
-    exact = exact if clustered else spectrum.ends_at(len(topics))
-    if lacking := (asked or len(topics)) - len(topics):
+        sizes, exact = np.ones(len(topics)), spectrum.ends_at(len(topics))
+    if lacking := (asked or len(topics)) - len(topics):  # Topics beyond the documents' span start from documents.
         seeds = as_matrix(rows, n_words)[documents[:lacking]].toarray().astype(np.float64)
         seeds /= seeds.max(axis=1, keepdims=True)
         topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])

@@ -42,8 +42,9 @@ class TopicModel(TopicPolytope):
     keywords : dict of lists, optional
         A topic for each list, as in `{"Climate": ["climate", "emissions"]}`. A word is a column's name or number.
         A list whose subject `X` lacks gets a warning, and no topic. The other topics are found as usual.
-    max_passes : the most passes of EM over the documents, apart from a few after a merge; `tol` may end them sooner.
-        None: 9, and up to 30 more if the documents follow LDA closely and EM is slow.
+    max_passes : the most passes of EM over the documents, apart from a few after a merge and a few that weigh the
+        words of short documents; `tol` may end them sooner. None: 9, and up to 30 more if the documents follow LDA
+        closely and EM is slow.
     tol : the topics count as settled once a pass moves less than this share of the tokens; three last passes follow.
         It is lowered in proportion where there are over 100 tokens for each topic and word.
     random_state : seeds the start and the order of the documents.
@@ -231,7 +232,7 @@ class TopicModel(TopicPolytope):
         merge, passes = self.n_components is None, self.max_passes or MAX_PASSES
         patient = start.exact and not self.max_passes
         estimate = run(documents, topics, sizes, max_passes=passes, tolerance=self.tol, merge=merge, patient=patient)
-        while merge and len(sums := pruning(estimate.counts, estimate.documents)) < len(estimate.counts):
+        while merge and len(sums := pruning(estimate.counts, estimate.documents, start.exact)) < len(estimate.counts):
             counts = sums @ estimate.counts
             estimate = run(
                 documents, smoothed(counts, start.priors.smoothing), counts.sum(axis=1), max_passes=_FEW_PASSES

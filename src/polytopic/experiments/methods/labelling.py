@@ -80,7 +80,9 @@ def embed(texts: list[str], threads: int, *, model: str, commit: str, max_tokens
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     session = onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model.onnx", revision=commit), options)
-    tokens = [encoding.ids for encoding in tokenizer.encode_batch(texts, padding=None, truncation=Truncation(max_tokens))]
+    tokens = [
+        encoding.ids for encoding in tokenizer.encode_batch(texts, padding=None, truncation=Truncation(max_tokens))
+    ]
     order, sums = np.argsort(list(map(len, tokens)), kind="stable"), []
     for batch in np.split(order, range(_BATCH, len(order), _BATCH)):
         lengths = np.array([len(tokens[text]) for text in batch])
