@@ -44,31 +44,22 @@ def lengths_of(rows: Rows) -> np.ndarray:
     return np.add.reduceat(rows[2], _starts(rows))
 
 
-def without_giants(rows: Rows) -> Rows:
-    """The rows, with any that would outweigh the corpus scaled down.
+def shrink_giants(rows: Rows) -> tuple[Rows, np.ndarray]:
+    """The rows, with any that would outweigh the corpus scaled down; and which of them lost over half their weight.
 
     With L the length that nine documents in ten stay within, no word counts more than L in a document, and no
     document more than 3L or, in a large corpus, L for every 200 documents.
     """
     indptr, columns, values = rows
-    lengths = lengths_of(rows)
-    usual = np.quantile(lengths, _USUAL, method="lower")
-    scales = np.minimum(1, usual * max(_LONGEST, _GREATEST_PART * len(lengths)) / lengths)
+    lengths, sizes = lengths_of(rows), np.diff(indptr).astype(np.int64)
+    usual, scales = np.quantile(lengths, _USUAL, method="lower"), np.ones(len(sizes), dtype=np.float32)
+    limits = usual * max(_LONGEST, _GREATEST_PART * len(lengths)) / lengths
     if values.max() > usual:
-        scales = np.minimum(scales, usual / np.maximum.reduceat(values, _starts(rows)))
-    if scales.min() == 1:
-        return rows
-    sizes = np.diff(indptr).astype(np.int64)
-    return indptr, columns, np.maximum(values * np.repeat(scales, sizes[sizes > 0]), _RANGE[0], dtype=np.float32)
-
-
-def without_scaled(rows: Rows, documents: np.ndarray) -> np.ndarray:
-    """`documents` less the giants, which still hold all their words though each counts for under half a token."""
-    sizes = np.diff(rows[0])
-    lengths = np.zeros(len(sizes))
-    lengths[sizes > 0] = lengths_of(rows)
-    kept = documents[sizes[documents] <= 2 * lengths[documents]]
-    return kept if len(kept) else documents
+        limits = np.minimum(limits, usual / np.maximum.reduceat(values, _starts(rows)))
+    scales[sizes > 0] = np.minimum(1, limits)
+    if scales.min() < 1:
+        values = np.maximum(values * np.repeat(scales, sizes), _RANGE[0], dtype=np.float32)
+    return (indptr, columns, values), scales < 0.5
 
 
 def halves(counts: sparse.csr_array, rng: np.random.Generator) -> tuple[sparse.csr_array, sparse.csr_array]:

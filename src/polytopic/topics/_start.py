@@ -12,7 +12,7 @@ from polytopic.geometry.vertices import find_vertices
 from polytopic.likelihood._kernels import Rows
 from polytopic.likelihood.em import Priors
 from polytopic.likelihood.emphasis import emphasis_for, priors_for
-from polytopic.likelihood.tokens import as_matrix, lengths_of, without_copies, without_scaled
+from polytopic.likelihood.tokens import as_matrix, lengths_of, without_copies
 
 _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
 _FEW, _MANY, _AMPLE = 100, 500, 2000  # Documents.
@@ -37,6 +37,7 @@ class Start:
 def find_start(
     rows: Rows,
     documents: np.ndarray,
+    is_giant: np.ndarray,
     n_words: int,
     asked: int | None,
     resolution: float,
@@ -47,8 +48,8 @@ def find_start(
 
     Copies and giants are left out of the sample, since their noise and their rare words would pass for topics.
     """
-    sample = documents[: int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / len(rows[1]))))]
-    sample = without_copies(rows, without_scaled(rows, sample))
+    size = int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / len(rows[1]))))
+    sample = without_copies(rows, documents[~is_giant[documents]][:size])
     matrix = BalancedCounts(rows, sample, n_words, workers)
     spectrum, lengths, n_seen = Spectrum(matrix, rng), lengths_of(rows), int(np.count_nonzero(matrix.frequencies))
     emphasis = emphasis_for(lengths, len(rows[1]) / len(lengths) / n_seen)

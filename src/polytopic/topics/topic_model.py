@@ -20,7 +20,7 @@ from polytopic.likelihood.em import MAX_PASSES, TOLERANCE, Estimate, known_words
 from polytopic.likelihood.emphasis import refine_with_emphasis
 from polytopic.likelihood.pruning import merging, pruning
 from polytopic.likelihood.shares import infer_shares, log_likelihood
-from polytopic.likelihood.tokens import as_matrix, as_rows, halves, shuffled_documents, token_size, without_giants
+from polytopic.likelihood.tokens import as_matrix, as_rows, halves, shrink_giants, shuffled_documents, token_size
 from polytopic.topics._base import TopicPolytope, empty_documents
 from polytopic.topics._keywords import guide, keyword_lists, no_subject
 from polytopic.topics._start import Start, find_start
@@ -125,10 +125,12 @@ class TopicModel(TopicPolytope):
         n_words = counts.shape[1]
         words = np.bincount(counts.indices, minlength=n_words) > 0 if n_words > _WIDE else np.ones(n_words, dtype=bool)
         counts = only_words(counts, words)
-        rows = without_giants(as_rows(counts, token := token_size(counts)))
+        rows, is_giant = shrink_giants(as_rows(counts, token := token_size(counts)))
         documents = shuffled_documents(rows, rng)
         with Workers(self.n_jobs) as workers:
-            start = find_start(rows, documents, counts.shape[1], self.n_components, self.resolution, rng, workers)
+            start = find_start(
+                rows, documents, is_giant, counts.shape[1], self.n_components, self.resolution, rng, workers
+            )
             estimate = self._finish(rows, documents, start, workers)
             estimate, names = self._guide(rows, documents, start, workers, estimate, lists[:, words])
         order = np.argsort(-estimate.counts.sum(axis=1), kind="stable")
