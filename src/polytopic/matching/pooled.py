@@ -10,6 +10,7 @@ from typing import TypedDict
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from polytopic.likelihood.attribution import Attribution
 from polytopic.likelihood.em import known_words
@@ -19,6 +20,7 @@ from polytopic.topics.topic_model import TopicModel
 
 _DECAY, _REACH = 0.5, 6  # A period counts half as much as the next nearer one, and the seventh not at all.
 _POOLED_TOKENS = 3000  # What the pooled topic weighs against a period's own counts.
+_EVEN_USES = 10  # Added to a word's actual and expected uses in a period, so that a few say little.
 
 
 class PooledBlock(TypedDict):
@@ -113,10 +115,14 @@ def shard_shares(pooled: Pooled, threads: int | None) -> pd.DataFrame:
 
 
 def _bent(model: TopicModel, blocks: list[PooledBlock], weights: list[np.ndarray]) -> TopicModel:
-    """The pooled topics plus their expected counts in the rows, each row with its weight."""
-    count_words, totals = word_counter(model), _POOLED_TOKENS * model.components_
+    """The topics' expected counts in the rows, each row with its weight, plus some tokens of the pooled topics.
+
+    Those first follow the rows' use of each word as a whole, so that a topic with few counts borrows from the others.
+    """
+    count_words, counts = word_counter(model), np.zeros_like(model.components_)
     for block, weight in zip(blocks, weights, strict=True):
         for value in np.unique(weight[weight > 0]):
-            totals += value * count_words(block["counts"][block["rows"][weight == value]])
-    totals[:, ~known_words(model.components_)] = 0
-    return with_topics(model, totals / totals.sum(axis=1, keepdims=True), model.doc_topic_prior_)
+            counts += value * count_words(block["counts"][block["rows"][weight == value]])
+    use = (counts.sum(axis=0) + _EVEN_USES) / (counts.sum(axis=1) @ model.components_ + _EVEN_USES)
+    totals = (counts + _POOLED_TOKENS * normalize(use * model.components_, "l1")) * known_words(model.components_)
+    return with_topics(model, normalize(totals, "l1"), model.doc_topic_prior_)
