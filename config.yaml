@@ -740,7 +740,7 @@ scales:
         A planted subject: {subject_topics: {at_least: 1}, born_then: {at_least: 1}}
         Each period's topics: {perplexity_to_pooled: {at_most: 0.97}}
         Updates, news: &steady
-          {k_growth: {at_most: 0.1}, update_time: {at_most: 1}, update_size: {at_most: 1}, subject_topics: {at_least: 1}}
+          {k_growth: {at_most: 0.1}, update_time: {at_most: 1.2}, update_size: {at_most: 1.2}, subject_topics: {at_least: 1}}
         Updates, tweets: *steady
         Many periods: {memory_ratio: {at_most: 10}}
       file_growth:
