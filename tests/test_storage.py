@@ -28,26 +28,29 @@ def test_a_random_state_object_is_saved_too(small, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["cosac", "gdm", "generalized_gdm", "recover_kl", "topic_model", "sdm", "dm", "sddm"])
-def test_models_of_format_1_still_open(root, name):
+@pytest.mark.parametrize("version", [1, 2])
+def test_models_of_each_format_still_open(root, version, name):
     """Each was fitted to three topics, of which topic i has the words 4i to 4i + 3."""
-    model = load(root / "tests" / "models" / f"{name}.format1.zip")
+    model = load(root / "tests" / "models" / f"{name}.format{version}.zip")
     shares = model.transform(np.kron(np.eye(3), np.ones(4)))
     assert sorted(shares.argmax(axis=1)) == [0, 1, 2]
     assert shares.max(axis=1).min() > 0.9
 
 
 @pytest.mark.parametrize("name", ["mifm_regressor", "mifm_classifier"])
-def test_mifm_models_of_format_1_still_open(root, name):
+@pytest.mark.parametrize("version", [1, 2])
+def test_mifm_models_of_each_format_still_open(root, version, name):
     """Each was fitted to whether x is positive exactly when the kind is "a"."""
-    model = load(root / "tests" / "models" / f"{name}.format1.zip")
+    model = load(root / "tests" / "models" / f"{name}.format{version}.zip")
     prediction = model.predict(pd.DataFrame({"kind": list("aabb"), "x": [1, -1, 1, -1]}))
     assert (prediction > 0.5).tolist() == [True, False, False, True]
     assert model.interactions_.variables[0] == ("kind", "x")
 
 
 @pytest.mark.parametrize("name", ["sdm", "sddm"])
-def test_streams_of_format_1_keep_their_past_and_go_on(root, name, rng):
-    model = load(root / "tests" / "models" / f"{name}.format1.zip")
+@pytest.mark.parametrize("version", [1, 2])
+def test_streams_of_each_format_keep_their_past_and_go_on(root, version, name, rng):
+    model = load(root / "tests" / "models" / f"{name}.format{version}.zip")
     first = model.topics_at(2020)
     model.partial_fit(rng.poisson(np.kron(np.eye(3), np.full((40, 4), 25))), groups="north")
     assert model.periods_.tolist() == [2020, 2021, 2022]

@@ -1,4 +1,4 @@
-"""`tests/models` has the command line's model of each kind, as its first release wrote it."""
+"""`tests/models` has the command line's model of each kind, in each format."""
 
 import shutil
 
@@ -7,32 +7,57 @@ import pytest
 
 from polytopic import open_analysis
 
+EACH_FORMAT = pytest.mark.parametrize("version", [1, 2])
+
 
 @pytest.fixture
 def opened(root, tmp_path):
-    def opened(kind):
-        shutil.copy(root / "tests" / "models" / f"command_{kind}.format1.zip", tmp_path / "model.zip")
+    def opened(kind, version):
+        shutil.copy(root / "tests" / "models" / f"command_{kind}.format{version}.zip", tmp_path / "model.zip")
         return open_analysis(tmp_path)
 
     return opened
 
 
+@EACH_FORMAT
 @pytest.mark.parametrize("kind", ["topic_model", "sdm", "dm", "sddm"])
-def test_a_model_of_topics_still_opens_updates_and_saves(opened, kind, write, tmp_path):
+def test_a_model_of_topics_still_opens_updates_and_saves(opened, kind, version, write, tmp_path):
     """Each was fitted to `write(60)`, with these years and teams as far as it uses them."""
-    found, first = opened(kind), write(60, year=[2020, 2021] * 30, team=["a", "b", "b"] * 20)
+    found, first = opened(kind, version), write(60, year=[2020, 2021] * 30, team=["a", "b", "b"] * 20)
     assert sorted(words[:4] for words in found.topics.words) == ["bank", "farm", "ship"]
     pd.testing.assert_frame_equal(found.apply(first), found.documents, atol=1e-4)
     assert found.update(first) == 0
     assert found.update(write(120, ["farm", "moon"], seed=1, year=2022, team="a")) == 120
     assert found.topics.words[3].startswith("moon")
     found.save(tmp_path / "again")
+    pd.testing.assert_frame_equal(open_analysis(tmp_path / "again").documents, found.documents)
     assert "moona" in (tmp_path / "again" / "report.html").read_text(encoding="utf-8")
 
 
-def test_a_model_of_interactions_still_opens(opened, tmp_path):
+@EACH_FORMAT
+def test_a_model_of_interactions_still_opens(opened, version, tmp_path):
     """It was fitted to y = x where the kind is "a", and y = −x elsewhere."""
-    found = opened("interactions")
+    found = opened("interactions", version)
     assert found.apply({"kind": ["a", "b"], "x": [1, 1]}).prediction.to_numpy() == pytest.approx([1, -1], abs=0.2)
     found.save(tmp_path / "again")
     assert "kind × x" in (tmp_path / "again" / "report.html").read_text(encoding="utf-8")
+
+
+def test_format_1_says_that_it_cannot_be_rescored(opened, write):
+    found = opened("sdm", 1)
+    with pytest.raises(ValueError, match=r"rescore=True needs .* word counts"):
+        found.update(write(30, seed=1), rescore=True)
+    assert len(found.documents) == 60
+
+
+def test_a_steered_and_updated_model_still_opens(opened):
+    """`tests/models/write.py` gave it a keyword, an update, a merge, a split and a name."""
+    found = opened("steered", 2)
+    topics = found.topics.set_index("topic")
+    assert topics.index.tolist() == [0, 1, 3, 4]
+    assert topics.name[[0, 3]].tolist() == ["Farming", "Space"]
+    assert found.documents.team.tolist() == ["a", "b", "b"] * 20 + ["c"] * 60
+    assert found.shares_over_time.topic_3.isna().tolist() == [True, True, False]
+    found.undo()
+    found.undo()
+    assert found.topics.topic.tolist() == [0, 1, 3]

@@ -104,8 +104,9 @@ def test_a_saved_model_comes_back_whole(data, tmp_path, form):
     assert np.array_equal(loaded.fit(frame, y).adjacency_, model.adjacency_)
 
 
-def test_a_model_of_format_1_still_opens(root):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_model_of_each_format_still_opens(root, version):
     """It was fitted to whether the first two of three nodes have the same sign."""
-    model = load(root / "tests" / "models" / "ups.format1.zip")
+    model = load(root / "tests" / "models" / f"ups.format{version}.zip")
     assert model.predict([[1, 1, 0], [1, -1, 0], [-1, -1, 0]]).tolist() == ["same", "opposite", "same"]
     assert squareform(model.adjacency_).argmax() == 0

@@ -137,9 +137,10 @@ def test_a_saved_model_comes_back_whole(model, data, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["multilevel", "multilevel_shared"])
-def test_models_of_format_1_still_open(root, name):
+@pytest.mark.parametrize("version", [1, 2])
+def test_models_of_each_format_still_open(root, version, name):
     """Each was fitted to groups "a" and "b" at ±1 on one axis, and "c" and "d" at ±1 on the other."""
-    model = load(root / "tests" / "models" / f"{name}.format1.zip")
+    model = load(root / "tests" / "models" / f"{name}.format{version}.zip")
     labels = model.predict([[1, 0], [-1, 0], [0, 1], [0, -1]], groups=[0, 0, 1, 1])
     assert model.groups_.tolist() == list("abcd")
     assert model.labels_.tolist() == np.repeat(labels, 2).tolist()
