@@ -20,7 +20,9 @@ _BACKGROUND = 0.02
 _SAME, AS_RICH = 0.6, 0.5  # A topic is a seed's own subject at this cosine, or this part of its rate of keywords.
 _LEADING, _PROMINENT = 10, 50  # Ranks among a topic's words.
 _HOME = 0.3  # Of a word's tokens, beyond the part that a topic's size would give it.
-_COMPANIONS, _CHANCE = 2, 0.05
+_COMPANIONS = 2
+_WIDELY = 0.02  # Keywords in this part of the documents are likelier to mark a subject, and need less proof.
+_BY_CHANCE = 0.05, 1.0  # How many of the V words may be expected to gather as much: for other lists, and for those.
 
 
 def keyword_lists(keywords: Mapping[Any, Any], names: Any, counts: sparse.csr_array) -> np.ndarray:
@@ -90,12 +92,13 @@ def _homes(topics: np.ndarray) -> np.ndarray:
 
 
 def _have_companions(counts: sparse.csr_array, weights: np.ndarray, lists: np.ndarray) -> np.ndarray:
-    """For each list, whether other words gather in its documents more than any of the V would by chance."""
+    """For each list, whether other words gather in its documents more than they would by chance."""
     members = weights > np.quantile(weights, 2 / 3, axis=0, method="lower")
     present = counts.sign()
     inside, overall = (present.T @ members.astype(np.float32)).T.astype(int), present.sum(axis=0).astype(int)
     chances = bdtrc(inside - 1, overall, inside.sum(axis=1, keepdims=True) / overall.sum())
-    return np.sum((chances * np.count_nonzero(overall) < _CHANCE) & ~lists, axis=1) >= _COMPANIONS
+    allowed = np.where(members.mean(axis=0) < _WIDELY, *_BY_CHANCE)[:, np.newaxis] / np.count_nonzero(overall)
+    return np.sum((chances < allowed) & ~lists, axis=1) >= _COMPANIONS
 
 
 def _likeness(seeds: np.ndarray, topics: np.ndarray) -> np.ndarray:
