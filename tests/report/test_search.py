@@ -69,7 +69,7 @@ def test_the_page_reads_a_query_as_the_text_rules_do(show):
 def test_a_word_that_is_not_counted_is_named(show, report, number):
     page = show(report, "q=the+zebra+moona")
     assert "No topic has “zebra”" in page.inner_text("#found")
-    assert "Too common to be counted: “the”" in page.inner_text("#found")
+    assert "as too common: “the”" in page.inner_text("#found")
     assert page.inner_text("#detail h2").startswith(f"Topic {number['moon']}: ")
 
 

@@ -34,19 +34,17 @@ def excerpts(
     counted: Counted, rules: TextRules, word_counts: np.ndarray, places: Sequence[tuple[int, int]]
 ) -> list[str]:
     """For each pair of a topic and a row, an excerpt of the row's text or, where the input held counts, its words."""
-    if counted.texts is None:
+    if counted.texts is None or not places:
         return [_commonest_words(counted, rules.words, row) for _, row in places]
     texts = [_pieces(counted.texts[row], counted.owners, row) for _, row in places]
     with Workers(1) as workers:
         tokens = rules.pipeline.split([piece.text for pieces in texts for piece in pieces], workers)
-        present = rules.pipeline.count(tokens, workers, learn=False)[1].counts.sign()
+        present = rules.pipeline.count(tokens, workers, learn=False)[1].counts.tocoo()
     least = np.sort(word_counts, axis=1)[:, -_TOP_WORDS:][:, :1]
-    weights = np.sqrt(np.where(word_counts >= least, word_counts, 0))
-    edges = np.cumsum([0, *map(len, texts)])
-    return [
-        _best_run(pieces, present[start:stop] @ weights[topic])
-        for (topic, _), pieces, start, stop in zip(places, texts, edges, edges[1:], strict=False)
-    ]
+    weights, sizes = np.sqrt(np.where(word_counts >= least, word_counts, 0)), list(map(len, texts))
+    topics = np.repeat([topic for topic, _ in places], sizes)
+    scores = np.bincount(present.row, weights[topics[present.row], present.col], len(topics))
+    return list(map(_best_run, texts, np.split(scores, np.cumsum(sizes))))
 
 
 def _pieces(text: str, owners: np.ndarray, row: int) -> list[_Piece]:

@@ -109,7 +109,8 @@ def _widths(dated: np.ndarray, rounds: Sequence[int], max_points: int) -> tuple[
     offered = [finest, *(width for width in coarser if points[width] >= _FEW_POINTS)]
 
     def is_steady(width: int) -> bool:
-        return points[width] <= _USUAL_POINTS and np.median(np.bincount(dated // width - dated[0] // width)) >= _ENOUGH
+        sizes = np.bincount(dated // width - dated[0] // width)
+        return len(sizes) <= _USUAL_POINTS and float(np.median(sizes)) >= _ENOUGH
 
     usual = next(filter(is_steady, offered), offered[-1])
     coarse = next((width for width in offered if width >= usual and points[width] <= _COARSE_POINTS), usual)

@@ -157,6 +157,8 @@ def _method(state: State) -> list[str]:
         f"The model has {_counted(len(state.word_counts), 'topic')}"
     )
     fit += f", after {_counted(n_updates, 'update')} with later documents." if n_updates else "."
+    if state.topics.latest.n_components is None and not state.format_1:
+        fit += f" Their number was found from the documents, at a resolution of {state.topics.latest.resolution:g}."
     if state.topics.latest.random_state is not None:
         fit += f" The random seed was {state.topics.latest.random_state}."
     for name, columns in (state.topics.latest.keywords or {}).items():

@@ -7,7 +7,10 @@ export const [INK, QUIET, RULE, BLUE, WARM] = ["#1d2433", "#566075", "#e3e6ed", 
 const FONT = "Helvetica, Arial, sans-serif";
 const ruler = document.createElement("canvas").getContext("2d");
 
-/** @param {number} width @param {number} height @param {import("report/dom.js").Attributes} attributes @param {Child[]} children */
+/**
+ * @param {number} width @param {number} height @param {import("report/dom.js").Attributes} attributes
+ * @param {Child[]} children
+ */
 export const canvas = (width, height, attributes, ...children) =>
   svg(
     "svg",
@@ -19,7 +22,10 @@ export const canvas = (width, height, attributes, ...children) =>
 /** @param {number} x @param {number} y @param {string} words @param {import("report/dom.js").Attributes} attributes */
 export const text = (x, y, words, attributes = {}) => svg("text", { x, y, fill: QUIET, ...attributes }, words);
 
-/** @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2 @param {import("report/dom.js").Attributes} attributes */
+/**
+ * @param {number} x1 @param {number} y1 @param {number} x2 @param {number} y2
+ * @param {import("report/dom.js").Attributes} attributes
+ */
 export const line = (x1, y1, x2, y2, attributes = {}) => svg("line", { x1, y1, x2, y2, stroke: RULE, ...attributes });
 
 /** @param {string} words */
@@ -37,7 +43,10 @@ export function fitted(words, room, size = 12) {
   return `${letters.join("").trimEnd()}…`;
 }
 
-/** Round shares from `low` to `high`, about `count` of them. @param {number} low @param {number} high @param {number} count */
+/**
+ * Round shares from `low` to `high`, about `count` of them.
+ * @param {number} low @param {number} high @param {number} count
+ */
 export function ticks(low, high, count) {
   const rough = (high - low) / count;
   const power = 10 ** Math.floor(Math.log10(rough));

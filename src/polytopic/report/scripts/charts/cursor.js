@@ -51,7 +51,10 @@ export function addCursor(chart, xs, top, bottom, start, read) {
   move(start, false);
 }
 
-/** The reading, on whichever side of the cursor has more room. @param {Reading} reading @param {number} x @param {number} y @param {number} room */
+/**
+ * The reading, on whichever side of the cursor has more room.
+ * @param {Reading} reading @param {number} x @param {number} y @param {number} room
+ */
 function box({ title, lines }, x, y, room) {
   const wanted = Math.max(widthOf(title) + 12, ...lines.map(({ words, value }) => widthOf(words + value) + 28)) + 18;
   const width = Math.min(wanted, room - 2, 420);

@@ -3,7 +3,7 @@
 import { html, replace } from "report/dom.js";
 import { csvButton, svgButton } from "report/download.js";
 
-const DOWNLOAD_WIDTH = 800;
+const [DOWNLOAD_WIDTH, PAPER_WIDTH] = [800, 700];
 
 /** @type {WeakMap<Element, Chart>} */
 const charts = new WeakMap();
@@ -26,9 +26,12 @@ export function downloads(title, chart, ...controls) {
   return html("div", { class: "tools" }, controls, svgButton(title, picture), csvButton(title, chart.numbers));
 }
 
-/** Draw each chart that is new, or whose room has changed. */
-export function drawCharts() {
-  const holders = [...document.querySelectorAll(".chart")].map((holder) => ({ holder, width: holder.clientWidth }));
+/** Draw each chart that is new, or whose room has changed. @param {number} [widest] */
+export function drawCharts(widest = Infinity) {
+  const holders = [...document.querySelectorAll(".chart")].map((holder) => ({
+    holder,
+    width: Math.min(holder.clientWidth, widest),
+  }));
   for (const { holder, width } of holders) {
     if (width > 0 && holder.firstElementChild?.getAttribute("width") !== String(width)) {
       replace(holder, charts.get(holder)?.draw(width));
@@ -36,4 +39,7 @@ export function drawCharts() {
   }
 }
 
-addEventListener("resize", drawCharts);
+addEventListener("resize", () => drawCharts());
+// Otherwise a wide chart would shrink to the paper, and its text with it.
+addEventListener("beforeprint", () => drawCharts(PAPER_WIDTH));
+addEventListener("afterprint", () => drawCharts());

@@ -28,7 +28,10 @@ export const topicMap = {
   ],
 };
 
-/** The keyboard passes the circles by, since the table has the same links. @param {Topic} topic @param {number} cx @param {number} cy @param {number} r */
+/**
+ * The keyboard passes the circles by, since the table has the same links.
+ * @param {Topic} topic @param {number} cx @param {number} cy @param {number} r
+ */
 function circle(topic, cx, cy, r) {
   const words = nameOf(topic)?.split(" ") ?? topic.label.split(", ");
   const fitting = words

@@ -43,7 +43,10 @@ export const curve = (runs, x, y) => runs.map((run) => `M${through(run, "value",
 export const band = (runs, x, y) =>
   runs.map((run) => `M${through(run, "high", x, y)}L${through(run.toReversed(), "low", x, y)}Z`).join("");
 
-/** A small picture of a trend, on a scale of its own. @param {Series} series @param {boolean[]} thin @param {string} colour */
+/**
+ * A small picture of a trend, on a scale of its own.
+ * @param {Series} series @param {boolean[]} thin @param {string} colour
+ */
 export function sparkline(series, thin, colour) {
   const top = ceiling([series.map((point) => point && { ...point, high: 0 })], thin);
   /** @type {Scale[]} */

@@ -77,7 +77,10 @@ export function timeChart(title, timeline, trends, { stacked = false, peak = nul
   return { draw, numbers };
 }
 
-/** Each label is centred on a tick under its own point. @param {Timeline} timeline @param {Scale} x @param {number} y @param {number} room */
+/**
+ * Each label is centred on a tick under its own point.
+ * @param {Timeline} timeline @param {Scale} x @param {number} y @param {number} room
+ */
 function timeAxis({ starts, first, width, axis }, x, y, room) {
   const [left, right] = [x(0), x(starts.length - 1)];
   const least = Math.ceil((room * (starts.length - 1)) / Math.max(right - left, 1)) || 1;
@@ -126,7 +129,10 @@ function lineWithBand({ series, colour }, thin, most, x, y, opacity) {
   ];
 }
 
-/** A point without neighbours becomes a narrow column. @param {Trend} trend @param {boolean[]} thin @param {Scale} x @param {Scale} y */
+/**
+ * A point without neighbours becomes a narrow column.
+ * @param {Trend} trend @param {boolean[]} thin @param {Scale} x @param {Scale} y
+ */
 function layer({ series, colour }, thin, x, y) {
   const half = Math.min(0.4, 6 / (x(1) - x(0) || 1));
   const runs = stretches(series, thin).map((run) =>

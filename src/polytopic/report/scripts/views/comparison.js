@@ -14,7 +14,10 @@ import { table } from "report/table.js";
 const EACH_WAY = 8;
 const OTHERS = -1;
 
-/** The topics that were measured in both sets, from most in `first` to most in `second`. @param {Sets} sets @param {number} first @param {number} second */
+/**
+ * The topics that were measured in both sets, from most in `first` to most in `second`.
+ * @param {Sets} sets @param {number} first @param {number} second
+ */
 export function compare(sets, first, second) {
   const rows = topics.flatMap((topic) => {
     const a = shareIn(sets, topic, first);

@@ -29,7 +29,8 @@ export function examplesOf(topic) {
   return section(
     "Documents",
     note(
-      "Passages that show the topic well, with its main words marked. A long document may be mostly about other things.",
+      "Passages that show the topic well, with its main words marked. A long document may be mostly " +
+        "about other things.",
     ),
     topic.examples.map((one) => example(one, marked)),
     topic.leading.length > 0 &&

@@ -30,7 +30,8 @@ export function groupsView(groups) {
       section(
         "What each group stands out for",
         note(
-          "The topic that most exceeds its usual share, where that is more than chance. Choose a group to compare it with all the others.",
+          "The topic that most exceeds its usual share, where that is more than chance. Choose a group " +
+            "to compare it with all the others.",
         ),
         everyGroup(groups),
       ),
@@ -85,7 +86,7 @@ function everyGroup(groups) {
       {
         name: "Stands out for",
         value: ({ own }) => (own ? titleOf(own.topic) : null),
-        show: ({ own }) => own && topicLink(own.topic),
+        show: ({ own }) => (own ? topicLink(own.topic) : html("span", { class: "quiet" }, "nothing clearly")),
       },
       {
         name: "Share",
@@ -143,7 +144,10 @@ export function groupsOf(groups, topic) {
   }));
   const title = `Topic ${topic.number} by group`;
   const axis = { mark: topic.share, sides: /** @type {[string, string]} */ (["", `Share, by ${groups.column}`]) };
-  /** @param {string} name @param {keyof Estimate} part @returns {import("report/table.js").Column<(typeof rows)[number]>} */
+  /**
+   * @param {string} name @param {keyof Estimate} part
+   * @returns {import("report/table.js").Column<(typeof rows)[number]>}
+   */
   const column = (name, part) => ({
     name,
     numeric: true,
@@ -155,8 +159,10 @@ export function groupsOf(groups, topic) {
     figure(title, intervals(title, ["group", "share"], drawn, { ...axis, unit: "%", format: percent })),
     note(
       "Each dot is the topic's share of a group's documents, whose number is in brackets. Its bar covers the shares ",
-      "that those documents leave plausible (a 95% interval). The dashed line is the share of all documents, and a dot ",
-      "is hollow if its bar reaches that line. Groups are ranked by the left end of the bar, so a few documents rarely put one first.",
+      "that those documents leave plausible (a 95% interval). The dashed line is the share of all " +
+        "documents, and a dot ",
+      "is hollow if its bar reaches that line. Groups are ranked by the left end of the bar, so a few " +
+        "documents rarely put one first.",
     ),
     rows.length > LEADING &&
       html(

@@ -66,7 +66,9 @@ function card({ label, members, share, colour }) {
 
 /** The largest clear changes over time, and what most sets two of the large groups apart. */
 function findings() {
-  /** @param {string} title @param {import("report/address.js").Place} place @param {Topic} topic @param {string} detail */
+  /**
+   * @param {string} title @param {import("report/address.js").Place} place @param {Topic} topic @param {string} detail
+   */
   const finding = (title, place, topic, detail) =>
     html("li", {}, html("a", { class: "kind", href: linkTo(place) }, title), topicLink(topic), note(detail));
 

@@ -24,8 +24,10 @@ export function searchView(query, chosen) {
   const status = [
     results.length === 0 && "No topic found.",
     unknown.length > 0 && `No topic has ${quoted(unknown)}. Rare words and numbers are not counted.`,
-    left.length > 0 && `Too common to be counted: ${quoted(left)}.`,
-    columns.length > 0 && results.length > 0 && `These topics are likeliest to use ${quoted(columns.map(wordAt))}.`,
+    left.length > 0 && `Left out as a stop word, or as too common: ${quoted(left)}.`,
+    columns.length > 0 &&
+      results.length > 0 &&
+      `These topics are likeliest to use ${quoted(columns.map(wordAt))}${columns.length > 1 ? ", together or apart" : ""}.`,
     columns.length === 0 && results.length > 0 && "These topics have that in their names.",
   ]
     .filter(Boolean)
@@ -55,7 +57,10 @@ export function searchView(query, chosen) {
   return { title: `${query}${detail ? ` · ${detail.title}` : ""}`, content, status };
 }
 
-/** By the chance that the topic would use all the words. A name that holds the query comes first. @param {string} query @param {number[]} columns */
+/**
+ * By the chance that the topic would use all the words. A name that holds the query comes first.
+ * @param {string} query @param {number[]} columns
+ */
 function ranked(query, columns) {
   const wanted = ` ${query.trim().toLowerCase()} `;
   return topics

@@ -46,7 +46,8 @@ export function topicsView() {
     section(
       "Map",
       note(
-        "Neighbours use similar words. A circle's area is its topic's share, and its colour the theme. Long distances mean little.",
+        "Neighbours use similar words. A circle's area is its topic's share, and its colour the theme. " +
+          "Long distances mean little.",
       ),
       figure("Map of the topics", topicMap),
     ),

@@ -16,7 +16,10 @@ const usuallyThin = usual ? thinPoints(usual) : [];
 /** @param {Topic} topic */
 export const trendOf = (topic) => usual && sparkline(sharesIn(usual, topic), usuallyThin, themeOf(topic).colour);
 
-/** A chart of some topics on one scale, and how to read it. @param {Time} time @param {Topic[]} shown @param {string} title */
+/**
+ * A chart of some topics on one scale, and how to read it.
+ * @param {Time} time @param {Topic[]} shown @param {string} title
+ */
 export function trendFigure({ timelines, usual, leftOut }, shown, title) {
   const timeline = timelines.find(({ width }) => String(width) === address().get("step")) ?? timelines[usual];
   const trends = shown.map((topic, place) => ({
@@ -35,7 +38,8 @@ export function trendFigure({ timelines, usual, leftOut }, shown, title) {
       steps.length > 1 && choice("step", "Each point is", steps, String(timeline.width), (step) => change({ step })),
     ),
     note(
-      "The line is the topic's share of the documents of each time. The band around it shows how far that could be off ",
+      "The line is the topic's share of the documents of each time. The band around it shows how far " +
+        "that could be off ",
       "by the luck of which documents were written (a 95% interval). ",
       timeline.sizes.some((size, place) => size > 0 && thin[place]) &&
         "A hollow mark rests on too few documents to trust, and does not set the scale. ",
@@ -59,7 +63,8 @@ function peakAndBirth({ timelines, usual, eras }, topic) {
   const { peak, born } = topic;
   const timeline = timelines[usual];
   /** @param {Period} period */
-  const inWords = ({ label }) => (timeline.point.includes("week") ? `the week of ${label}` : label);
+  const inWords = ({ label }) =>
+    `${timeline.point.includes("week") ? "the week of " : timeline.point.includes("decade") ? "the " : ""}${label}`;
   const birth = born && `Born in ${inWords(born)}: until then it was all but absent. `;
   const place = peak ? placeOf(timeline, peak) : -1;
   const share = peak && shareIn(timeline, topic, place);

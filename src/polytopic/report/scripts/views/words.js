@@ -17,7 +17,10 @@ let rarity = 0.7;
 /** @param {Topic} topic */
 export function wordsOf(topic) {
   const entries = topic.words.slice(0, AMONG).map((column, place) => ({ column, count: topic.counts[place] }));
-  /** @param {string} kind @param {string} measure @param {typeof entries} chosen @param {(entry: (typeof entries)[number]) => number} value @param {Child} control */
+  /**
+   * @param {string} kind @param {string} measure @param {typeof entries} chosen
+   * @param {(entry: (typeof entries)[number]) => number} value @param {Child} control
+   */
   function chart(kind, measure, chosen, value, control = null) {
     const title = `${kind} words of topic ${topic.number}`;
     const rows = chosen.slice(0, SHOWN).map((entry) => {
