@@ -51,6 +51,13 @@ def test_rows_are_matched_by_id_or_else_in_order(found, frame):
         assert_frame_equal(found.effects("age", data), expected)
 
 
+def test_spellings_that_look_the_same_are_one_level_and_near_ones_are_named(found):
+    same = pd.DataFrame({"place": ["café", "cafe\u0301 ", "ｂａｒ", "bar"] * 60})
+    assert found.effects("place", same).term.unique().tolist() == ["place: café"]
+    with pytest.warns(UserWarning, match="'Bar.' and 'bar' in 'place' count as different"):
+        found.effects("place", same.replace("café", "Bar."))
+
+
 def test_missing_values_leave_their_documents_out_with_a_warning(found, frame):
     with pytest.warns(UserWarning, match="10 of 240 documents are left out for missing values: 10 in 'age'"):
         effects = found.effects("age", frame.assign(age=frame.age.mask(frame.index < 10)))

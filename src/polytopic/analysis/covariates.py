@@ -1,5 +1,6 @@
 """The columns that explain the documents' shares: from a user's table, or the analysis's own, to numbers and levels."""
 
+import unicodedata
 import warnings
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -48,7 +49,7 @@ def covariates(
 
 def _own_table(state: State) -> Table:
     """The time is the number of a document's period, so that an effect is one for each year, month or day."""
-    settings, columns = state.settings, {}
+    settings, columns = state.settings, dict[str, list[str]]()
     if settings.timed:
         times = np.where(state.periods == UNDATED, "", state.periods.astype(str)).tolist()
         columns |= dict.fromkeys([settings.columns.get("time", "time"), "time"], times)
@@ -56,8 +57,7 @@ def _own_table(state: State) -> Table:
         groups = joined(state.blocks, "groups").tolist()
         columns |= dict.fromkeys([settings.columns.get("group", "group"), "group"], groups)
     kept = {name: [cell for block in state.blocks for cell in block.kept[name]] for name in settings.kept}
-    spelt = {name.lower() for name in settings.columns.values()} - {"time", "group"}
-    columns = {name: cells for name, cells in columns.items() if name.lower() in spelt or name not in kept}
+    columns = {name: cells for name, cells in columns.items() if name in settings.columns.values() or name not in kept}
     return Table("The analysis", kept | columns, range(1, len(state.periods) + 1), "document")
 
 
@@ -95,7 +95,17 @@ def _rows(state: State, table: Table, data: Any) -> np.ndarray:
 
 
 def _categories(table: Table, column: str, order: Any) -> pd.Categorical:
-    """In the `order` that the user's frame gave them, or else sorted."""
-    cells = labels(table, column)
-    levels = sorted(set(cells)) if order is None else labels(Table("", {"": as_cells(order)}, []), "")
-    return pd.Categorical(np.where(cells == "", None, cells), [one for one in dict.fromkeys(levels) if one])  # type: ignore[call-overload]
+    """In the `order` that the user's frame gave them, or else sorted. Spellings that look the same are one level."""
+    cells = _plain(table.columns[column])
+    levels = pd.Index(filter(None, sorted(set(cells)) if order is None else dict.fromkeys(_plain(as_cells(order)))))
+    keys = levels.astype(str).str.casefold().str.rstrip(".")
+    if keys.has_duplicates:
+        first, second, *_ = levels[keys == keys[keys.duplicated()][0]]
+        warnings.warn(f"{first!r} and {second!r} in {column!r} count as different categories.", stacklevel=4)
+    return pd.Categorical.from_codes(levels.get_indexer(pd.Index(cells)), levels)
+
+
+def _plain(cells: Sequence[str]) -> np.ndarray:
+    codes, distinct = pd.factorize(np.array(cells, dtype=object))
+    tidy = [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in distinct]
+    return labels(Table("", {"": tidy}, []), "")[codes]

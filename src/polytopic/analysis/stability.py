@@ -37,7 +37,8 @@ def with_stability(state: State, refits: Any) -> State:
             scores += _likeness(state.word_counts, found, [pieces[number] for number in state.numbers], centre)
             advance(1)
     origins = state.origins.values()
-    measured = dict(zip(origins, (scores / refits if len(pieces) > 1 else np.ones(1)).tolist(), strict=True))
+    means = scores / int(refits) if len(pieces) > 1 else np.ones(1)  # A lone topic lies at the centre.
+    measured = dict(zip(origins, means.tolist(), strict=True))
     return replace(state, stabilities=state.stabilities | measured)
 
 

@@ -106,7 +106,7 @@ def _terms(column: pd.Series, baseline: Any) -> tuple[np.ndarray, list[str]]:
 
 def _dependent(design: np.ndarray) -> np.ndarray:
     """Which columns follow from those before them."""
-    triangle = np.linalg.qr(design / np.maximum(np.linalg.norm(design, axis=0), 1e-300), mode="r")
+    triangle = np.asarray(np.linalg.qr(design / np.maximum(np.linalg.norm(design, axis=0), 1e-300), mode="r"))
     basis, found = np.zeros((len(triangle), 0)), []
     for column in triangle.T:
         rest = column - basis @ (basis.T @ column)
@@ -142,5 +142,5 @@ def _coefficients(shares: np.ndarray, design: np.ndarray, n_terms: int, clusters
         if present.any() and used[-n_terms:][present].all() and used.sum() < size and (codes is None or codes.any()):
             terms = range(used.sum() - present.sum(), used.sum())
             fit = regress(shares[np.ix_(rows, topics)].astype(np.float64), design[np.ix_(rows, used)], terms, codes)
-            found[np.ix_(range(3), present, topics)] = fit
+            found[np.ix_(np.arange(3), present, topics)] = fit
     return found

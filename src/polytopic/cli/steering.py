@@ -29,7 +29,8 @@ def edit(
         raise ValueError("Give --name, --merge, --split, --drop or --from; or else --undo alone.")
     if wrong := [one for one in name or () if "=" not in one]:
         raise ValueError(f"--name takes a topic's number and its name, as in 3=Climate, not {wrong[0]!r}.")
-    splits = dict(one.split("=", 1) if "=" in one else [one, "2"] for one in _separated(split))
+    splits: dict[str, Any] = dict(one.split("=", 1) if "=" in one else [one, "2"] for one in _separated(split))
+    splits = {topic: int(parts) if parts.isdecimal() else parts for topic, parts in splits.items()}
     with running(threads):
         from polytopic.analysis.editing import read_edits
         from polytopic.analysis.folder import locked, model_path
@@ -45,7 +46,7 @@ def edit(
                 analysis.edit(
                     names=names | dict(one.split("=", 1) for one in name or ()),
                     merges=merges + [one.split(",") for one in merge or ()],
-                    splits={topic: int(parts) if parts.isdecimal() else parts for topic, parts in splits.items()},
+                    splits=splits,
                     drops=_separated(drop),
                 )
             analysis.save(folder, force=True)

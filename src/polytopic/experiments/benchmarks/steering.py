@@ -63,7 +63,7 @@ def measure(
             figures[f"Keywords, {NAMES[name]}"] = _worst(runs)
         news = paths.get("allsides.tar.xz")
         figures[f"Time, {'AllSides' if news else 'sotu'}"] = times(
-            article_texts(news) if news else passages.text, threads
+            article_texts(news) if news else list(texts), threads
         )
     data = f"State of the Union addresses since {first_year}, simulated LDA, and the corpora that the rows name"
     return {"rows": [{"part": part} | own for part, own in figures.items()], "figures": figures, "data": data}
