@@ -79,12 +79,18 @@ def joined(blocks: Sequence[Block], field: str) -> np.ndarray:
     return np.concatenate([getattr(block, field) for block in blocks])
 
 
+def usable_rows(rows: Block | Counted) -> tuple[sparse.csr_array, np.ndarray]:
+    """The rows that have words and are no copies, and the document of each."""
+    used = (np.diff(rows.counts.indptr) > 0) & ~rows.is_copy
+    return rows.counts if used.all() else rows.counts[used], rows.owners[used]
+
+
 def rows_to_fit(blocks: Sequence[Block]) -> tuple[sparse.csr_array, np.ndarray]:
-    """The rows that have words and are no copies, as wide as the last block; and a number for each one's document."""
+    """The usable rows of all the blocks, as wide as the last one; and a number for each one's document."""
     parts, owners, first = [], [], 0
     for block in blocks:
-        used = (np.diff(block.counts.indptr) > 0) & ~block.is_copy
-        parts.append(with_width(block.counts if used.all() else block.counts[used], blocks[-1].counts.shape[1]))
-        owners.append(first + block.owners[used])
+        counts, own = usable_rows(block)
+        parts.append(with_width(counts, blocks[-1].counts.shape[1]))
+        owners.append(first + own)
         first += len(block.ids)
     return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr"), np.concatenate(owners)

@@ -10,7 +10,7 @@ from polytopic._limits import check_size
 from polytopic._options import option
 from polytopic._progress import notes
 from polytopic.analysis import labels
-from polytopic.analysis.blocks import Block, into_blocks, rows_to_fit
+from polytopic.analysis.blocks import Block, into_blocks, rows_to_fit, usable_rows
 from polytopic.analysis.fit import MIN_TO_LEARN, first_topics, updated_topics
 from polytopic.analysis.keywords import Keywords, keyword_columns
 from polytopic.analysis.read import InputSettings
@@ -35,13 +35,13 @@ def analyse(
 ) -> State:
     """The first fit."""
     rules, counted = rules.count(documents, True, threads)
-    blocks = list(into_blocks(documents, counted, periods, fingerprints_of(documents), settings.kept))
-    counts, owners = rows_to_fit(blocks)
+    counts, owners = usable_rows(counted)
     _check_enough(documents, len(owners), n_topics)
     topics = first_topics(counts, owners, n_topics, resolution, keyword_columns(keywords, rules, counts), seed, threads)
     state = State(
         settings, rules, [], topics, [], _last_period(np.append(periods[owners], periods.max())), threads=threads
     )
+    blocks = list(into_blocks(documents, counted, periods, fingerprints_of(documents), settings.kept))
     state = state.with_batch(blocks, counted)
     if common := labels.named_common(state.word_counts, rules.words, state.common_columns):
         notes.info(f"These words belong to no topic in particular, and stay out of the labels: {', '.join(common)}.")
@@ -65,7 +65,7 @@ def add_batch(state: State, documents: Documents, periods: np.ndarray | None) ->
     _check_later(documents, periods, state)
     rules, counted = state.rules.count(documents, True, threads)
     blocks = list(into_blocks(documents, counted, periods, fingerprints, settings.kept, state.blocks))
-    _, owners = rows_to_fit(blocks)
+    _, owners = usable_rows(counted)
     if np.sum(later := periods[owners] > state.reached) >= MIN_TO_LEARN:
         unlearnt = [block for block in state.blocks if block.batch > state.topics.batch]
         topics = updated_topics(state.topics, *rows_to_fit([*unlearnt, *blocks]), len(owners), blocks[0].batch, threads)

@@ -109,8 +109,8 @@ def shard_shares(pooled: Pooled, threads: int | None) -> pd.DataFrame:
         sums = by_shard.sum().assign(n_documents=by_shard.size()).reset_index()
         parts.append(sums.melt(["period", "group", "n_documents"], var_name="topic", value_name="share"))
     frame = pd.concat(parts).groupby(["period", "group", "topic"], dropna=False, as_index=False).sum()
-    groups = frame.group if frame.group.notna().any() else None
-    frame = frame.assign(group=groups, topic=frame.topic.astype(np.int64), share=frame.share / frame.n_documents)
+    named = frame.group if frame.group.notna().any() else None
+    frame = frame.assign(group=named, topic=frame.topic.astype(np.int64), share=frame.share / frame.n_documents)
     return frame[["period", "group", "topic", "share", "n_documents"]]
 
 
