@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 from polytopic import _limits
-from polytopic.corpus import files
+from polytopic.corpus import files, frames, records
 from polytopic.corpus.documents import Reading, as_table, read_documents
 from polytopic.corpus.numbers import read_numbers
 from polytopic.corpus.table import Table
@@ -373,21 +373,36 @@ def test_a_key_that_first_occurs_late_is_a_column(tmp_path):
     assert (cells["group"], cells["text"][-1]) == ([""] * 1500 + ["x"], "half ?")
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet"])
+WRITERS = {
+    "a.jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
+    "a.json": lambda frame, path: frame.to_json(path, orient="records"),
+    "a.csv": lambda frame, path: frame.to_csv(path),
+    "windows.csv": lambda frame, path: frame.to_csv(path, encoding="cp1252"),
+    "unicode.csv": lambda frame, path: frame.to_csv(path, encoding="utf-16"),
+    "a.parquet": lambda frame, path: pl.DataFrame(frame.drop(columns="likes").to_dict("list")).write_parquet(path),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
 def test_only_the_columns_in_use_are_built(tmp_path, monkeypatch, name):
     monkeypatch.setattr(files, "BLOCK_BYTES", 100_000)
-    frame = pl.DataFrame({"body": LONG * 2000}).with_columns(unused=pl.lit("x" * 1500))
-    if name == "a.jsonl":
-        records = ({**record, "reactions": {f"user{row}": "like"}} for row, record in enumerate(frame.to_dicts()))
-        (tmp_path / name).write_text("\n".join(map(json.dumps, records)))
-    else:
-        (frame.write_csv if name == "a.csv" else frame.write_parquet)(tmp_path / name)
+    monkeypatch.setattr(records, "BLOCK_ROWS", 100)
+    monkeypatch.setattr(frames, "BLOCK_ROWS", 100)
+    texts = ["Ein schöner Tag für die Bären"] * 10 + LONG * 300
+    frame = pd.DataFrame({"body": texts, "unused": "x" * 10_000})
+    WRITERS[name](frame.assign(likes=[{f"user{row}": "like"} for row in frame.index]), tmp_path / name)
+    read_documents(tmp_path / name, Reading(), {})  # The libraries load their tables on first use.
     tracemalloc.start()
-    texts = read_documents(tmp_path / name, Reading(), {}).cells["text"]
+    found = read_documents(tmp_path / name, Reading(), {}).cells["text"]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert texts == LONG * 2000
-    assert peak < 1500 * len(frame)
+    assert found == texts
+    assert peak < 10_000 * len(frame) / 2
+
+
+def test_parquet_ids_of_sixteen_bytes_are_uuids(tmp_path):
+    pl.DataFrame({"id": [b"\xff" * 16], "text": ["a b"]}).write_parquet(file := io.BytesIO())
+    assert read(tmp_path, file.getvalue(), "a.parquet")["id"] == ["ffffffff-ffff-ffff-ffff-ffffffffffff"]
 
 
 def test_parquet_periods_time_zones_and_structs(root):

@@ -3,13 +3,14 @@
 import codecs
 import gzip
 import io
+import re
 import warnings
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import chardet
@@ -59,22 +60,23 @@ def whole_zip(content: bytes, name: object) -> zipfile.ZipFile:
     return archive
 
 
-def text_blocks(path: Path, encoding: str | None = None) -> Iterator[bytes]:
-    """The text as UTF-8 with plain newlines, a few megabytes of whole lines at a time.
+def text_blocks(path: Path, encoding: str | None = None, ends: bytes = b"\n") -> Iterator[bytes]:
+    """The text as UTF-8 with plain newlines, a few megabytes at a time. A block stops after one of the `ends`.
 
     It stays bytes, because one emoji makes a string take four bytes for every letter.
     """
-    blocks = _blocks(path)
+    blocks = _blocks(path, ends)
     for line, block in blocks:
         if _is_plain_utf8(block, encoding):
-            block = block.removeprefix(codecs.BOM_UTF8)
+            parts: Iterable[bytes] = [block.removeprefix(codecs.BOM_UTF8)]
+        elif encoding is None and line == 1 and re.match(rb"\xff\xfe(?!\0\0)|\xfe\xff", block):
+            parts = _from_utf16(chain([block], (rest for _, rest in blocks)))
         elif path.is_file() and b"\0" not in block:
             encoding = encoding or _guess_encoding(_lines_beyond_ascii(part for _, part in _blocks(path)), path)
-            block = as_utf8(block, path, encoding, line)
-        else:  # A pipe can be read only once, and in UTF-16 a block can end within a letter.
-            block = as_utf8(b"".join([block, *(rest for _, rest in blocks)]), path, encoding, line)
-        lines = io.BytesIO(block)
-        while part := lines.read(2 * BLOCK_BYTES) + lines.readline():
+            parts = [as_utf8(block, path, encoding, line)]
+        else:  # A pipe can be read only once, and in an encoding with zero bytes a block can end within a letter.
+            parts = [as_utf8(b"".join([block, *(rest for _, rest in blocks)]), path, encoding, line)]
+        for part in parts:
             yield part.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in part else part
 
 
@@ -114,19 +116,19 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     return [line.strip() for line in lines_of(read_utf8(path, encoding).rstrip())]
 
 
-def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
-    """The unpacked content in blocks of whole lines, each with the number of its first line."""
+def _blocks(path: Path, ends: bytes = b"\n") -> Iterator[tuple[int, bytes]]:
+    """The unpacked content in blocks, each with the number of its first line."""
     check_size(path.stat().st_size, "bytes", path)
-    line, size = 1, 0
+    line, size, step = 1, 0, BLOCK_BYTES if ends == b"\n" else 1
     with path.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MARK) else file
         while True:
             parts, end = [], size + BLOCK_BYTES
             try:
-                while part := stream.read1(end - size) if size < end else stream.readline(BLOCK_BYTES):
+                while part := stream.read1(end - size) if size < end else stream.readline(step):
                     parts.append(part)
                     check_size(size := size + len(part), "bytes", f"{path}, unpacked,")
-                    if size > end and part.endswith(b"\n"):
+                    if size > end and part[-1] in ends:
                         break
             except (EOFError, gzip.BadGzipFile, zlib.error) as error:
                 line += b"".join(parts).count(b"\n")
@@ -135,6 +137,14 @@ def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
                 return
             yield line, (block := b"".join(parts))
             line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))  # Faster than `bytes.count`.
+
+
+def _from_utf16(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    rest = ""
+    for text in codecs.iterdecode(blocks, "utf-16", "replace"):
+        lines, end, rest = (rest + text).rpartition("\n")
+        yield from [(lines + end).encode()] if end else ()
+    yield rest.encode()
 
 
 def _lines_beyond_ascii(blocks: Iterable[bytes]) -> bytes:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 import pandas as pd
 import polars as pl
@@ -44,6 +45,8 @@ def polars_blocks(frame: pl.LazyFrame, source: str) -> Iterator[Table]:
             if isinstance(column.dtype, pl.Extension) and column.dtype.ext_name() == "pandas.period":
                 unit = json.loads(column.dtype.ext_metadata() or "")["freq"]
                 return ["" if number is None else str(pd.Period(ordinal=number, freq=unit)) for number in column]
+            if column.dtype.base_type() in (pl.Binary, pl.Extension) and _are_uuids(values := column.to_list()):
+                return [str(UUID(bytes=value)) if value else "" for value in values]
             return column.fill_null("") if column.dtype == pl.String else as_cells(column)
 
     named = dict(zip(distinct_names(list(fields)), fields.values(), strict=True))
@@ -55,6 +58,10 @@ def parquet_blocks(path: Path) -> Iterator[Table]:
     is_packed = not path.is_file() or path.suffix.lower() == ".gz"
     content = io.BytesIO(read_bytes(path)) if is_packed else path.resolve()
     return polars_blocks(pl.scan_parquet(content, glob=False, hive_partitioning=False), str(path))
+
+
+def _are_uuids(values: list[Any]) -> bool:
+    return all(value is None or (isinstance(value, bytes) and len(value) == 16) for value in values)
 
 
 def _spans(size: int) -> list[range]:

@@ -21,7 +21,7 @@ def json_blocks(path: Path, encoding: str | None) -> Iterator[Table]:
 
     A nested key is `meta.year`, and a bare string is a text.
     """
-    blocks = map(bytes.decode, text_blocks(path, encoding))
+    blocks = map(bytes.decode, text_blocks(path, encoding, ends=b"\n ,"))
     is_array = (opening := next(blocks, "")).lstrip().startswith("[")
     records = _values(chain([opening.replace("[", " ", is_array)], blocks), path, is_array)
     first = list(islice(records, 2))

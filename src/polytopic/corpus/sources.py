@@ -38,11 +38,13 @@ def in_plain_form(source: Any) -> Any:
         if len({len(values) for values in source.values() if isinstance(values, list | tuple)}) > 1:
             raise ValueError("The dictionary's columns differ in length. Give {name: column} or {id: text}.")
         return pd.DataFrame(source)
-    if sparse.issparse(source) or isinstance(source, pd.DataFrame | pd.Series | pl.DataFrame | pl.LazyFrame):
+    if sparse.issparse(source) or isinstance(
+        source, pd.DataFrame | pd.Series | pl.DataFrame | pl.LazyFrame | pl.Series
+    ):
         return source
     if isinstance(source, np.ndarray) and (source.ndim == 2 or source.dtype.names):
         return pd.DataFrame(source) if source.dtype.names or source.dtype.kind == "U" else source
-    if hasattr(source, "column_names"):  # The tables of Arrow and of Hugging Face.
+    if hasattr(source, "to_pandas"):  # The tables of Arrow and of Hugging Face.
         return source.to_pandas()
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise ValueError(f"Give texts, a data frame, a path or a matrix of counts, not {type(source).__name__}.")
