@@ -9,6 +9,8 @@ import pytest
 
 from polytopic import fit_topics
 from polytopic._options import as_flags
+from polytopic.analysis.export import write_frame
+from polytopic.corpus import count_words
 from polytopic.corpus.documents import Reading, read_documents
 
 
@@ -89,10 +91,25 @@ def test_metadata_with_the_ids_in_another_order_gets_a_warning():
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_a_forked_child_is_told_to_use_spawn_and_does_not_hang():
+def test_a_forked_child_is_told_to_use_spawn_and_does_not_hang(tmp_path):
     read(["a b"])
-    with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(RuntimeError, match="spawn"):
-        pool.apply_async(fit_topics, (["a b", "c d"],)).get(timeout=60)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        for call in ((fit_topics, (["a b", "c d"],)), (write_frame, ({"id": ["a"]}, tmp_path / "a.csv"))):
+            with pytest.raises(RuntimeError, match="spawn"):
+                pool.apply_async(*call).get(timeout=60)
+
+
+def test_half_an_emoji_is_saved_as_a_question_mark(tmp_path, rng):
+    words = [[subject + letter for letter in "abcdefgh"] for subject in ("farm", "ship")] * 30
+    texts = {f"{row}\ud83d": "\ud83d " + " ".join(rng.choice(own, 20)) for row, own in enumerate(words)}
+    fit_topics(texts, topics=2).save(tmp_path / "out")
+    assert pd.read_csv(tmp_path / "out/documents.csv").id[0] == "0?"
+
+
+@pytest.mark.parametrize("table", [{"id": "a text"}, pd.DataFrame({"text": ["a text"]})])
+def test_the_names_in_a_table_are_not_counted_as_its_texts(table):
+    with pytest.raises(ValueError, match="Give the texts alone"):
+        count_words(table)
 
 
 def test_a_models_kept_columns_are_taken_where_the_input_has_them():

@@ -1,5 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn import config_context
+from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -49,6 +52,16 @@ def test_in_a_pipeline_after_count_vectorizer(matcher, local, rng):
     labels = pipeline.transform(texts).argmax(axis=1)
     assert np.array_equal(labels, np.tile(labels[:3], 120))
     assert len(set(labels)) == len(pipeline.get_feature_names_out()) == 3
+
+
+@pytest.mark.parametrize("kind", [SDM, DM, SDDM])
+def test_a_clone_keeps_its_choice_of_frames_and_its_routing(kind, small):
+    with config_context(enable_metadata_routing=True):
+        model = clone(kind(TopicModel(5)).set_output(transform="pandas").set_fit_request(groups="party"))
+        assert model.get_metadata_routing().fit.requests["groups"] == "party"
+    halves = np.arange(1200) % 2
+    labels = {"times": halves} if kind is SDM else {"groups": halves} | ({} if kind is DM else {"times": 0 * halves})
+    assert isinstance(model.fit(small.counts, **labels).transform(small.counts[:3]), pd.DataFrame)
 
 
 def test_a_local_estimators_choice_of_frames_stays_its_own(small):

@@ -9,6 +9,7 @@ import regex
 
 from polytopic._threads import Workers
 from polytopic.analysis.vectorise import Counted, TextRules
+from polytopic.corpus.table import encodable
 
 _LENGTH, _PIECE = 500, 120  # Characters: of an excerpt, and of the pieces of a sentence that is too long for one.
 _READ = 50_000  # Characters of each text.
@@ -50,7 +51,7 @@ def excerpts(
 def _pieces(text: str, owners: np.ndarray, row: int) -> list[_Piece]:
     """A passage was cut at a number of words, so its own ends may fall within sentences."""
     pieces = []
-    for sentence in filter(None, _END.split(" ".join(text[:_READ].split()))):
+    for sentence in filter(None, _END.split(" ".join(encodable(text[:_READ]).split()))):
         parts = [sentence] if len(sentence) <= _LENGTH else textwrap.wrap(sentence, _PIECE, drop_whitespace=False)
         worded = any(map(str.isalpha, sentence))  # A paragraph's number is no place to start or end.
         pieces += [_Piece(part, worded and n == 0, worded and n == len(parts) - 1) for n, part in enumerate(parts)]

@@ -6,6 +6,8 @@ from typing import Any
 
 import polars as pl
 
+from polytopic._forks import refuse_after_fork
+
 ENDINGS = (".csv", ".tsv", ".parquet")
 
 _FORMULA = r"^[\s\p{C}]*[=+\-@]"  # A spreadsheet may skip spaces and control characters before the sign.
@@ -15,6 +17,7 @@ _DECIMALS = 6
 
 def write_frame(columns: dict[str, Any], path: Path, ending: str = ".csv") -> None:
     """Lists are text, and arrays numbers. NaN is left blank. Text that could run as a formula gets an apostrophe."""
+    refuse_after_fork()
     frame = pl.DataFrame(
         {
             name: pl.Series(v, dtype=pl.String if isinstance(v, list) else None, nan_to_null=True)

@@ -12,6 +12,7 @@ from polytopic._options import option
 from polytopic._progress import notes
 from polytopic.analysis.blocks import Block, joined
 from polytopic.corpus.documents import Documents
+from polytopic.corpus.table import as_series
 
 _LARGE_BATCH, _AT_ONCE = 20, 2000
 
@@ -61,7 +62,7 @@ def fingerprints_of(documents: Documents) -> np.ndarray:
     """A hash of each document that depends neither on how its file was saved nor on the order of a vocabulary."""
     if (counts := documents.counts) is None:
         texts = documents.cells["text"]
-        parts = (pl.Series(texts[at : at + _AT_ONCE], dtype=pl.String) for at in range(0, len(texts), _AT_ONCE))
+        parts = (as_series(texts[at : at + _AT_ONCE]) for at in range(0, len(texts), _AT_ONCE))
         plain = (part.str.strip_chars().str.replace_all("\r\n", "\n", literal=True) for part in parts)
         return _hashes(content for part in plain for content in part.cast(pl.Binary).to_list())
     values = counts.data.astype(np.float64).view(np.int64)

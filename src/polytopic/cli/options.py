@@ -12,7 +12,7 @@ def option(metavar: str, text: str, *names: str, **settings: Any) -> Any:
 
 Input = Annotated[
     Path,
-    Argument(metavar="INPUT", help="CSV, TSV, xlsx, JSON Lines, Parquet, a folder of text files, or a file of counts."),
+    Argument(metavar="INPUT", help="CSV, TSV, xlsx, JSON Lines, Parquet, a folder of documents, or a file of counts."),
 ]
 Folder = Annotated[Path, Argument(metavar="DIR", help="The folder that holds the model.")]
 OutFolder = Annotated[Path, option("DIR", "The folder for the model, the report and the tables.")]

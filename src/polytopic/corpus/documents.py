@@ -21,7 +21,7 @@ from polytopic.corpus.formats import COUNT_FORMATS, format_of, table_blocks
 from polytopic.corpus.header import TEXT_NAMES
 from polytopic.corpus.matrices import checked_counts, read_counts
 from polytopic.corpus.sources import as_column, blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
-from polytopic.corpus.table import BLOCK_ROWS, Table, Tokens, as_cells, joined
+from polytopic.corpus.table import BLOCK_ROWS, Table, Tokens, as_cells, encodable, joined
 
 ROLES = ("text", "id", "time", "group")
 
@@ -133,14 +133,14 @@ def read_documents(
             table, names[role] = found
             cells[role], where = table.columns[names[role]], table.where if role == "time" else where
     tokens = _tokens_in(cells.get("text", []))
-    cells = {role: column if role == "text" else list(column) for role, column in cells.items()}
+    cells = {role: column if role == "text" else list(map(encodable, column)) for role, column in cells.items()}
     if "id" in cells and len(set(cells["id"])) < size:
         repeats = pd.Index(cells["id"]).duplicated()
         example = cells["id"][int(repeats.argmax())]
         warnings.warn(f"{repeats.sum()} ids repeat an earlier one, such as {example[:40]!r}.", stacklevel=2)
     carried = [_column_for("keep", None, column, tables, name) for column in usual_kept]
     carried += [_column_for("keep", column, None, tables, name) for column in keep]
-    kept = {column: list(table.columns[column]) for table, column in filter(None, carried)}
+    kept = {column: list(map(encodable, table.columns[column])) for table, column in filter(None, carried)}
     index = _index_of({"": source, **given, "metadata": reading.metadata})
     return Documents(name, size, where, cells, names, counts, words, kept, index, tokens)
 

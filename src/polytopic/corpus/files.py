@@ -136,7 +136,7 @@ def _blocks(path: Path, ends: bytes = b"\n") -> Iterator[tuple[int, bytes]]:
             if not parts:
                 return
             yield line, (block := b"".join(parts))
-            line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))  # Faster than `bytes.count`.
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # Faster than `bytes.count`.
 
 
 def _from_utf16(blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ from polytopic._limits import check_size
 from polytopic._progress import stage
 from polytopic.corpus.files import as_utf8, read_bytes, suffix
 from polytopic.corpus.rich_text import READERS, Content
-from polytopic.corpus.table import Table
+from polytopic.corpus.table import Table, encodable
 
 _ENDINGS = (".txt", ".text", ".md", ".rst", *READERS)
 _LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
@@ -29,7 +29,7 @@ def read_folder(folder: Path, encoding: str | None = None) -> Table:
             else:
                 try:
                     text, date = reader(read_bytes(path), encoding)
-                    contents[name] = Content(text.strip().encode(errors="replace").decode(), date)
+                    contents[name] = Content(encodable(text.strip()), date)
                 except ImportError:
                     raise
                 except Exception as error:  # These libraries have no common type of error for a damaged file.
@@ -60,7 +60,7 @@ def _documents_in(folder: Path) -> dict[str, Path]:
         warnings.warn(
             f"{len(others)} file(s) in {folder} are not text and are left out: {_some(others)}.", stacklevel=2
         )
-    return {name.as_posix().encode(errors="replace").decode(): folder / name for name in names}
+    return {encodable(name.as_posix()): folder / name for name in names}
 
 
 def _some(names: Sequence[str]) -> str:

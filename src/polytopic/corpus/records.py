@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from polytopic.corpus.files import fault, text_blocks
-from polytopic.corpus.table import BLOCK_ROWS, Columns, Table, as_cell
+from polytopic.corpus.table import BLOCK_ROWS, Columns, Table, as_cell, encodable
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # Numbers stay as typed.
 _GAP = re.compile(r"[\s,]*")
@@ -111,5 +111,5 @@ def _cells(rows: list[dict[str, Any]], name: str) -> list[str]:
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()  # JSON allows half an emoji.
+        return encodable(value)
     return as_cell(list(map(_cell, value)) if isinstance(value, list) else value)

@@ -29,9 +29,12 @@ def is_path(source: Any) -> bool:
 
 def in_plain_form(source: Any) -> Any:
     """A path, a data frame, a matrix or a sequence of documents."""
+    if isinstance(source, str) and not os.path.exists(source):
+        if len(source) < 256 and _LIKE_A_PATH.fullmatch(source):
+            raise ValueError(f"{source} does not exist. If it is a text and not a path, put it in a list.")
+        return [source]
     if is_path(source):
-        is_text = isinstance(source, str) and not os.path.exists(source)
-        return [source] if is_text and (len(source) > 255 or not _LIKE_A_PATH.fullmatch(source)) else source
+        return source
     if isinstance(source, Mapping):
         if source and all(map(pd.api.types.is_scalar, source.values())):
             return pd.DataFrame({"id": as_cells(source), "text": as_cells(source.values())}, index=list(source))

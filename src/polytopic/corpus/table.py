@@ -133,6 +133,18 @@ def as_cell(value: Any) -> str:
     return str(value)
 
 
+def encodable(text: str) -> str:
+    """Python and JSON allow half an emoji in a string, but no file can hold it."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def as_series(texts: Sequence[str]) -> pl.Series:
+    """Polars refuses half an emoji, so that becomes a question mark, as in `encodable`."""
+    if isinstance(texts, pl.Series):
+        return texts
+    return pl.Series([text.encode(errors="replace") for text in texts], dtype=pl.Binary).cast(pl.String)
+
+
 def _concatenated(parts: list[Any]) -> Any:
     """Long texts stay with Polars, which will count their words. Any other column is a list."""
     if all(isinstance(part, pl.Series) for part in parts):

@@ -1,6 +1,6 @@
 """Texts to counts of all their words, and long texts to passages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import numpy as np
@@ -43,6 +43,8 @@ def count_words(
     """
     if isinstance(texts, str):
         raise ValueError("count_words takes a list of texts, not one text. Put it in a list.")
+    if isinstance(texts, Mapping | pd.DataFrame):
+        raise ValueError("count_words takes a list of texts, not a table or a dictionary. Give the texts alone.")
     strings = [text if isinstance(text, str) else _missing(text, number) for number, text in enumerate(texts)]
     with Workers(n_jobs) as workers:
         if pattern:
