@@ -58,6 +58,8 @@ def test_the_page_reads_a_query_as_the_text_rules_do(show):
         "north korea's",
         "经济发展",
         "(c#), zebra",
+        "e mail ebola",
+        "ebola-straße",
         "the",
         "don't",
     ]

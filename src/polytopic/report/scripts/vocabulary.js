@@ -21,15 +21,16 @@ const folded = (text) =>
     .toLowerCase()
     .replace(/[’‘ʼ´`]/g, "'")
     .replace(/[\u00ad\u0640]|\u200c|\u200d|\u0307|[\u0591-\u05bd\u064b-\u0652]/g, "")
-    .replace(/[-\u2010_\s]+/g, " ");
+    .replaceAll("\u2010", "-")
+    .replace(/[_\s]+/g, " ");
 
 /** For a reader who leaves out accents or hyphens. @param {string} key */
-const loose = (key) => key.normalize("NFD").replace(/[\u0300-\u036f]| /g, "");
+const loose = (key) => key.normalize("NFD").replace(/[\u0300-\u036f]|[- ]/g, "");
 
 const commonestFirst = words.map((_, column) => column).sort((a, b) => totals[b] - totals[a]);
-const keys = words.map((word) => ` ${folded(word)} `);
+const keys = words.map((word) => ` ${folded(word).replaceAll("-", " ")} `);
 const exact = new Map(forms.map(([form, column]) => [folded(form), column]));
-for (const column of commonestFirst.toReversed()) exact.set(keys[column].slice(1, -1), column);
+for (const column of commonestFirst.toReversed()) exact.set(folded(words[column]), column);
 const approximate = new Map([...exact].map(([key, column]) => [loose(key), column]));
 const unwanted = new Set(leftOut.map(folded));
 
@@ -74,6 +75,6 @@ export function termsOf(text) {
 /** @param {string} span */
 function columnOf(span) {
   const key = folded(span);
-  const mayGuess = !/\s/.test(span) && key === key.trim() && !unwanted.has(key);
+  const mayGuess = !/\s/.test(span) && !/^[- ]|[- ]$/.test(key) && !unwanted.has(key);
   return exact.get(key) ?? (mayGuess ? approximate.get(loose(key)) : undefined);
 }
