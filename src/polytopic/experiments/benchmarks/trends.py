@@ -100,11 +100,11 @@ def against_word_rate(found: TopicAnalysis, dated: pd.DataFrame, word: str) -> F
     ranks = listed.groupby(level=0).cumcount()[listed.str.contains(word)]
     if ranks.empty:
         return {"correlation": 0.0}
-    own = topics.iloc[ranks.index[ranks.argmin()]]
+    topic = int(ranks.idxmin())
     rates = (dated.text.str.lower().str.count(word) / dated.text.str.len()).groupby(dated.year.astype(str)).mean()
-    figures = {"correlation": found.shares_over_time[f"topic_{own.topic}"].corr(rates)}
+    figures = {"correlation": found.shares_over_time[f"topic_{topic}"].corr(rates)}
     onset = (rates >= rates.max() / 10).idxmax()
-    return figures | ({"born_with_word": int(own.born == onset)} if rates[rates.index < onset].max() == 0 else {})
+    return figures | ({"born_with_word": int(topics.born[topic] == onset)} if rates[rates.index < onset].max() == 0 else {})
 
 
 def with_planted_subject(texts: list[str], share: float, rng: np.random.Generator, **options: Any) -> Figures:
