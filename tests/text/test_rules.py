@@ -52,7 +52,7 @@ def test_numbers_lone_letters_and_contractions_are_no_words():
         ("it", "stato paese consiglio vita mondo", "della perché"),
         ("pt", "trabalho estado povo sistema", "não porque"),
         ("ru", "война человек работа россия", "который ещё"),
-        ("tr", "kaynak ışık", "artık ARTIK İçin şunu"),
+        ("tr", "kaynak ışık iş", "artık ARTIK İçin şunu"),
         ("lt", "darbas", "iš už"),
         ("el", "αριστερά", "δεν και Είναι"),
         ("ms", "ekonomi kerajaan", "yang dengan"),

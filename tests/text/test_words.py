@@ -42,6 +42,7 @@ def test_odd_inputs_give_counts_or_name_their_fault():
     assert count_words([])[0].shape == (0, 0)
     assert count_words(["", " ", "?!", np.nan])[0].shape == (4, 0)
     assert count_words(["half\ud83d of\x00a pair"])[1].tolist() == ["a", "half", "of", "pair"]
+    assert count_words(["a\x00b a\x00c"])[1].tolist() == ["a", "b", "c"]
     with pytest.raises(ValueError, match="Text 2 is of the type int"):
         count_words(["one", 2])
     with pytest.raises(ValueError, match="list of texts"):

@@ -89,7 +89,7 @@ def tally(ids: np.ndarray, starts: np.ndarray, n_columns: int) -> tuple[np.ndarr
             new = entry_of[one] < first
             entry_of[one], columns[size] = size if new else entry_of[one], one
             counts[entry_of[one]] += 1
-            size += new
+            size += int(new)
         new_starts[row + 1] = size
     return counts[:size].copy(), columns[:size].copy(), new_starts
 

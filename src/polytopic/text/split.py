@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ _RESPELT = str.maketrans(
     | dict.fromkeys("™℠…", " , ")
     | {"İ": "i"}  # Its lower case has a second dot.
 )
-_CUT_LINK = re.compile(r"ht(?:t(?:ps?)?)?(?:…|\.\.\.)|https?:/*[….]*")  # At the end of a retweet.
+_CUT_LINK = re.compile(r"ht(?:t(?:ps?)?)?…|https?:/*[….]*")  # At the end of a retweet.
 _ESCAPE = re.compile(r"(?:\\r)?\\n|\\u[\da-f]{4}|\\x[\da-f]{2}|_x000[ad]_", re.IGNORECASE)  # Left in by an export.
 _GENDERED = re.compile(r"(?<=\w\w)[*:_/]-?(?=[iI]n(?:nen)?\b)")  # As in the German `Bürger*innen`.
 _RUN_ON = regex.compile(r"(?<=\w\w)\.(?!Net\b|Js\b)(?=\p{Lu}\p{Ll})")  # A full stop that lacks its space.
@@ -70,8 +71,8 @@ class Splitter:
         """A row of words for each piece. Most are one word with punctuation around it, which is split only once."""
         if self._own:
             return Tokens.of_lists(map(self.words, pieces))
-        opened = [piece.lstrip(_OPENING) for piece in pieces]
-        cores = [piece if piece.startswith("ht") else piece.rstrip(_CLOSING) for piece in opened]
+        opened = list(map(str.lstrip, pieces, repeat(_OPENING)))
+        cores = list(map(str.rstrip, opened, repeat(_CLOSING)))
         lengths = np.array([np.fromiter(map(len, strings), np.int64) for strings in (pieces, opened, cores)])
         ids, distinct = pd.factorize(np.array([",", *cores], dtype=object))
         parts = np.column_stack([np.zeros_like(ids[1:]), ids[1:], np.zeros_like(ids[1:])])
@@ -86,6 +87,8 @@ class Splitter:
         """In lower case and in order, with `BREAK` for whatever else stands in the piece."""
         if self._own and len(parts := self._own.split(self._lower(piece))) > 1:
             return [word for place, part in enumerate(parts) for word in ([part] if place % 2 else self._split(part))]
+        if not self._turkish and piece.isascii() and piece.isalnum() and len(piece) > 2:  # Most are, and "rt" is not.
+            return [piece.lower()]
         if not self._turkish and (plain := _PLAIN.fullmatch(piece)):
             return [plain[1].lower(), BREAK] if plain[2] else [piece.lower()]
         if _CUT_LINK.fullmatch(piece):

@@ -13,7 +13,7 @@ from polytopic.text import _kernels
 
 Block = tuple[np.ndarray, np.ndarray]  # The numbers of the words, and the place at which each row starts.
 
-WHITESPACE = b" \t\n\r\v\f"
+WHITESPACE = b" \t\n\r\v\f\0"  # pandas takes a string to end at its first null.
 
 _LETTERS_AT_ONCE = 4_000_000
 _SAMPLE = 100

@@ -48,8 +48,10 @@ class Vocabulary:
         vocabulary every word is widespread.
         """
         frame = candidates.assign(weight=candidates.total * np.where(candidates.lemma, _LEMMA_BONUS, 1))
-        groups = frame.sort_values("weight", ascending=False, kind="stable").groupby("key")
-        frame = groups.first().assign(total=groups.total.sum(), spared=groups.spared.any())
+        groups = frame.groupby("key", sort=False)
+        frame = frame.assign(total=groups.total.transform("sum"), spared=groups.spared.transform("any"))
+        frame = frame.sort_values("weight", ascending=False, kind="stable").drop_duplicates("key")
+        frame = frame.set_index("key").sort_index()
 
         room = max(self.max_words - len(self.words), int(_GROWTH * self.max_words))
         widespread = frame.index[:0]
