@@ -138,6 +138,12 @@ def test_words_that_go_together_are_one_phrase(news):
     assert totals(news, phrases=False)["korea"] == 60
 
 
+def test_the_users_stop_words_do_not_return_in_phrases(news):
+    found = totals(news, stop_words=["korea", "climate_change"])
+    assert not any("korea" in word or "climate" in word for word in found)
+    assert found["north"] == 120
+
+
 def test_a_query_goes_through_the_rules(news):
     rules, _ = count(news)
     queries = {"#North", '"NORTH KOREA\'s"', "<b>climate</b> change", "#ClimateChange", "north_korea", "the unseen"}

@@ -100,7 +100,8 @@ class Pipeline:
             is_copy = near_copies(tokens, content, workers)
             is_copy &= (~is_copy).sum() >= _MIN_ORIGINALS
         if learn and self.finds_phrases and not given:
-            rules = self._with_phrases(tokens, np.where(lexicon.among(self.keys(self.kept)), -1, content), ~is_copy)
+            apart = lexicon.among([*self.keys(self.kept), *self.vocabulary.excluded])  # The user's choice stands.
+            rules = self._with_phrases(tokens, np.where(apart, -1, content), ~is_copy)
         if modern and not given and (phrases := rules._phrases_in(lexicon, numbers)):
             tokens = join_phrases(tokens, numbers, phrases, workers)
             lexicon += Lexicon(list(phrases), self.keys(list(phrases)), np.ones(len(phrases), dtype=bool))
