@@ -100,7 +100,7 @@ def against_word_rate(found: TopicAnalysis, dated: pd.DataFrame, word: str) -> F
     ranks = listed.groupby(level=0).cumcount()[listed.str.contains(word)]
     if ranks.empty:
         return {"correlation": 0.0}
-    topic = int(ranks.idxmin())
+    topic = int(ranks.index.to_numpy()[ranks.argmin()])
     rates = (dated.text.str.lower().str.count(word) / dated.text.str.len()).groupby(dated.year.astype(str)).mean()
     figures = {"correlation": found.shares_over_time[f"topic_{topic}"].corr(rates)}
     onset = (rates >= rates.max() / 10).idxmax()
