@@ -12,7 +12,7 @@ from polytopic._threads import Workers
 from polytopic.likelihood._kernels import Rows
 from polytopic.likelihood.em import USUAL_PRIORS, Estimate, Priors, refine, spread_prior
 
-_SHORT, _LONG = 20, 80  # In tokens.
+_SHORT, _LONG = 40, 80  # In tokens.
 _SPARSE, _DENSE = 0.1, 0.2
 _LEAST_INFORMATION = 1e-3
 _SMOOTHED_PART, _PRIOR_PART = 0.2, 0.5
@@ -20,7 +20,7 @@ _LOOSENING = 10
 
 
 def emphasis_for(lengths: np.ndarray, density: float) -> float:
-    """1 where the documents' geometric mean length is up to 20 tokens, falling steadily to 0 at 80.
+    """1 where the documents' geometric mean length is up to 40 tokens, falling steadily to 0 at 80.
 
     `density` is the part of the vocabulary that a mean document holds. One that holds a fifth of it is not short.
     """
