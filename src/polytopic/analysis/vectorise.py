@@ -199,7 +199,7 @@ class TextRules:
             notes.info(f"The most frequent words that were left out: {named}. {option('keep_words')} keeps a word.")
         if self.new and (absent := [word for word in learned.absent(tally.counts) if word not in self.keywords]):
             named = ", ".join(map(repr, absent[:_NAMED])) + ", …" * (len(absent) > _NAMED)
-            warnings.warn(f"{len(absent)} of your words never occur in the documents: {named}.", stacklevel=4)
+            warnings.warn(f"{len(absent)} of your words never occur in the documents: {named}.", stacklevel=5)
 
 
 def _vocabulary(saved: dict[str, Any]) -> Vocabulary:
