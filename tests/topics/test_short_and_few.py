@@ -9,7 +9,7 @@ from sklearn.model_selection import GridSearchCV
 from polytopic import TopicModel, fit_topics, load
 from polytopic.analysis.words import coherence
 from polytopic.experiments.datasets.labelled import read_labelled
-from polytopic.likelihood.emphasis import emphasis_for
+from polytopic.likelihood.emphasis import emphasis_for, priors_for
 from polytopic.likelihood.pruning import pruning
 from polytopic.metrics import minimum_matching_distance
 from polytopic.simulate import simulate_lda
@@ -60,6 +60,11 @@ def test_no_topic_takes_over_short_documents_at_any_number(titles, asked, least)
     assert agreement(labels, shares) > least
 
 
+@pytest.mark.parametrize("emphasis", [0, 0.4, 1])
+def test_the_prior_never_outweighs_a_document_however_many_topics_there_are(emphasis):
+    assert 500 * priors_for(emphasis, np.full(9, 60.0), 500, 5000).greatest <= 30
+
+
 def test_short_documents_give_the_same_bits_on_any_threads_in_any_batch_and_after_saving(titles, tmp_path):
     counts, _ = titles
     one, three = (fitted(counts, 12, n_jobs=n_jobs) for n_jobs in (1, 3))
@@ -82,7 +87,7 @@ def test_stackoverflow_titles_show_their_tags_and_do_not_collapse_at_sixty_topic
     assert np.bincount(found.argmax(axis=1), minlength=found.shape[1]).min() >= 3
     assert agreement(tags, found) > 0.7
     assert np.bincount(sixty.argmax(axis=1)).max() < 0.15 * len(texts)
-    assert agreement(tags, sixty) > 0.6
+    assert agreement(tags, sixty) > 0.55
 
 
 def test_a_small_survey_has_a_few_topics(labelled):

@@ -31,15 +31,15 @@ def emphasis_for(lengths: np.ndarray, density: float) -> float:
 def priors_for(emphasis: float, lengths: np.ndarray, n_topics: int, n_words: int) -> Priors:
     """Priors that do not outweigh the data, as the usual ones do when short documents are cut into many topics.
 
-    At full emphasis, η adds at most a fifth to a mean topic's tokens, and α at most a half to a mean document's. Within
-    that, α is kept ten times above its usual floor, or a document of a few words could never leave its first topic.
+    α adds at most a half to a mean document's tokens, at any length. At full emphasis, η adds at most a fifth to a mean
+    topic's, and α is kept ten times above its usual floor, or a few words could never leave their first topic.
     """
     smoothing = _SMOOTHED_PART * lengths.sum(dtype=np.float64) / (n_topics * n_words)
     greatest = _PRIOR_PART * lengths.mean(dtype=np.float64) / n_topics
     return Priors(
         smoothing=USUAL_PRIORS.smoothing * min(1, smoothing / USUAL_PRIORS.smoothing) ** emphasis,
         least=USUAL_PRIORS.least * _LOOSENING**emphasis,
-        greatest=USUAL_PRIORS.greatest * min(1, greatest / USUAL_PRIORS.greatest) ** emphasis,
+        greatest=min(USUAL_PRIORS.greatest, greatest),
     )
 
 
