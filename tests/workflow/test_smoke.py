@@ -96,7 +96,10 @@ def test_the_gallery_shows_every_figure_and_claim_of_the_talk(smoke, table):
     gallery = (folder / "README.md").read_text(encoding="utf-8")
     links = {folder / link for link in re.findall(r"\]\(([^#].*?)\)", gallery)}
     assert all(link.is_file() for link in links)
-    assert {figure.stem for figure in set(folder.glob("figures/*.png")) - links} == {"perplexity_against_time", "labels_against_time"}
+    assert {figure.stem for figure in set(folder.glob("figures/*.png")) - links} == {
+        "perplexity_against_time",
+        "labels_against_time",
+    }
     assert [claim for claim in table("claims").claim if f"| {claim} |" not in gallery] == []
     assert not (smoke.folder / "results/README.md").exists()
 

@@ -119,7 +119,8 @@ def cluster_directions(points: np.ndarray, count: int, rng: np.random.Generator)
 
 def _seeds(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Greedy k-means++: of several points drawn by their distance from the seeds, take the one that helps most."""
-    seeds, distances = [], points.any(axis=1).astype(np.float32)
+    seeds: list[int] = []
+    distances = points.any(axis=1).astype(np.float32)
     while len(seeds) < count and (odds := np.cumsum(distances, dtype=np.float64))[-1] > 0:
         drawn = np.searchsorted(odds, rng.random(_CANDIDATES) * odds[-1], side="right")
         after = np.clip(1 - points[drawn] @ points.T, 0, distances)

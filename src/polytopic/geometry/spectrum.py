@@ -39,7 +39,7 @@ class Lanczos:
     def leading(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Up to `count` singular values, and their right singular vectors as rows; fewer if the rank is lower."""
         self.resolve(count)
-        count = min(count, np.sum(self.values > self.rounding))
+        count = min(count, int(np.sum(self.values > self.rounding)))
         return np.sqrt(self.values[:count], dtype=np.float32), self._vectors[:, :count].T.astype(
             np.float32
         ) @ self._basis

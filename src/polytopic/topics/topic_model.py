@@ -254,7 +254,11 @@ class TopicModel(TopicPolytope):
         """EM again, with the keywords' topics first; and the names of those."""
         if not (names := list(self.keywords or ())):
             return unguided, []
-        settings = {"priors": start.priors, "max_passes": self.max_passes or MAX_PASSES, "tolerance": self.tol}
+        settings: dict[str, Any] = {
+            "priors": start.priors,
+            "max_passes": self.max_passes or MAX_PASSES,
+            "tolerance": self.tol,
+        }
         run = partial(refine_with_emphasis, rows, documents, workers=workers, emphasis=start.emphasis, **settings)
         estimate, chosen = guide(as_matrix(rows, lists.shape[1]), lists, unguided, bool(self.n_components), run)
         for place in np.setdiff1d(range(len(names)), chosen):

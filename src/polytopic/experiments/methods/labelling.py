@@ -25,7 +25,7 @@ Sorter = Callable[[int, int], np.ndarray]
 _BATCH = 32
 
 
-def gibbs(texts: list[str], *, threads: int, sweeps: int, **priors: float) -> Sorter:
+def gibbs(texts: list[str], *, threads: int, sweeps: int, **priors: Any) -> Sorter:
     """The largest topic under tomotopy's LDA, which learns α."""
     documents, places = _token_lists(_counts(texts, threads))
 
@@ -39,7 +39,7 @@ def gibbs(texts: list[str], *, threads: int, sweeps: int, **priors: float) -> So
     return sort
 
 
-def gsdmm(texts: list[str], *, threads: int, sweeps: int, **priors: float) -> Sorter:
+def gsdmm(texts: list[str], *, threads: int, sweeps: int, **priors: Any) -> Sorter:
     """The cluster under topica's sampler for one topic a document (Yin and Wang 2014). It has one thread."""
     import topica
 
