@@ -58,7 +58,7 @@ def test_the_commands_in_the_manual_run(blocks, write, rng):
     pd.DataFrame(rng.random((40, 8)), list("MF") * 20).to_csv("abalone.data", header=False)
     lines = "".join(blocks("README.md", "sh") + blocks("docs/command-line.md", "sh")).splitlines()
     commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("polytopic ")]
-    assert [main(command) for command in commands] == [0] * 8
+    assert [main(command) for command in commands] == [0] * 10
 
 
 def test_every_link_in_the_manual_leads_somewhere(root):

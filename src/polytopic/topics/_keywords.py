@@ -14,7 +14,7 @@ from polytopic._warnings import warn
 from polytopic.likelihood.em import Estimate
 
 _ABOUT = 1 / 30  # A document is wholly about a list once this part of its tokens are keywords.
-_COMMON = 0.5  # So much of the corpus's own frequencies is taken out of a seed.
+_SHORT = 20, 60  # Tokens. The corpus's own frequencies are taken out of a seed: half, rising to all, at these lengths.
 _MEMORY = 0.5  # What a seed goes on weighing in EM, so that its topic does not drift to a larger subject.
 _BACKGROUND = 0.02
 _SAME, AS_RICH = 0.6, 0.5  # A topic is a seed's own subject at this cosine, or this part of its rate of keywords.
@@ -59,7 +59,8 @@ def guide(
     weights, totals, homes = _aboutness(counts, lists), counts.sum(axis=0), _homes(unguided.counts)
     chosen = np.flatnonzero((lists & homes.any(axis=0)).any(axis=1) | _have_companions(counts, weights, lists))
     seeds = (counts.T @ weights).T
-    seeds = np.maximum(seeds - _COMMON * np.outer(seeds.sum(axis=1), totals / totals.sum()), 0)
+    common = np.interp(totals.sum() / counts.shape[0], _SHORT, [0.5, 1])  # A longer text holds other subjects too.
+    seeds = np.maximum(seeds - common * np.outer(seeds.sum(axis=1), totals / totals.sum()), seeds * lists)
     while len(chosen):
         likeness = _likeness(seeds[chosen], unguided.counts)
         if is_fixed:
