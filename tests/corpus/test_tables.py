@@ -315,6 +315,10 @@ def test_a_lone_json_record_is_not_taken_for_a_wrapper(tmp_path):
     assert read(tmp_path, '{"text": "a b", "tags": [{"x": 1}, {"x": 2}]}', "a.jsonl")["text"] == ["a b"]
 
 
+def test_an_indented_line_in_a_quoted_cell_is_no_row(tmp_path):
+    assert read(tmp_path, 'id\ttext\na\t"if x:\n\tgo on"\n', "a.tsv")["text"] == ["if x:\n\tgo on"]
+
+
 def test_a_tab_separated_pipe_is_read_once(tmp_path):
     source, sink = os.pipe()
     os.write(sink, b'id\ttext\na\t"one\nb\ttwo"\n')

@@ -134,8 +134,8 @@ def _keeps_quoting(blocks: Iterable[bytes]) -> bool:
 
     try:
         for cell in (cell for row in _reader(lines(), "\t", strict=True) for cell in row if "\n" in cell):
-            if "\t" not in cell:
-                return True  # Only quoting explains such a cell.
+            if not re.search(r"[^\t\n]\t", cell):
+                return True  # Its lines have no tabs but for indentation, so they are not rows.
             swallows = True
     except csv.Error as error:
         return _CUT_OFF in str(error) and not is_ended

@@ -168,10 +168,8 @@ def _is_plain_utf8(content: bytes, encoding: str | None) -> bool:
 def _nearly_fits(content: bytes, encoding: str, allowed: int = 0) -> bool:
     """Whether the stray bytes are few beside the letters beyond ASCII. Luck seldom forms such a letter in UTF-8."""
     text = content.decode(encoding, "ignore")
-    strays, letters = (
-        len(content.decode(encoding, "replace")) - len(text),
-        len(text) - len(text.encode("ascii", "ignore")),
-    )
+    strays = len(content.decode(encoding, "replace")) - len(text)
+    letters = len(text) - len(text.encode("ascii", "ignore"))
     return strays <= max(allowed, letters if encoding.lower().startswith("utf") else letters / 100)
 
 
