@@ -151,3 +151,16 @@ def test_a_model_of_format_1_takes_every_edit_but_a_split(root, tmp_path, write,
     found.drop(0)
     found.save(tmp_path, force=True)
     assert (found.topics.topic.tolist(), found.names) == ([1, 3], {1: "Both"})
+
+
+@pytest.mark.filterwarnings("ignore:.*(are empty|much alike)")
+def test_an_empty_document_has_the_same_edited_shares_in_apply(first):
+    first.loc[3, "text"] = ""
+    found = fit_topics(first, topics=5)
+    found.edit(merges=[[0, 1]], splits={0: 2}, drops=[2])
+    assert_frame_equal(found.apply(first), found.documents)
+
+
+def test_a_merge_may_use_a_name_from_the_same_edit(found):
+    found.edit(names={3: "Kept"}, merges=[["Kept", 1]])
+    assert found.names == {1: "Kept"}

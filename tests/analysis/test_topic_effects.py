@@ -107,3 +107,10 @@ def test_groups_that_evidently_differ_in_spread_keep_their_robust_errors(rng):
     shares = rng.normal(0.3, np.where(small, 0.1, 0.02))[:, np.newaxis]
     _, errors, _ = regress(shares, np.column_stack([np.ones(5000), small]), range(1, 2), None)
     assert errors[0, 0] == pytest.approx(np.sqrt(0.1**2 / 500 + 0.02**2 / 4500), rel=0.08)
+
+
+def test_periods_as_categories_go_by_their_labels(write):
+    frame = write(90, ("farm", "ship"), date=["2021-01-05", "2021-02-05", "2021-03-05"] * 30)
+    found = fit_topics(frame, time="date", topics=2)
+    assert set(found.effects("date", baseline="2021-02").term) == {"date: 2021-01", "date: 2021-03"}
+    assert set(found.effects("date").term) == {"date"}

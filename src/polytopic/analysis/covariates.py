@@ -25,7 +25,7 @@ def covariates(
 
     A column that `data` lacks may be the analysis's time or group, or one that it has kept.
     """
-    own, columns = _own_table(state), {}
+    own, columns = _own_table(state, categorical), {}
     given = own if data is None else as_table(data, reading, names)
     for table in [own] if data is None else [given, own]:
         found = {name: column for name in names if name not in columns and (column := table.find(name))}
@@ -47,12 +47,15 @@ def covariates(
     return pd.DataFrame(columns)
 
 
-def _own_table(state: State) -> Table:
-    """The time is the number of a document's period, so that an effect is one for each year, month or day."""
+def _own_table(state: State, categorical: Collection[str]) -> Table:
+    """The time is its period's number, so that an effect is one for each year or month; or as a category, its label."""
     settings, columns = state.settings, dict[str, list[str]]()
     if settings.timed:
-        times = np.where(state.periods == UNDATED, "", state.periods.astype(str)).tolist()
-        columns |= dict.fromkeys([settings.columns.get("time", "time"), "time"], times)
+        periods = np.unique(state.periods[state.periods != UNDATED])
+        for name in settings.columns.get("time", "time"), "time":
+            as_category = name.casefold() in map(str.casefold, categorical)
+            cells = settings.calendar.labels(periods) if as_category else periods.astype(str).tolist()
+            columns[name] = pd.Series(cells, periods).reindex(state.periods, fill_value="").tolist()
     if settings.grouped:
         groups = joined(state.blocks, "groups").tolist()
         columns |= dict.fromkeys([settings.columns.get("group", "group"), "group"], groups)

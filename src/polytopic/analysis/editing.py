@@ -39,8 +39,8 @@ def with_edits(state: State, names: Any, merges: Iterable[Any], splits: Mapping[
         Edit("rename", [number_of(state, topic)], None if name is None else checked_name(name))
         for topic, name in (names or {}).items()
     ]
-    step += [Edit("merge", topics) for topics in _united([numbers_of(state, topics) for topics in merges])]
     state = replace(state, edits=replace(state.edits, steps=[*state.edits.steps, step]))
+    state = _extended(state, *(Edit("merge", own) for own in _united([numbers_of(state, own) for own in merges])))
     for topic, parts in splits.items():
         state = _split(state, number_of(state, topic), parts)
     if len(dropped := numbers_of(state, drops)) == len(state.numbers):

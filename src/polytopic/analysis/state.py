@@ -90,10 +90,9 @@ class State:
                 parts.append(Shares.of_documents(block, *rows))
         warn_of_empty(parts)
         values, blocks = np.concatenate([part.values for part in parts]), [replace(one, model=-1) for one in blocks]
-        values = edited_shares(self.edits, values, blocks, self.topics.models, self.threads)
         if (empty := ~np.concatenate([part.has_words for part in parts])).any():
-            values[empty] = self.shares.average
-        return values
+            values[empty] = self._fitted_shares().average
+        return edited_shares(self.edits, values, blocks, self.topics.models, self.threads)
 
     def require_counts(self, what: str) -> None:
         if self.format_1:
@@ -132,6 +131,11 @@ class State:
 
     @cached_property
     def shares(self) -> Shares:
+        fitted = self._fitted_shares()
+        values = edited_shares(self.edits, fitted.values, self.blocks, self.topics.models, self.threads)
+        return Shares(values, fitted.has_words)
+
+    def _fitted_shares(self) -> Shares:
         with stage("Finding the earlier documents' topics"):
             for block in self.blocks[len(self.measured) :]:
                 if block.saved_shares is None or block.saved_has_words is None:
@@ -139,9 +143,7 @@ class State:
                     self.measured.append(Shares.of_documents(block, *rows))
                 else:
                     self.measured.append(Shares(block.saved_shares, block.saved_has_words))
-        fitted = Shares.stacked(self.blocks, self.measured, self.topics.latest.n_components_)
-        values = edited_shares(self.edits, fitted.values, self.blocks, self.topics.models, self.threads)
-        return Shares(values, fitted.has_words)
+        return Shares.stacked(self.blocks, self.measured, self.topics.latest.n_components_)
 
     @cached_property
     def periods(self) -> np.ndarray:

@@ -169,7 +169,7 @@ class TopicAnalysis(Steering):
         """The estimator, whose columns are `words`: `TopicModel`, or with times or groups `SDM`, `DM` or `SDDM`.
 
         It has a topic for each row of `topics`. After a merge, a split or a drop it infers shares afresh from those, so
-        its shares are only near those of `apply`.
+        they differ from those of `apply`: a little, or much for a document that was mostly of a dropped topic.
         """
         return self._state.estimator()
 
