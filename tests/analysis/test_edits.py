@@ -92,7 +92,8 @@ def test_a_topic_that_an_update_added_can_be_merged_and_split(found, write, tmp_
     found.split(5)
     assert subjects(found)[5] | subjects(found)[7] == {"moon", "star"}
     assert found.shares.topic_7.isna().sum() == 200
-    found.merge([0, 7])
+    with pytest.warns(UserWarning, match="Topic 7 came with an update.*rescore=True"):
+        found.merge([0, 7])
     assert found.shares.topic_0.notna().all()
     np.testing.assert_allclose(found.shares.sum(axis=1), 1, atol=1e-5)
     found.save(tmp_path)

@@ -1,9 +1,12 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from polytopic import open_analysis
+from polytopic._threads import Workers
+from polytopic.cli.console import running
 
 
 @pytest.fixture
@@ -58,3 +61,9 @@ def test_effects_are_shown_and_written(run, table, fitted):
     assert (first.topic, first.term, first["name"], first.low > 0.9) == (0, "side: b", "Sea", True)
     assert "--keep" in run("effects model --by side", code=1).err
     assert "would overwrite" in run("effects model docs.csv --by side --out docs.csv", code=1).err
+
+
+def test_threads_bound_the_work_on_a_model_that_was_only_opened(monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    with running(1):
+        assert Workers(None).count == 1

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from polytopic._options import option
 from polytopic._progress import stage
 from polytopic._warnings import quiet
 from polytopic.analysis.blocks import joined, rows_to_fit
@@ -40,7 +41,8 @@ def with_edits(state: State, names: Any, merges: Iterable[Any], splits: Mapping[
         for topic, name in (names or {}).items()
     ]
     state = replace(state, edits=replace(state.edits, steps=[*state.edits.steps, step]))
-    state = _extended(state, *(Edit("merge", own) for own in _united([numbers_of(state, own) for own in merges])))
+    for topics in _united([numbers_of(state, topics) for topics in merges]):
+        state = _merged(state, topics)
     for topic, parts in splits.items():
         state = _split(state, number_of(state, topic), parts)
     if len(dropped := numbers_of(state, drops)) == len(state.numbers):
@@ -133,6 +135,19 @@ def _united(merges: list[list[int]]) -> list[list[int]]:
 def _extended(state: State, *edits: Edit) -> State:
     *earlier, last = state.edits.steps
     return replace(state, edits=replace(state.edits, steps=[*earlier, [*last, *edits]])) if edits else state
+
+
+def _merged(state: State, topics: list[int]) -> State:
+    for model in state.topics.models:
+        measured = state.edits.origins(model.n_components_)
+        if 0 < len(later := [topic for topic in topics if topic not in measured]) < len(topics):
+            warnings.warn(
+                f"Topic {later[0]} came with an update and was not measured in earlier documents, so the merged topic "
+                f"may rise for that reason alone. An update with {option('rescore', True)} measures it in them.",
+                stacklevel=5,
+            )
+            break
+    return _extended(state, Edit("merge", topics))
 
 
 def _split(state: State, topic: int, parts: Any) -> State:

@@ -24,7 +24,7 @@ def printable(text: str) -> str:
 def running(threads: int | None) -> Iterator[None]:
     """Notes and warnings come once each, and only on success, so that an error stands alone."""
     if threads:
-        for name in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        for name in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):
             os.environ[name] = str(threads)
     from numba.core import event
     from rich.console import Console
