@@ -83,6 +83,13 @@ def test_shares_join_the_frame_that_was_given(write, tmp_path, index):
         assert (joined[f"topic_{farm}"] > 0.9).equals(joined.text.str.contains("farm"))
 
 
+def test_an_index_that_an_update_repeats_gets_a_warning(write):
+    found = fit_topics(write(60))
+    found.update(write(30, seed=1))
+    with pytest.warns(UserWarning, match="Several documents have the index 0, so a join"):
+        assert found.shares.index.tolist() == [*range(60), *range(30)]
+
+
 def test_kept_columns_follow_through_updates_and_applications(write, tmp_path):
     fit_topics(write(60, title="007"), keep=["title"]).save(tmp_path)
     found = open_analysis(tmp_path)

@@ -1,6 +1,7 @@
 """`fit_topics`, and the analysis that it returns."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -215,7 +216,13 @@ class TopicAnalysis(Steering):
     def shares(self) -> pd.DataFrame:
         """Documents × topics, with the index of the frame or series that was given, so that it joins with that."""
         first, *later = (block.index for block in self._state.blocks)
-        return self._by_topic(self._state.shares.values, first.append(later))
+        if (index := first.append(later)).has_duplicates:
+            warnings.warn(
+                f"Several documents have the index {index[index.duplicated()][:1].tolist()[0]!r}, so a join would give "
+                "rows other documents' shares. The rows are in the order in which the documents were given.",
+                stacklevel=2,
+            )
+        return self._by_topic(self._state.shares.values, index)
 
     @property
     def shares_over_time(self) -> pd.DataFrame:
