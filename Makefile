@@ -10,20 +10,25 @@ BIN := .venv/bin
 READY := .venv/.synced
 NODE_READY := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: results test test-library test-workflow test-lowest lint canaries env lock
+.PHONY: results test test-library test-workflow test-smoke test-planning test-lowest lint canaries env lock
 
 results: $(READY)
 	$(BIN)/snakemake --cores all --config scale=$(SCALE)
 
-# The halves run side by side: each spends much of its time compiling on one core.
+# The smoke workflow takes longest, and mostly one core, so the others run beside it.
 test: lint
-	$(MAKE) --jobs 2 --keep-going test-workflow test-library test-lowest
+	$(MAKE) --jobs 2 --keep-going test-smoke test-library test-planning test-lowest
 
 test-library: $(READY) $(NODE_READY)
 	$(BIN)/pytest --quiet --ignore tests/workflow
 
-test-workflow: $(READY)
-	$(BIN)/pytest --quiet tests/workflow
+test-workflow: test-smoke test-planning
+
+test-smoke: $(READY)
+	$(BIN)/pytest --quiet tests/workflow/test_smoke.py
+
+test-planning: $(READY)
+	$(BIN)/pytest --quiet tests/workflow --ignore tests/workflow/test_smoke.py
 
 # One fit from a plain install, with the oldest version that pyproject.toml allows of each dependency.
 test-lowest: | $(UV)

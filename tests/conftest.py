@@ -68,7 +68,7 @@ def root():
 def mirror():
     folder = Path(os.getenv("POLYTOPIC_DATA_MIRROR") or ROOT.parent / "shared" / "data")
     if not (folder / "docword.kos.txt.gz").exists():
-        pytest.skip("needs the KOS files: set POLYTOPIC_DATA_MIRROR to a folder that holds them")
+        pytest.skip("needs the real corpora: set POLYTOPIC_DATA_MIRROR to a folder that holds them")
     return folder
 
 
