@@ -1,4 +1,4 @@
-"""Columns of numbers as people type them: with a decimal comma, thousands apart, a currency or a gap."""
+"""Columns of numbers as people type them: with a decimal comma, separators between thousands, a currency or a gap."""
 
 import warnings
 from collections.abc import Collection, Sequence

@@ -21,7 +21,7 @@ def pruning(counts: np.ndarray, documents: np.ndarray, exact: bool) -> np.ndarra
 
 
 def merging(counts: np.ndarray, near: float = NEAR) -> np.ndarray:
-    """The 0–1 matrix that adds up near-duplicates among expected `counts` (K × V), and drops all but unused topics.
+    """The 0–1 matrix that adds up near-duplicates among expected `counts` (K × V), and drops nearly unused topics.
 
     Near-duplicates have a cosine above `near`, both as they are and about the centre. The first alone would merge
     topics that only share stop words; the second, topics that only lack the same words.

@@ -62,7 +62,7 @@ class TopicModel(TopicPolytope):
     emphasis_ : from 0 for long documents to 1 for short ones: how far telling words outweigh others in the shares.
     """
 
-    emphasis_: float = 0.0  # Models saved by version 0.1 have none of their own.
+    emphasis_: float = 0.0  # Models saved in format 1 have none of their own.
 
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "n_components": [Interval(Integral, 1, None, closed="left"), None],
