@@ -138,6 +138,14 @@ def test_names_and_merges_are_kept_and_download(show, report, downloaded, hostil
     assert "There are none yet" in page.inner_text("main")
 
 
+def test_typing_one_merge_leaves_another_alone(show, report):
+    show(report, "topic=1").fill("#merge", "2")
+    page = show(report, "topic=3")
+    page.locator("#merge").press_sequentially("17")
+    assert show(report, "topic=1").input_value("#merge") == "2"
+    page.fill("#merge", "")
+
+
 def test_the_method_says_how_the_text_was_prepared(show, report, found):
     method = show(report, "view=method").inner_text("#method")
     assert "stop words" in method

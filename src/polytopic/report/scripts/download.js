@@ -36,6 +36,7 @@ function button(title, ending, type, content) {
 
 /** @param {Cell} cell */
 function csvCell(cell) {
-  if (typeof cell !== "string") return cell === null ? "" : String(Number(cell.toPrecision(6)));
+  if (cell === null) return "";
+  if (typeof cell !== "string") return String(Number.isInteger(cell) ? cell : Number(cell.toPrecision(6)));
   return `"${FORMULA.test(cell) ? "'" : ""}${cell.replaceAll('"', '""')}"`;
 }

@@ -26,10 +26,10 @@ export const partnersOf = ({ number }) =>
 
 /**
  * Replace the topic's merge. A partner brings along the topics that it is already to be merged with.
- * @param {Topic} topic @param {number[]} partners
+ * @param {Topic} topic @param {number[]} partners @param {number[][]} merges The merges to start from.
  */
-export function mergeWith({ number }, partners) {
-  const others = edits.merges.filter((merge) => !merge.includes(number));
+export function mergeWith({ number }, partners, merges = edits.merges) {
+  const others = merges.filter((merge) => !merge.includes(number));
   const joining = others.filter((merge) => merge.some((member) => partners.includes(member)));
   const members = [...new Set([number, ...partners, ...joining.flat()])].filter((member) => byNumber.has(member));
   edits.merges = others.filter((merge) => !joining.includes(merge));

@@ -37,8 +37,13 @@ export function editor(topic, renamed) {
     renamed();
     report();
   });
+  // Each keystroke starts from the same merges, or the 1 of "12" would swallow the merge of topic 1.
+  let before = edits.merges;
+  merge.addEventListener("focus", () => {
+    before = edits.merges;
+  });
   merge.addEventListener("input", () => {
-    mergeWith(topic, numbersIn(merge.value));
+    mergeWith(topic, numbersIn(merge.value), before);
     report();
   });
   report();
