@@ -112,3 +112,16 @@ def test_a_month_is_read_in_the_language_of_its_column_and_is_no_time_zone():
     assert labels(["3 listopada 2021", "4 marca 2021"])[0] == "2021-11-03"
     assert labels(["3 listopada 2021", "4 ožujka 2021"])[0] == "2021-10-03"
     assert labels(["Sun 10:00 Oct 3 2021"]) == ["2021-10-03"]
+
+
+def test_placeholders_among_years_are_undated_but_small_numbers_are_periods():
+    assert labels(["2019", "0", "2020", "-99", "2020"], None) == ["2019", None, "2020", None, "2020"]
+    assert labels(["0", "150", "300"], None) == ["0", "150", "300"]
+
+
+@pytest.mark.parametrize("mark", "/.")
+def test_dates_that_may_start_with_a_short_year_get_a_warning(mark):
+    cells = [day.replace("/", mark) for day in ("21/03/04", "21/03/25", "22/01/15")]
+    with pytest.warns(UserWarning, match="If they start with the year, give date_order='ymd'"):
+        labels(cells)
+    assert labels(cells, order="ymd") == ["2021-03-04", "2021-03-25", "2022-01-15"]

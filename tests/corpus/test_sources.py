@@ -138,3 +138,38 @@ def test_the_command_line_hears_of_flags_and_python_of_keywords():
         read(frame)
     with as_flags(), pytest.raises(ValueError, match="with --text: 'a', 'b'"):
         read(frame)
+
+
+def test_a_models_column_names_make_a_table_only_of_a_file_that_has_them(tmp_path):
+    lines = ["Is it late?", '"Yes," she said, and left.', "The text ends here"]
+    (path := tmp_path / "later.txt").write_text("\n".join(lines))
+    assert read_documents(path, Reading(), {"text": "text", "time": "year"}).cells == {"text": lines}
+    path.write_text("Year,Text\n2020,one\n2021,two\n")
+    assert read_documents(path, Reading(), {"text": "text", "time": "year"}).cells["text"] == ["one", "two"]
+
+
+def test_row_numbers_do_not_pass_for_the_names_of_numbered_files(tmp_path):
+    for number in (1, 2):
+        (tmp_path / f"{number}.txt").write_text("a letter")
+    table = pd.DataFrame({"row": [1, 2], "file": ["2.txt", "1.txt"], "author": ["second", "first"]})
+    assert read(tmp_path, metadata=table, group="author").cells["group"] == ["first", "second"]
+    with pytest.raises(ValueError, match="'row' and 'file' of The data frame both name the files"):
+        read(tmp_path, metadata=table.assign(file=[2, 1]), group="author")
+    with pytest.warns(UserWarning, match=r"several rows for 2.txt"):
+        read(tmp_path, metadata=table.iloc[[0, 1, 0]], group="author")
+
+
+def test_a_link_to_a_folder_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("a letter")
+    (tmp_path / "more").symlink_to(tmp_path)
+    with pytest.warns(UserWarning, match="left out: more"):
+        assert read(tmp_path).size == 1
+
+
+def test_the_only_line_of_a_json_lines_file_keeps_its_text(tmp_path):
+    (path := tmp_path / "one.jsonl").write_text('{"body": "a text of some words", "tags": [{"name": "a"}]}\n')
+    assert read(path, text="body").cells["text"] == ["a text of some words"]
+
+
+def test_a_column_of_texts_as_an_array_is_no_matrix():
+    assert read(pd.DataFrame({"text": ["one text", "another"]}).to_numpy()).cells["text"] == ["one text", "another"]

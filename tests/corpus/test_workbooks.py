@@ -64,3 +64,9 @@ def test_a_surveys_row_of_questions_is_left_out(book, read):
     book.active.insert_rows(2)
     book.active["A1"], book.active["A2"], book.active["B2"] = "ResponseId", "Response ID", "What do you think?"
     assert read().cells["text"] == TEXTS
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_sheet_of_notes_gives_no_warning(book, read):
+    book.create_sheet("Notes").append(["These answers were collected by telephone in the spring", 2021])
+    assert read().cells["text"] == TEXTS

@@ -21,6 +21,7 @@ UNDATED = np.iinfo(np.int64).min
 
 _BLANKS = ["", "na", "n/a", "nan", "nat", "null", "none", "unknown", "undated", "n.d.", "-", "?", "#n/a"]
 _FIRST_YEAR = 100  # Exports write the year 0 or 1 for a date that they lack.
+_YEARS_FROM = 1000  # Whole numbers with a lower median may count anything, such as weeks from 0.
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ def read_periods(
             raise ValueError(f"Periods of a {period} need dates, but the times are numbers such as {texts[0]}.")
         if len(rows) and _FIRST_YEAR < np.median(numbers) <= date.today().year:
             _warn_of_the_future(numbers, lambda place: where(rows[place]))
-        periods[rows] = numbers // Calendar(period).step * Calendar(period).step
+        real = (numbers >= _FIRST_YEAR) | (not len(rows) or np.median(numbers) < _YEARS_FROM)
+        periods[rows[real]] = numbers[real] // Calendar(period).step * Calendar(period).step
         return periods, Calendar(period, order)
 
     moments, order = read_moments(texts, lambda place: where(rows[place]), order)

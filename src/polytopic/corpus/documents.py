@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from polytopic._limits import LIMITS
 from polytopic._options import option
 from polytopic._progress import notes, stage
 from polytopic.corpus.files import Where
+from polytopic.corpus.folder import rows_naming
 from polytopic.corpus.formats import COUNT_FORMATS, format_of, table_blocks
 from polytopic.corpus.header import TEXT_NAMES
 from polytopic.corpus.matrices import checked_counts, read_counts
@@ -102,12 +103,16 @@ def read_documents(
     source, keep = in_plain_form(source), [reading.keep] if isinstance(reading.keep, str) else reading.keep
     given = {role: getattr(reading, role) for role in ROLES if role not in reading.names}
     given = {role: as_column(values, role) for role, values in given.items() if values is not None}
-    wanted = [*(usual | reading.names).values(), *keep, *usual_kept]
+    asked = [*reading.names.values(), *keep]
+    inherited = [*(name for role, name in usual.items() if role not in reading.names), *usual_kept]
+    wanted = [*asked, *inherited]
     with stage("Reading"):
         counts, words = _counts_of(source, reading, usual_words)
         tables = []
         if counts is None:
-            blocks = _blocks(source, reading, wanted if reading.metadata is None else [])
+            blocks = (
+                _blocks(source, reading, asked, inherited) if reading.metadata is None else _blocks(source, reading)
+            )
             first = next(blocks)
             if reading.text is None and len(first):
                 usual = usual | {"text": _text_column(first, usual.get("text"))}
@@ -145,11 +150,11 @@ def read_documents(
     return Documents(name, size, where, cells, names, counts, words, kept, index, tokens)
 
 
-def _blocks(source: Any, reading: Reading, wanted: Sequence[str]) -> Iterator[Table]:
+def _blocks(source: Any, reading: Reading, asked: Sequence[str] = (), usual: Sequence[str] = ()) -> Iterator[Table]:
     if not is_path(source):
         return blocks_in_memory(source)
-    kind = format_of(path := Path(source), reading.format, reading.encoding, bool(wanted or reading.columns))
-    return table_blocks(path, kind, wanted, reading.encoding, reading.sheet, reading.columns)
+    kind = format_of(path := Path(source), reading.format, reading.encoding, bool(asked or reading.columns), usual)
+    return table_blocks(path, kind, [*asked, *usual], reading.encoding, reading.sheet, reading.columns)
 
 
 def _counts_of(source: Any, reading: Reading, usual_words: Sequence[str]) -> tuple[Any, np.ndarray | None]:
@@ -239,17 +244,6 @@ def _lined_up(metadata: Table, files: Table | None, source: str, size: int) -> T
                 stacklevel=3,
             )
         return metadata
-    paths = [PurePosixPath(name) for name in files.columns["id"]]
-    spellings = [(str(path), path.name, str(path.with_suffix("")), path.stem) for path in paths]
-    matches = []
-    for column in metadata.columns.values():
-        rows = {cell.strip().replace("\\", "/"): row for row, cell in enumerate(column)}
-        matches.append([next((rows[name] for name in names if name in rows), -1) for names in spellings])
-    best = min(matches, key=lambda rows: rows.count(-1))
-    if -1 in best:
-        raise ValueError(
-            f"{source} has {size} files, but {metadata.source} names {size - best.count(-1)} of them: "
-            f"it lacks {paths[best.index(-1)]}."
-        )
+    best = rows_naming(files.columns["id"], metadata, source)
     columns: dict[str, Sequence[str]] = {name: [cells[row] for row in best] for name, cells in metadata.columns.items()}
     return Table(metadata.source, columns, [metadata.lines[row] for row in best], metadata.unit)

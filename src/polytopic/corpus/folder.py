@@ -2,8 +2,9 @@
 
 import re
 import warnings
+from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from polytopic._limits import check_size
 from polytopic._progress import stage
@@ -50,10 +51,40 @@ def read_folder(folder: Path, encoding: str | None = None) -> Table:
     return Table(str(folder), columns, range(1, len(ids) + 1), "file")
 
 
+def rows_naming(files: Sequence[str], table: Table, source: str) -> list[int]:
+    """The row of the table that names each file, by its path or its name, with or without the ending.
+
+    Row numbers can pass for the names of `1.txt` and `2.txt`, so a fuller spelling wins, and then a column with a name.
+    """
+    spellings = [(str(path), path.name, str(path.with_suffix("")), path.stem) for path in map(PurePosixPath, files)]
+    candidates = []
+    for column, cells in table.columns.items():
+        names = [cell.strip().replace("\\", "/") for cell in cells]
+        rows = {name: row for row, name in enumerate(names)}
+        found = [
+            next(((rank, rows[name]) for rank, name in enumerate(own) if name in rows), (0, -1)) for own in spellings
+        ]
+        ranks, chosen = zip(*found, strict=True)
+        candidates.append(((chosen.count(-1), sum(ranks), column.isdecimal()), column, list(chosen), names))
+    score, column, best, names = min(candidates, key=lambda candidate: candidate[0])
+    if -1 in best:
+        raise ValueError(
+            f"{source} has {len(files)} files, but {table.source} names {len(files) - best.count(-1)} of them: "
+            f"it lacks {files[best.index(-1)]}."
+        )
+    if rivals := [other for own, other, rows, _ in candidates if own == score and rows != best]:
+        raise ValueError(f"The columns {column!r} and {rivals[0]!r} of {table.source} both name the files. Delete one.")
+    uses = Counter(names)
+    if repeated := [names[row] for row in best if uses[names[row]] > 1]:
+        warnings.warn(f"{table.source} has several rows for {_some(repeated)}. The last of each counts.", stacklevel=2)
+    return best
+
+
 def _documents_in(folder: Path) -> dict[str, Path]:
-    found = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    found = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file() or path.is_symlink())
     shown = [name for name in found if not any(part[0] in ".~" or part in _LITTER for part in name.parts)]
     names = [name for name in shown if re.fullmatch(r"(\.\d+)?", suffix(name)) or suffix(name) in _ENDINGS]
+    names = [name for name in names if (folder / name).is_file()]  # Links to folders are not followed.
     if not names:
         raise ValueError(f"{folder} holds no text files ({', '.join(_ENDINGS)}, or without an ending).")
     if others := sorted(map(str, set(shown) - set(names))):

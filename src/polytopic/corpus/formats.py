@@ -10,6 +10,7 @@ from polytopic.corpus.delimited import delimited_blocks
 from polytopic.corpus.files import read_lines, suffix, text_blocks
 from polytopic.corpus.folder import read_folder
 from polytopic.corpus.frames import parquet_blocks
+from polytopic.corpus.header import plain_name
 from polytopic.corpus.records import json_blocks
 from polytopic.corpus.rich_text import READERS
 from polytopic.corpus.table import Table, joined
@@ -40,8 +41,13 @@ _OPENINGS = {
 }
 
 
-def format_of(path: Path, given: str | None, encoding: str | None, has_columns: bool) -> str:
-    """By the name's ending, or else by how the file opens. A plain text file has a document on each line."""
+def format_of(
+    path: Path, given: str | None, encoding: str | None, has_columns: bool, usual: Collection[str] = ()
+) -> str:
+    """By the name's ending, or else by how the file opens.
+
+    A plain text file has a document on each line, unless it `has_columns`, or opens with one of a model's `usual` ones.
+    """
     if given is not None and given not in TABLE_FORMATS + COUNT_FORMATS:
         raise ValueError(f"No format is named {given!r}. Choose from {', '.join(TABLE_FORMATS + COUNT_FORMATS)}.")
     if not path.exists():
@@ -56,7 +62,8 @@ def format_of(path: Path, given: str | None, encoding: str | None, has_columns: 
     if not path.is_file():
         raise ValueError(f"{path} can be read only once, so name its format with {option('format')}.")
     opening = next(text_blocks(path, encoding), b"")[:100_000].decode(errors="replace").lstrip()
-    plain = "csv" if has_columns else "lines"
+    cells = {plain_name(cell) for line in opening.splitlines()[:5] for cell in re.split('[,;|\t"]', line)}
+    plain = "csv" if has_columns or cells.intersection(map(plain_name, usual)) else "lines"
     return next((kind for kind, pattern in _OPENINGS.items() if re.match(pattern, opening)), plain)
 
 

@@ -2,6 +2,7 @@
 documents between periods."""
 
 import re
+import warnings
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any
@@ -85,9 +86,19 @@ def _order_of(days: np.ndarray, where: Where) -> str | None:
     elif unsure and len(orders) != 1:
         place, doubt, choices = unsure[0], "start with the day or the month", ["dmy", "mdy"]
     else:
+        _warn_of_leading_years([days[place] for place in numbers], orders)
         return orders.pop() if len(orders) == 1 else None
     advice = " or ".join(option("date_order", choice) for choice in choices)
     raise ValueError(f"{where(place)}: the date {days[place]!r} is ambiguous, as it may {doubt}. Give {advice}.")
+
+
+def _warn_of_leading_years(days: list[str], orders: set[str]) -> None:
+    """Dates such as 21/03/25 that vary more in their last part than in their first may well end with the day."""
+    if orders == {"dmy"} and all(re.fullmatch(r"\d\d[/.]\d\d[/.]([0-2]\d|3[01])", day) for day in days):
+        firsts, lasts = {day[:2] for day in days}, {day[-2:] for day in days}
+        if len(lasts) > len(firsts):
+            advice = f"If they start with the year, give {option('date_order', 'ymd')}."
+            warnings.warn(f"Dates such as {days[0]!r} are read as day, month and year. {advice}", stacklevel=4)
 
 
 def _read_day(text: str, order: str | None) -> date | None:

@@ -8,7 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from polytopic.corpus.files import fault, text_blocks
+from polytopic.corpus.files import fault, suffix, text_blocks
+from polytopic.corpus.header import TEXT_NAMES
 from polytopic.corpus.table import BLOCK_ROWS, Columns, Table, as_cell, encodable
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # Numbers stay as typed.
@@ -25,7 +26,7 @@ def json_blocks(path: Path, encoding: str | None) -> Iterator[Table]:
     is_array = (opening := next(blocks, "")).lstrip().startswith("[")
     records = _values(chain([opening.replace("[", " ", is_array)], blocks), path, is_array)
     first = list(islice(records, 2))
-    if is_array or len(first) == 1:
+    if is_array or (len(first) == 1 and not _is_one_line(first[0][1], path)):
         values = (value for _, value in chain(first, records)) if is_array else _records_in(first[0][1])
         records, unit = enumerate(values, 1), "record"
     else:
@@ -65,6 +66,12 @@ def _values(blocks: Iterable[str], path: Path, is_array: bool) -> Iterator[tuple
         text, awaited = text[end:], 2 * (len(text) - end)
     if is_array:
         raise fault(path, line, "the JSON array never closes: the file may be cut off")
+
+
+def _is_one_line(value: Any, path: Path) -> bool:
+    """Whether the only value of a JSON Lines file is a record with a text, whatever lists it also has."""
+    has_text = isinstance(value, dict) and any(isinstance(value.get(name), str) for name in TEXT_NAMES)
+    return has_text and suffix(path) in (".jsonl", ".ndjson")
 
 
 def _records_in(whole: Any) -> list[Any]:

@@ -46,7 +46,8 @@ def in_plain_form(source: Any) -> Any:
     ):
         return source
     if isinstance(source, np.ndarray) and (source.ndim == 2 or source.dtype.names):
-        return pd.DataFrame(source) if source.dtype.names or source.dtype.kind == "U" else source
+        has_texts = source.dtype.kind in "OU" and any(isinstance(cell, str) for cell in source.flat)
+        return pd.DataFrame(source) if source.dtype.names or has_texts else source
     if hasattr(source, "to_pandas"):  # The tables of Arrow and of Hugging Face.
         return source.to_pandas()
     if not isinstance(source, Iterable) or isinstance(source, bytes):

@@ -38,20 +38,22 @@ def workbook_blocks(path: Path, sheet: str | None, wanted: Collection[str], name
         raise ValueError(f"{path} is locked by a password. Save a copy without one.") from error
     except (CalamineError, ElementTree.ParseError, KeyError) as error:
         raise ValueError(f"{path} is cut off, or is not a workbook ({error}).") from error
-    found = {}
-    for cells in sheets:
-        rows = _rows(cells)
-        if sample := list(islice((row for row in rows if row[1] or cells.width == 1), SAMPLE_ROWS)):
-            layout = Layout.of(sample, str(path), wanted, names)
-            blocks = layout.tables(_frames(chain(sample[layout.above :], rows), layout), "row")
-            if first := next(blocks, None):
-                rank = sum(bool(first.find(name)) for name in wanted), len(first) > 3
-                found[cells.name] = rank, chain([first], blocks)
-    best = [name for name, (rank, _) in found.items() if rank == max(rank for rank, _ in found.values())]
-    if len(best) > 1:
-        listed = ", ".join(map(repr, best))
+    if len(sheets) > 1:
+        with warnings.catch_warnings(action="ignore"):  # Only the chosen sheet's warnings concern the user.
+            firsts = {cells.name: next(_tables(cells, path, wanted, names), None) for cells in sheets}
+        ranks = {name: (sum(map(bool, map(one.find, wanted))), len(one) > 3) for name, one in firsts.items() if one}
+        sheets = [cells for cells in sheets if ranks and ranks.get(cells.name) == max(ranks.values())]
+    if len(sheets) > 1:
+        listed = ", ".join(repr(cells.name) for cells in sheets)
         raise ValueError(f"{path} has tables on the sheets {listed}. Choose one with {option('sheet')}.")
-    return found[best[0]][1] if best else iter(())
+    return _tables(sheets[0], path, wanted, names) if sheets else iter(())
+
+
+def _tables(sheet: CalamineSheet, path: Path, wanted: Collection[str], names: Sequence[str]) -> Iterator[Table]:
+    rows = _rows(sheet)
+    if sample := list(islice((row for row in rows if row[1] or sheet.width == 1), SAMPLE_ROWS)):
+        layout = Layout.of(sample, str(path), wanted, names)
+        yield from layout.tables(_frames(chain(sample[layout.above :], rows), layout), "row")
 
 
 def _sheets(content: bytes, path: Path, sheet: str | None) -> list[CalamineSheet]:
