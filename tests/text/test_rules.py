@@ -257,3 +257,24 @@ def test_a_model_in_format_1_keeps_its_rules():
     expected = dict.fromkeys(words, 1) | {"td": 2}
     assert totals([text], rules=rules, grow=False) == expected
     assert totals([text], rules=TextRules.from_saved(rules.to_saved())) == expected | {"korea": 1}
+
+
+def test_a_hashtag_in_a_list_of_stop_words_is_no_comment():
+    assert set(totals(["#advert apples", "advert pears"], stop_words=["#advert"])) == {"apples", "pears"}
+
+
+def test_a_language_given_as_stop_words_names_the_right_keyword():
+    with pytest.raises(ValueError, match=r"'english' is no file.*language"):
+        count(["apples"], stop_words="english")
+
+
+@pytest.mark.parametrize("tag", ["script", "iframe", "style"])
+def test_a_quoted_tag_hides_nothing(tag):
+    assert "jquery" in totals([f'Why is <{tag} src="a"> not loading jQuery', "apples"], language="en")
+
+
+def test_the_description_names_only_the_steps_that_ran():
+    counts = read_documents(np.eye(2), Reading(vocab=["apples", "pears"]), {})
+    described = TextRules.from_options(counts).count(counts, True, 1)[0].describe()
+    assert described == "The documents were given as word counts. The vocabulary of 2 words was given."
+    assert "markup" not in count([["apples", "pears"], ["plums"]])[0].describe()

@@ -3,6 +3,7 @@
 The steps are in `polytopic.text`. Here the options of `fit_topics` become rules, and the user hears what they did.
 """
 
+import os
 import re
 import warnings
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from polytopic._options import option
 from polytopic._progress import notes, stage
 from polytopic._threads import Workers
 from polytopic.corpus.documents import Documents
-from polytopic.corpus.sources import word_list
+from polytopic.corpus.sources import is_path, word_list
 from polytopic.text import languages as lists
 from polytopic.text.lemmas import lemma_languages
 from polytopic.text.passages import flattened, n_words, passages_of, runs_of, spaced_passages
@@ -51,13 +52,15 @@ class TextRules:
     """How documents become counts: cut into `passages` of so many words, unless that is 0, and then the `pipeline`.
 
     The rules are `new` until they have counted their first documents. `keywords` are kept as the user's other
-    words are, but the fit says which of them never occur.
+    words are, but the fit says which of them never occur. `given_as` is how the first documents came: as "texts",
+    "lists of tokens" or "word counts".
     """
 
     pipeline: Pipeline
     passages: int
     new: bool = False
     keywords: Sequence[str] = ()
+    given_as: str = "texts"
 
     @classmethod
     def from_options(
@@ -108,7 +111,8 @@ class TextRules:
         excluded += [word for entry in excluded for word in _one_word(entry, spoken)]
         keys = sorted(set(pipeline.keys(excluded)) - set(pipeline.keys(pipeline.kept)))
         pipeline = replace(pipeline, vocabulary=replace(pipeline.vocabulary, excluded=keys))
-        return cls(pipeline, _passage_length(texts) if passages is None else passages, True, keywords)
+        given_as = "word counts" if documents.counts is not None else "lists of tokens" if documents.tokens else "texts"
+        return cls(pipeline, _passage_length(texts) if passages is None else passages, True, keywords, given_as)
 
     @property
     def words(self) -> list[str]:
@@ -142,13 +146,14 @@ class TextRules:
     def describe(self) -> str:
         """The rules in words that can go into a paper's methods."""
         cut = f" Texts were cut into passages of {self.passages} words." * bool(self.passages)
-        return self.pipeline.describe() + cut
+        return self.pipeline.describe(self.given_as) + cut
 
     def to_saved(self) -> dict[str, Any]:
         """The rules as format 2 stores them. The keys belong to the format, and stay when a field is renamed."""
         pipeline, vocabulary = self.pipeline, self.pipeline.vocabulary
         return {
             "revision": pipeline.revision,
+            "given_as": self.given_as,
             "passages": self.passages,
             "languages": pipeline.languages,
             "lemmas": pipeline.lemmas,
@@ -178,7 +183,7 @@ class TextRules:
             finds_phrases=saved["finds_phrases"],
             revision=saved["revision"],
         )
-        return cls(pipeline, saved["passages"])
+        return cls(pipeline, saved["passages"], given_as=saved["given_as"])
 
     @classmethod
     def from_format_1(cls, rules: dict[str, Any]) -> Self:
@@ -209,7 +214,14 @@ def _vocabulary(saved: dict[str, Any]) -> Vocabulary:
 
 def _entries(source: Any, spaces: bool) -> list[str]:
     """From a user's list or file: entries separated by lines, commas or perhaps `spaces`, and comments after `#`."""
-    lines = (_COMMENT.sub("", line) for line in word_list(() if source is None else source))
+    if isinstance(source, str) and source.isalpha() and not os.path.exists(source):
+        raise ValueError(
+            f"{source!r} is no file. Give a file or a list of words; {option('language')} takes a language."
+        )
+    listed = word_list(() if source is None else source)
+    if not is_path(source):  # In a list, `#metoo` is a hashtag and no comment.
+        listed = [re.sub(r"^#(?=\w+$)", "", entry) for entry in listed]
+    lines = (_COMMENT.sub("", line) for line in listed)
     entries = (entry.strip() for line in lines for entry in re.split(r"[,;\s]" if spaces else "[,;]", line))
     return list(dict.fromkeys(filter(None, entries)))
 

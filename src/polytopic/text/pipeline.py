@@ -142,20 +142,22 @@ class Pipeline:
         found = np.isin(columns, counts.indices)
         return [word for word, there in zip(self._own, found, strict=True) if not there]
 
-    def describe(self) -> str:
-        """The rules as sentences."""
+    def describe(self, given_as: str) -> str:
+        """The rules as sentences, for documents that were given as "texts", "lists of tokens" or "word counts"."""
         vocabulary, languages = self.vocabulary, ", ".join(self.languages)
         least = f"{MIN_NPMI} ({MIN_NPMI_IF_SHORT} in short texts)"
         steps = {
-            "markup, addresses and handles were removed": self.revision > 1,
-            "words were put in lower case": True,
+            f"the documents were given as {given_as}": given_as != "texts",
+            "markup, addresses and handles were removed": self.revision > 1 and given_as == "texts",
+            "words were put in lower case": given_as == "texts",
             f"stop words ({languages}) were left out": self.languages and (self.stop_words or self.revision == 1),
             f"words were reduced to their lemmas ({', '.join(self.lemmas)}) by simplemma": self.lemmas,
             f"{len(self.phrases):,} phrases with an NPMI of at least {least} were joined": self.phrases,
-            "near-copies of a text counted once in the fit": self.revision > 1,
+            "near-copies of a text counted once in the fit": self.revision > 1 and given_as != "word counts",
         }
         done = "; ".join(step for step, applies in steps.items() if applies)
-        chosen = "was given" if vocabulary.closed else "leaves out numbers, and the rarest and most widespread words"
+        left_out = "numbers, and " * (given_as == "texts") + "the rarest and most widespread words"
+        chosen = "was given" if vocabulary.closed or given_as == "word counts" else f"leaves out {left_out}"
         return f"{done[0].upper()}{done[1:]}. The vocabulary of {len(vocabulary.words):,} words {chosen}."
 
     def keys(self, words: Sequence[str]) -> list[str]:
