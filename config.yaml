@@ -605,7 +605,7 @@ scales:
       topic_model_allsides:
         <<: *duel
         corpus: allsides
-        sampler: {<<: *sampler, sweeps: [25, 50, 100, 200, 500, 1000]}
+        sampler: {<<: *sampler, sweeps: [25, 50, 100, 200, 500]}
       topic_model_sotu: {<<: *duel, corpus: sotu, seeds: [11, 12, 13]}
       topic_model_kos: {<<: *duel, corpus: kos, seeds: [11, 12, 13]}
       topic_model_ap: {<<: *duel, corpus: ap, seeds: [11, 12, 13]}
