@@ -5,6 +5,7 @@ from scipy import sparse
 from polytopic.experiments import corpora
 from polytopic.experiments.datasets.preparation import prepare
 from polytopic.experiments.datasets.uci import bag_of_words
+from polytopic.experiments.recipes import without
 
 RULES = {"n_words": 999, "max_documents": 999, "min_length": 1, "max_document_share": 1, "test_share": 0.2, "seed": 0}
 
@@ -52,7 +53,7 @@ def test_new_york_times_names_lose_their_prefix(tmp_path):
 
 def test_kos_goes_through_the_uci_reader_and_the_rules(mirror, config, tmp_path):
     files, reader = [mirror / "docword.kos.txt.gz", mirror / "vocab.kos.txt"], f"{bag_of_words.__module__}:bag_of_words"
-    corpora.build(files, tmp_path / "kos.npz", reader=reader, points=[config["preparation"]])
+    corpora.build(files, tmp_path / "kos.npz", reader=reader, points=[without(config["preparation"], "revision")])
     (corpus,) = corpora.read_corpora(tmp_path / "kos.npz")
     assert corpus.train.shape[1] == corpus.test.shape[1] == len(corpus.vocabulary) == 5320
     assert corpus.test.shape[0] / corpus.train.shape[0] == pytest.approx(1 / 9, rel=0.15)
