@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -20,6 +19,7 @@ from polytopic.analysis.topics import TopicAnalysis, fit_topics
 from polytopic.corpus.words import cut_into_passages
 from polytopic.experiments.datasets.allsides import article_texts
 from polytopic.experiments.datasets.labelled import NAMES, read_labelled
+from polytopic.experiments.meters import timed
 from polytopic.simulate.lda import draw_documents, simulate_lda
 
 Figures = dict[str, float]
@@ -152,21 +152,19 @@ def guided(texts: list[str], labels: list[str], keywords: dict[str, list[str]], 
 
 def times(texts: Sequence[str], threads: int) -> Figures:
     """Each edit is timed until the documents' new shares are there. The split is of the largest topic, the slowest."""
-    start = perf_counter()
-    found = fit_topics(texts, threads=threads)
-    fit, sides = perf_counter() - start, pd.DataFrame({"side": np.arange(len(texts)) % 2})
+    found, fit = timed(lambda: fit_topics(texts, threads=threads))
+    sides = pd.DataFrame({"side": np.arange(len(texts)) % 2})
 
-    def timed(step: Callable[[], object]) -> float:
-        start = perf_counter()
-        step()
-        assert len(found.shares) == len(texts)
-        return (perf_counter() - start) / fit
+    def over_fit(step: Callable[[], object]) -> float:
+        (_, shares), seconds = timed(lambda: (step(), found.shares))
+        assert len(shares) == len(texts)
+        return seconds / fit
 
     return {
         "seconds": fit,
-        "effects_time": timed(lambda: found.effects("side", sides)),
-        "merge_time": timed(lambda: found.merge([1, 2])),
-        "split_time": timed(lambda: found.split(int(found.summary()["topic"][found.summary()["share"].argmax()]))),
+        "effects_time": over_fit(lambda: found.effects("side", sides)),
+        "merge_time": over_fit(lambda: found.merge([1, 2])),
+        "split_time": over_fit(lambda: found.split(int(found.summary()["topic"][found.summary()["share"].argmax()]))),
     }
 
 
