@@ -94,3 +94,8 @@ def rows_to_fit(blocks: Sequence[Block]) -> tuple[sparse.csr_array, np.ndarray]:
         owners.append(first + own)
         first += len(block.ids)
     return parts[0] if len(parts) == 1 else sparse.vstack(parts, format="csr"), np.concatenate(owners)
+
+
+def kept_columns(blocks: Sequence[Block]) -> dict[str, list[str]]:
+    """Each kept column, through all the blocks."""
+    return {name: [cell for block in blocks for cell in block.kept[name]] for name in blocks[0].kept}

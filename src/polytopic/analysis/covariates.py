@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from polytopic._options import option
-from polytopic.analysis.blocks import joined
+from polytopic.analysis.blocks import joined, kept_columns
 from polytopic.analysis.state import State
 from polytopic.analysis.variables import coded_columns, labels
 from polytopic.corpus.dates import UNDATED
@@ -59,7 +59,7 @@ def _own_table(state: State, categorical: Collection[str]) -> Table:
     if settings.grouped:
         groups = joined(state.blocks, "groups").tolist()
         columns |= dict.fromkeys([settings.columns.get("group", "group"), "group"], groups)
-    kept = {name: [cell for block in state.blocks for cell in block.kept[name]] for name in settings.kept}
+    kept = kept_columns(state.blocks)
     columns = {name: cells for name, cells in columns.items() if name in settings.columns.values() or name not in kept}
     return Table("The analysis", kept | columns, range(1, len(state.periods) + 1), "document")
 

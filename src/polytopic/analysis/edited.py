@@ -7,14 +7,13 @@ import numpy as np
 
 from polytopic.analysis.blocks import Block
 from polytopic.analysis.edits import Edit, Edits, summed
-from polytopic.analysis.examples import Example
+from polytopic.analysis.examples import N_EXAMPLES, Example, sureness
 from polytopic.analysis.share import Shares
 from polytopic.likelihood.em import known_words
 from polytopic.matching.pooled import shares_of, with_topics
 from polytopic.topics.topic_model import TopicModel
 
 _TRACE = 0.005  # A smaller share of a split topic is divided by the parts' sizes, without a look at the document.
-_EXAMPLES, _SURE_LENGTH = 5, 20
 
 
 def edited_model(edits: Edits, model: TopicModel, dropped: bool) -> tuple[TopicModel, list[int]]:
@@ -53,12 +52,12 @@ def edited_examples(
     def merge(lists: list[list[Example] | None]) -> list[Example] | None:
         ranked = sorted((one for own in lists for one in own or []), key=lambda one: one.score)
         best = sorted({one.document: one for one in ranked}.values(), key=lambda one: -one.score)
-        return None if None in lists else best[:_EXAMPLES]
+        return None if None in lists else best[:N_EXAMPLES]
 
     def leading(place: int) -> list[Example]:
         lengths = np.concatenate([np.bincount(one.owners, one.counts.sum(axis=1), len(one.ids)) for one in blocks])
-        scores = np.nan_to_num(shares.values[:, place]) * lengths / (lengths + _SURE_LENGTH)
-        rows = [row for row in np.argsort(-scores, kind="stable")[:_EXAMPLES].tolist() if scores[row] > 0]
+        scores = np.nan_to_num(shares.values[:, place]) * sureness(lengths)
+        rows = [row for row in np.argsort(-scores, kind="stable")[:N_EXAMPLES].tolist() if scores[row] > 0]
         return [Example(row, float(shares.values[row, place]), float(scores[row]), texts.get(row, "")) for row in rows]
 
     lists: dict[int, list[Example] | None] = edits.replay(fitted, merge, lambda edit, _: [None] * len(edit.topics))

@@ -8,7 +8,8 @@ import numpy as np
 from polytopic.analysis.excerpts import excerpts
 from polytopic.analysis.vectorise import Counted, TextRules
 
-_EXAMPLES, _SPARE, _CANDIDATES = 5, 2, 60
+N_EXAMPLES = 5
+_SPARE, _CANDIDATES = 2, 60
 _MIN_SHARE = 0.1
 _SURE_LENGTH = 20  # Tokens. A share counts for half in a text this short.
 _SAME_PERIOD, _NEAR_PERIOD = 0.5, 0.8  # What is left of a score beside an example from the same, or the next, period.
@@ -24,6 +25,11 @@ class Example:
     text: str
 
 
+def sureness(lengths: np.ndarray) -> np.ndarray:
+    """How much of a share counts toward an example's score, in texts of these lengths."""
+    return lengths / (lengths + _SURE_LENGTH)
+
+
 class Candidates:
     """The best rows of a batch for each topic, gathered block by block. `periods` are those of all the documents."""
 
@@ -33,11 +39,11 @@ class Candidates:
 
     def add(self, shares: np.ndarray, lengths: np.ndarray, documents: np.ndarray) -> None:
         """The next rows, of these `documents`. Among those with a length, the best and each period's best are kept."""
-        sureness, main = lengths / (lengths + _SURE_LENGTH), shares.argmax(axis=1)
+        sure, main = sureness(lengths), shares.argmax(axis=1)
         for topic, found in enumerate(self._rows):
             rows = np.flatnonzero((main == topic) & (lengths > 0))
             rows = rows if len(rows) >= _CANDIDATES else np.flatnonzero(lengths > 0)
-            scores = shares[rows, topic] * sureness[rows]
+            scores = shares[rows, topic] * sure[rows]
             order = np.argsort(-scores, kind="stable")[: _CANDIDATES**2]
             by_period = np.sort(np.unique(self._periods[documents[rows[order]]], return_index=True)[1])
             for place in [*order[:_CANDIDATES], *order[by_period[:_CANDIDATES]]]:
@@ -56,7 +62,7 @@ class Candidates:
         places = [(topic, self._rows[topic][one]) for topic, one in new]
         texts = dict(zip(new, excerpts(counted, rules, word_counts, places), strict=True))
         return [
-            _distinct(replace(one, text=texts.get((topic, one), one.text)) for one in own)[:_EXAMPLES]
+            _distinct(replace(one, text=texts.get((topic, one), one.text)) for one in own)[:N_EXAMPLES]
             for topic, own in enumerate(chosen)
         ]
 
@@ -68,10 +74,10 @@ def _varied(examples: Sequence[Example], periods: np.ndarray) -> list[Example]:
     documents, scores = np.array([one.document for one in examples], int), np.array([one.score for one in examples])
     ranks = np.unique(periods[documents], return_inverse=True)[1]
     weights, best = np.ones(len(examples)), list[Example]()
-    while len(best) < _EXAMPLES + _SPARE and weights.any():
+    while len(best) < N_EXAMPLES + _SPARE and weights.any():
         place = int(np.argmax(scores * weights))
         best.append(examples[place])
-        distances = np.abs(ranks - ranks[place]) * _EXAMPLES / (ranks.max() + 1)
+        distances = np.abs(ranks - ranks[place]) * N_EXAMPLES / (ranks.max() + 1)
         weights = np.minimum(
             weights, np.where(distances, np.interp(distances, [0, 1], [_NEAR_PERIOD, 1]), _SAME_PERIOD)
         )

@@ -14,7 +14,7 @@ import pandas as pd
 from polytopic._files import replacing
 from polytopic._options import option
 from polytopic.analysis import labels, pipeline, words
-from polytopic.analysis.blocks import Block, joined
+from polytopic.analysis.blocks import Block, joined, kept_columns
 from polytopic.analysis.editing import with_excerpts
 from polytopic.analysis.export import write_frame
 from polytopic.analysis.folder import Seen, Writers, write_folder
@@ -372,7 +372,7 @@ class TopicAnalysis(Steering):
         return pd.DataFrame(shares, index, [f"topic_{number}" for number in self._state.numbers], copy=True)
 
     def _document_columns(self, blocks: Sequence[Block], shares: np.ndarray) -> dict[str, Any]:
-        kept = {name: [cell for block in blocks for cell in block.kept[name]] for name in blocks[0].kept}
+        kept = kept_columns(blocks)
         by_topic = {f"topic_{number}": column for number, column in zip(self._state.numbers, shares.T, strict=True)}
         return {"id": joined(blocks, "ids").tolist()} | kept | by_topic
 
