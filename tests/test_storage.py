@@ -11,7 +11,7 @@ import pytest
 from sklearn.exceptions import NotFittedError
 
 from polytopic import GDM, CoSAC, load
-from polytopic.storage import save
+from polytopic.storage.archive import save
 
 
 def test_a_saved_model_comes_back_whole(make, small, tmp_path):

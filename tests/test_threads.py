@@ -1,7 +1,7 @@
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 
 
 def test_fits_that_overlap_hold_blas_until_the_last_one_ends():

@@ -4,10 +4,10 @@ import polars as pl
 import pytest
 
 from polytopic.analysis import fit_topics, open_analysis
-from polytopic.analysis.effects import effect_grid
-from polytopic.analysis.trends import runs_of_periods
-from polytopic.likelihood.attribution import Attribution
-from polytopic.likelihood.tokens import as_rows
+from polytopic.analysis.summaries.trends import runs_of_periods
+from polytopic.interactions.analysis.grids import effect_grid
+from polytopic.lda.attribution import Attribution
+from polytopic.lda.tokens import as_rows
 
 
 def test_texts_and_frames_give_the_same_result_and_it_survives_saving(write, tmp_path):

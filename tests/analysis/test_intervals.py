@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from polytopic.analysis.intervals import share_intervals
-from polytopic.analysis.share import Shares
+from polytopic.analysis.inference.intervals import share_intervals
+from polytopic.analysis.summaries.shares import Shares
 
 
 def intervals(shares, codes, n_codes):

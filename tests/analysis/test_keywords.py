@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.base import clone
 
 from polytopic import TopicModel, fit_topics, load, open_analysis
-from polytopic.analysis.keywords import read_keywords
+from polytopic.analysis.steps.keywords import read_keywords
 
 
 def top_words(small, topic):

@@ -53,7 +53,7 @@ def test_what_cannot_be_drawn_says_why(found, write):
 def test_nothing_heavy_is_imported_before_it_is_used_and_a_missing_matplotlib_is_named():
     program = (
         "import sys, polytopic.analysis; assert not {'matplotlib', 'statsmodels'} & set(sys.modules);"
-        "sys.modules['matplotlib'] = None; import polytopic.analysis.plots"
+        "sys.modules['matplotlib'] = None; import polytopic.analysis.output.plots"
     )
     failure = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False).stderr
     assert failure.endswith("pip install 'polytopic[plots]'\n")

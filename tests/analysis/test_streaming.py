@@ -12,11 +12,13 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from polytopic import _limits, fit_topics, load, open_analysis
-from polytopic.analysis import blocks, share, state
+from polytopic import fit_topics, load, open_analysis
+from polytopic._checks import limits
+from polytopic.analysis import blocks, state
+from polytopic.analysis.summaries import shares as share
 from polytopic.cli import console, main
-from polytopic.corpus import files, parts
-from polytopic.likelihood import passes
+from polytopic.io import files, parts
+from polytopic.lda import passes
 
 COLUMNS = {"time": "year", "group": "side", "keep": ["title"]}
 
@@ -75,8 +77,8 @@ def test_a_streamed_fit_agrees_with_one_in_memory_and_is_never_whole(frame, path
     whole = fit_topics(frame, **COLUMNS)
     with monkeypatch.context() as patch:
         patch.setattr(share.Shares, "values", property(lambda self: share.fetched(*self.parts)))
-        patch.setitem(_limits.LIMITS, "bytes", 30_000)
-        patch.setitem(_limits.LIMITS, "shares", 1000)
+        patch.setitem(limits.LIMITS, "bytes", 30_000)
+        patch.setitem(limits.LIMITS, "shares", 1000)
         found = fit_topics(paths, keep_words=["quasar"], threads=1, **COLUMNS)
         found.save(tmp_path / "one")
     assert len(found._state.blocks) > 4

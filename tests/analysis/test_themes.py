@@ -4,7 +4,7 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 
 from polytopic import fit_topics, open_analysis
-from polytopic.analysis.themes import Themes, _ward_joins
+from polytopic.analysis.summaries.themes import Themes, _ward_joins
 from polytopic.simulate.lda import draw_documents
 
 FAMILIES = ("farm", "ship", "bank")

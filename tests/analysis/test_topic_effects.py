@@ -6,7 +6,7 @@ from scipy import stats
 from statsmodels.formula.api import ols
 
 from polytopic import fit_topics
-from polytopic.analysis.regression import regress
+from polytopic.analysis.inference.regression import regress
 
 
 @pytest.fixture(scope="module")

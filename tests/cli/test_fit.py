@@ -204,7 +204,7 @@ def test_the_helper_of_a_first_run_compiles_every_kernel_of_the_fit():
     script = """
 from polytopic.cli.compiling import _compile_backwards
 from polytopic.simulate import simulate_lda
-from polytopic.topics._lda import LDA, document_shares
+from polytopic.lda.fit import LDA, document_shares
 from numba.core.registry import CPUDispatcher
 import gc
 

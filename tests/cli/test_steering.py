@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from polytopic import open_analysis
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.cli.console import running
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 from polytopic import load
-from polytopic.analysis import fit_topics, open_analysis, topics
-from polytopic.corpus import files
+from polytopic.analysis import fit_topics, open_analysis
+from polytopic.analysis.api import topics
+from polytopic.io import files
 
 
 def contents():

@@ -3,8 +3,8 @@ import pytest
 from scipy.linalg import qr
 from scipy.optimize import minimize
 
-from polytopic._counts import as_counts
-from polytopic._threads import Workers
+from polytopic._checks.counts import as_counts
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.anchors import conic_anchors, greedy_anchors, kl_mixtures
 from polytopic.geometry.cooccurrence import Cooccurrence
 

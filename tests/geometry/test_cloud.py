@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from polytopic._counts import as_counts
+from polytopic._checks.counts import as_counts
 from polytopic.geometry._kernels import PANEL_WIDTH
 from polytopic.geometry.cloud import CentredCloud, unit
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from polytopic._counts import as_counts
+from polytopic._checks.counts import as_counts
 from polytopic.geometry.cloud import CentredCloud, unit
 from polytopic.geometry.clustering import k_means, spherical_k_means
 

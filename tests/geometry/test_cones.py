@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from polytopic._counts import as_counts
+from polytopic._checks.counts import as_counts
 from polytopic.geometry.cloud import CentredCloud, unit
 from polytopic.geometry.cones import scan, scan_and_cover
 

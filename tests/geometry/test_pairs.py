@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.pairs import PairSpectrum, WordPairs, cluster_directions
-from polytopic.likelihood.tokens import as_rows
+from polytopic.lda.tokens import as_rows
 
 
 def pairs_of(counts, workers):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls
 
-from polytopic._counts import as_counts
-from polytopic._threads import Workers
+from polytopic._checks.counts import as_counts
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.projection import project, project_points
 
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.balancing import BalancedCounts
 from polytopic.geometry.spectrum import Spectrum
 from polytopic.geometry.vertices import find_vertices, skewed_axes
-from polytopic.likelihood.tokens import as_rows
+from polytopic.lda.tokens import as_rows
 from polytopic.metrics import minimum_matching_distance
 
 

@@ -11,8 +11,8 @@ from sklearn.base import clone
 
 from polytopic import SDDM, CoSAC, TopicModel, load
 from polytopic.cli import main
-from polytopic.corpus import parts
-from polytopic.likelihood import closing, passes
+from polytopic.io import parts
+from polytopic.lda import closing, passes
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])  # Workers cannot import a test module.
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from polytopic._counts import as_counts
+from polytopic._checks.counts import as_counts
 from polytopic.metrics import diversity, geometric_loss, minimum_matching_distance, npmi, perplexity, umass
 from polytopic.metrics.likelihood import perplexity_over_time, split_tokens
 

@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from polytopic import fit_interactions, fit_topics, load
-from polytopic.storage import FORMAT_VERSION
+from polytopic.storage.archive import FORMAT_VERSION
 
 HERE = Path(__file__).parent
 
@@ -48,7 +48,7 @@ def analyses(rng):
     time, group = {"time": "year"}, {"group": "team"}
     for name, labels in {"topic_model": {}, "sdm": time, "dm": group, "sddm": time | group}.items():
         yield name, fit_topics(first, **labels)
-    with tempfile.TemporaryDirectory() as folder, mock.patch("polytopic.corpus.parts._IN_MEMORY", 0):
+    with tempfile.TemporaryDirectory() as folder, mock.patch("polytopic.io.parts._IN_MEMORY", 0):
         first.to_csv(path := Path(folder, "documents.csv"), index=False)
         yield "streamed", fit_topics(path, **time | group)
     table = pd.DataFrame({"kind": rng.choice(["a", "b"], 200), "x": rng.normal(size=200)})

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from polytopic.analysis import fit_interactions
+from polytopic import fit_interactions
 
 
 def test_interactions(show, rng, hostile):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from polytopic import fit_topics, open_analysis
-from polytopic.analysis.labels import common_columns, label_columns, labels
+from polytopic.analysis.summaries.labels import common_columns, label_columns, labels
 
 ENGLISH = [
     "flu vaccine clinic nurse fever doctor patients COVID-19 symptoms hospital",

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import stopwordsiso
 
-from polytopic.analysis.vectorise import TextRules
-from polytopic.corpus.documents import Reading, read_documents
+from polytopic.io.documents import Reading, read_documents
 from polytopic.text import tokens
 from polytopic.text.languages import guess_languages, language_codes, stop_words
+from polytopic.text.rules import TextRules
 
 FILLER = [f"{first}{second}o" for first in "bcdfghjklmnpqrstvwxz" for second in ("ax", "ex", "ix", "ox", "ux", "yx")]
 

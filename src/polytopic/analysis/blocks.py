@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._lazy import pd
-from polytopic._sources import with_width
-from polytopic._spill import Spill
-from polytopic.analysis.vectorise import Counted
-from polytopic.corpus.documents import Documents
-from polytopic.likelihood.passes import Corpus
-from polytopic.storage import Stored, fetched, stored_in
+from polytopic._checks.sources import with_width
+from polytopic._runtime.lazy import pd
+from polytopic._runtime.spill import Spill
+from polytopic.io.documents import Documents
+from polytopic.lda.passes import Corpus
+from polytopic.storage.archive import Stored, fetched, stored_in
+from polytopic.text.rules import Counted
 
 _BLOCK = 20_000  # Documents.
 

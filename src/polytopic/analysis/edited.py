@@ -6,11 +6,11 @@ import numpy as np
 
 from polytopic.analysis.blocks import Block
 from polytopic.analysis.edits import Edit, Edits, summed
-from polytopic.analysis.examples import N_EXAMPLES, Example, sureness
-from polytopic.analysis.share import Shares
-from polytopic.likelihood.em import known_words
+from polytopic.analysis.summaries.examples import N_EXAMPLES, Example, sureness
+from polytopic.analysis.summaries.shares import Shares
+from polytopic.lda.em import known_words
+from polytopic.lda.fit import LDA
 from polytopic.matching.pooled import shares_of, with_topics
-from polytopic.topics._lda import LDA
 
 _TRACE = 0.005  # A smaller share of a split topic is divided by the parts' sizes, without a look at the document.
 

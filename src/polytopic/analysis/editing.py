@@ -11,22 +11,22 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._counts import as_counts
-from polytopic._options import option
-from polytopic._progress import stage
-from polytopic._sources import with_width
-from polytopic._warnings import quiet
+from polytopic._checks.counts import as_counts
+from polytopic._checks.sources import with_width
+from polytopic._messages.options import option
+from polytopic._messages.progress import stage
+from polytopic._messages.warnings import quiet
 from polytopic.analysis.blocks import as_corpus, joined, sampled_rows
 from polytopic.analysis.edited import edited_model
 from polytopic.analysis.edits import Edit, checked_name
-from polytopic.analysis.excerpts import excerpts
-from polytopic.analysis.repeats import fingerprints_of
 from polytopic.analysis.state import State
-from polytopic.corpus.documents import Documents
-from polytopic.corpus.files import fault, read_lines
-from polytopic.likelihood.pruning import merging
+from polytopic.analysis.steps.repeats import fingerprints_of
+from polytopic.analysis.summaries.excerpts import excerpts
+from polytopic.io.documents import Documents
+from polytopic.io.files import fault, read_lines
+from polytopic.lda.fit import LDA
+from polytopic.lda.pruning import merging
 from polytopic.matching.pooled import shares_of
-from polytopic.topics._lda import LDA
 
 _MAX_ROWS, _ROWS_FOR_A_PART = 20_000, 2
 _ENTRIES_AT_ONCE = 8192

@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from polytopic._options import option
-from polytopic._progress import notes, stage
-from polytopic._rows import proportions
-from polytopic._threads import Workers
-from polytopic._warnings import FRACTIONS
-from polytopic.analysis.discovery import Subject, new_subjects, small_subjects
-from polytopic.likelihood.em import SMOOTHING, known_words, refine, smoothed
-from polytopic.likelihood.passes import Corpus
-from polytopic.likelihood.pruning import merging
-from polytopic.likelihood.tokens import as_rows, shuffled_documents
+from polytopic._messages.options import option
+from polytopic._messages.progress import notes, stage
+from polytopic._messages.warnings import FRACTIONS
+from polytopic._runtime.threads import Workers
+from polytopic.geometry.rows import proportions
+from polytopic.lda.discovery import Subject, new_subjects, small_subjects
+from polytopic.lda.em import SMOOTHING, known_words, refine, smoothed
+from polytopic.lda.fit import LDA
+from polytopic.lda.keywords import AS_RICH, no_subject
+from polytopic.lda.passes import Corpus
+from polytopic.lda.pruning import merging
+from polytopic.lda.tokens import as_rows, shuffled_documents
 from polytopic.matching.assignment import NEW, assign
 from polytopic.matching.pooled import with_topics, word_counter
 from polytopic.matching.prior import Prior, calibrated
 from polytopic.matching.sphere import to_sphere
 from polytopic.matching.vocabulary import padded
-from polytopic.topics._keywords import AS_RICH, no_subject
-from polytopic.topics._lda import LDA
 
 MIN_TO_LEARN = 20  # Documents or passages in an update.
 

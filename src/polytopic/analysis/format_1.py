@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._sources import with_width
-from polytopic._threads import Workers
+from polytopic._checks.sources import with_width
+from polytopic._runtime.threads import Workers
 from polytopic.analysis.blocks import Block
-from polytopic.analysis.words import Span
-from polytopic.corpus.dates import UNDATED
-from polytopic.likelihood.em import known_words
-from polytopic.likelihood.shares import infer_shares
+from polytopic.analysis.summaries.words import Span
+from polytopic.io.dates import UNDATED
+from polytopic.lda.em import known_words
+from polytopic.lda.shares import infer_shares
 from polytopic.matching.history import topics_after
 
 _STEPS = 12  # As many as gave the saved shares.

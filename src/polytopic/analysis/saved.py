@@ -10,17 +10,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._lazy import pd
+from polytopic._runtime.lazy import pd
 from polytopic.analysis.blocks import Block
 from polytopic.analysis.edits import Edit, Edits
-from polytopic.analysis.examples import Example
 from polytopic.analysis.fit import Topics
 from polytopic.analysis.format_1 import Format1
-from polytopic.analysis.read import InputSettings
 from polytopic.analysis.state import State
-from polytopic.analysis.vectorise import TextRules
-from polytopic.analysis.words import Span
-from polytopic.topics._lda import LDA
+from polytopic.analysis.steps.read import InputSettings
+from polytopic.analysis.summaries.examples import Example
+from polytopic.analysis.summaries.words import Span
+from polytopic.lda.fit import LDA
+from polytopic.text.rules import TextRules
 
 Saved = dict[str, Any]
 

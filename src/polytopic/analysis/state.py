@@ -8,27 +8,27 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from polytopic._limits import check_size
-from polytopic._progress import stage
-from polytopic._tasks import in_order
-from polytopic._threads import Workers
-from polytopic.analysis import labels, words
+from polytopic._checks.limits import check_size
+from polytopic._messages.progress import stage
+from polytopic._runtime.tasks import in_order
+from polytopic._runtime.threads import Workers
 from polytopic.analysis.blocks import Block, group_codes, joined
 from polytopic.analysis.edited import edited_examples, edited_model, edited_shares
 from polytopic.analysis.edits import Edits
-from polytopic.analysis.examples import Example, best_examples, best_of_both, candidates
 from polytopic.analysis.fit import Topics
 from polytopic.analysis.format_1 import Format1
-from polytopic.analysis.read import InputSettings
-from polytopic.analysis.share import Shares, warn_of_empty
-from polytopic.analysis.themes import Themes
-from polytopic.analysis.trends import peaks_and_births
-from polytopic.analysis.vectorise import Counted, TextRules
-from polytopic.corpus.dates import UNDATED
-from polytopic.corpus.parts import Parts
+from polytopic.analysis.steps.read import InputSettings
+from polytopic.analysis.summaries import labels, words
+from polytopic.analysis.summaries.examples import Example, best_examples, best_of_both, candidates
+from polytopic.analysis.summaries.shares import Shares, warn_of_empty
+from polytopic.analysis.summaries.themes import Themes
+from polytopic.analysis.summaries.trends import peaks_and_births
+from polytopic.io.dates import UNDATED
+from polytopic.io.parts import Parts
+from polytopic.lda.fit import LDA
 from polytopic.matching import pooled
-from polytopic.storage import stored_in
-from polytopic.topics._lda import LDA
+from polytopic.storage.archive import stored_in
+from polytopic.text.rules import Counted, TextRules
 
 R = TypeVar("R")
 
@@ -248,7 +248,7 @@ class State:
         if not (timed or grouped) or (self.edits.reshape and self.format_1):
             return latest
         from polytopic import DM, SDDM, SDM
-        from polytopic.topics.topic_model import TopicModel, as_estimator
+        from polytopic.lda.estimator import TopicModel, as_estimator
 
         fit = pooled.Pooled(
             models=list(map(as_estimator, [*models[:-1], latest])),

@@ -156,7 +156,7 @@ def update(
     """
     keywords = keywords_of(locals(), "folder", "source")
     with running(threads):
-        from polytopic.analysis.folder import locked, model_path
+        from polytopic.storage.folder import locked, model_path
 
         model_path(folder)
         _check_out(folder, True, source, vocab, metadata)
@@ -231,7 +231,7 @@ def interactions(
     """
     keywords = keywords_of(locals(), "source", "out", "force")
     with running(threads):
-        from polytopic.analysis import fit_interactions
+        from polytopic import fit_interactions
 
         _check_out(out, force, source)
         analysis = fit_interactions(source, **keywords)
@@ -262,7 +262,7 @@ def _connected(scheduler: str) -> Iterator[Any]:
 
 def _check_out(folder: Path, force: bool, *inputs: Path | None) -> None:
     """Before the work, not after it."""
-    from polytopic.analysis.folder import OUTPUTS, check_apart, check_free
+    from polytopic.storage.folder import OUTPUTS, check_apart, check_free
 
     check_apart([folder / name for name in OUTPUTS], inputs)
     check_free(folder, force)

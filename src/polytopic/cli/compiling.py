@@ -12,13 +12,13 @@ from contextlib import contextmanager
 import numpy as np
 from scipy import sparse
 
-from polytopic._jit import on_first_compiling
-from polytopic._threads import Workers
-from polytopic.likelihood.em import refine
-from polytopic.likelihood.shares import infer_shares
-from polytopic.likelihood.tokens import as_rows
+from polytopic._runtime.jit import on_first_compiling
+from polytopic._runtime.threads import Workers
+from polytopic.lda.em import refine
+from polytopic.lda.fit import LDA
+from polytopic.lda.shares import infer_shares
+from polytopic.lda.tokens import as_rows
 from polytopic.text._kernels import numbered
-from polytopic.topics._lda import LDA
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from polytopic._options import as_flags
-from polytopic._progress import Advance, notes, watched_by
+from polytopic._messages.options import as_flags
+from polytopic._messages.progress import Advance, notes, watched_by
 
 _COMPILING = "Compiling the kernels. Only the first run waits for this, for some seconds."
 _LONG_SECONDS = 5  # Where there is no terminal for bars, a stage this long gets a line.
@@ -39,7 +39,7 @@ def running(threads: int | None) -> Iterator[None]:
         TimeRemainingColumn,
     )
 
-    from polytopic._jit import on_first_compiling
+    from polytopic._runtime.jit import on_first_compiling
 
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()

@@ -9,7 +9,8 @@ from polytopic.cli.console import show
 if TYPE_CHECKING:
     import pandas as pd
 
-    from polytopic.analysis import InteractionAnalysis, TopicAnalysis
+    from polytopic.analysis import TopicAnalysis
+    from polytopic.interactions.analysis.api import InteractionAnalysis
 
 _SHOWN_WORDS, _SHOWN_INTERACTIONS = 10, 10
 
@@ -45,8 +46,8 @@ def show_interactions(analysis: "InteractionAnalysis", folder: Path) -> None:
 
 def check_table(out: Path, folder: Path, *inputs: Path | None) -> None:
     """Before the work, not after it."""
-    from polytopic.analysis.export import ENDINGS
-    from polytopic.analysis.folder import OUTPUTS, check_apart, check_free
+    from polytopic.io.export import ENDINGS
+    from polytopic.storage.folder import OUTPUTS, check_apart, check_free
 
     if out.is_dir() or (out.suffix.lower() or ".csv") not in ENDINGS:
         raise ValueError(f"--out must be a file that ends in {', '.join(ENDINGS)}, not {out}.")
@@ -55,8 +56,8 @@ def check_table(out: Path, folder: Path, *inputs: Path | None) -> None:
 
 
 def write_table(frame: "pd.DataFrame", out: Path) -> None:
-    from polytopic._files import replacing
-    from polytopic.analysis.export import write_frame
+    from polytopic._runtime.files import replacing
+    from polytopic.io.export import write_frame
 
     values = {str(name): c.to_numpy() if c.dtype.kind in "fi" else c.tolist() for name, c in frame.items()}
     with replacing(out) as scratch:

@@ -38,7 +38,7 @@ def edit(
     splits = {topic: int(parts) if parts.isdecimal() else parts for topic, parts in splits.items()}
     with running(threads):
         from polytopic.analysis.editing import read_edits
-        from polytopic.analysis.folder import locked, model_path
+        from polytopic.storage.folder import locked, model_path
 
         model_path(folder)
         names, merges = read_edits(source) if source else ({}, [])

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._files import replacing
+from polytopic._runtime.files import replacing
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
 

@@ -10,7 +10,7 @@ from typing import Any
 import pooch
 import requests
 
-from polytopic._files import replacing
+from polytopic._runtime.files import replacing
 from polytopic.experiments.archives import members_digest
 from polytopic.experiments.recipes import MIRROR_VARIABLE
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from polytopic._files import replacing
+from polytopic._runtime.files import replacing
 from polytopic.experiments.corpora import Corpus, read_corpora
 from polytopic.experiments.methods import TopicsAt
 from polytopic.experiments.runs import provenance

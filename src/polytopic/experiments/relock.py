@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from polytopic._files import replacing
+from polytopic._runtime.files import replacing
 from polytopic.experiments.corpora import build
 from polytopic.experiments.download import fetch
 from polytopic.experiments.recipes import MIRROR_VARIABLE, Settings, download_settings, real_corpus

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from polytopic._files import replacing
+from polytopic._runtime.files import replacing
 
 _PACKAGES = ("numpy", "scipy", "numba", "scikit-learn", "tomotopy", "gensim", "myfm", "pot")
 

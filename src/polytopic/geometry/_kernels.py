@@ -14,7 +14,7 @@ from numba import extending, njit, types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from polytopic._jit import kernel
+from polytopic._runtime.jit import kernel
 
 PANEL_WIDTH = 16
 _ROWS_PER_BLOCK = 1024  # A block's entries stay in cache while each panel in turn passes over them.

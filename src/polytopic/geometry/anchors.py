@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.cloud import CentredCloud
 from polytopic.geometry.cones import scan_and_cover
 

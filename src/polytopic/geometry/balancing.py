@@ -4,8 +4,8 @@ from functools import reduce
 
 import numpy as np
 
-from polytopic._jit import kernel
-from polytopic._threads import Workers
+from polytopic._runtime.jit import kernel
+from polytopic._runtime.threads import Workers
 from polytopic.geometry import _kernels
 
 _MIN_DOCUMENTS, _MAX_WORDS = 3, 8000  # Rarer words add more noise than signal.

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.geometry import _kernels
 from polytopic.geometry._shifting import dot_rows
 

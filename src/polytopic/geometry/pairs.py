@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.geometry._kernels import Rows
 from polytopic.geometry.balancing import ScaledCounts
 from polytopic.geometry.cloud import unit

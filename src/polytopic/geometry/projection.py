@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 
 _ROWS_PER_BLOCK = 512
 _TOLERANCE = 1e-13  # Relative to the mean squared norm of the vertices.

@@ -5,7 +5,7 @@ Along those directions, scaled to equal spread, any simplex is regular, and its 
 
 import numpy as np
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.balancing import BalancedCounts
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.spectrum import Spectrum

@@ -13,12 +13,12 @@ from sklearn.utils import check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from polytopic._numbers import finite_rows
-from polytopic._parameters import Interval
-from polytopic._threads import Workers
+from polytopic._checks.numbers import finite_rows
+from polytopic._checks.parameters import Interval
+from polytopic._runtime.threads import Workers
 from polytopic.graphs.descent import Penalties, descend
 from polytopic.graphs.network import Network, log_probabilities, random_network
-from polytopic.storage import save
+from polytopic.storage.archive import save
 
 _FIRST_DEGREE = 0.5  # The sum of a node's weights in the complete graph from which the fit starts.
 _LEAST_SCALE = 0.1  # A column is divided by at least this fraction of its range.

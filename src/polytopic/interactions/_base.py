@@ -15,8 +15,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from polytopic._parameters import Interval
-from polytopic._threads import Workers
+from polytopic._checks.parameters import Interval
+from polytopic._runtime.threads import Workers
 from polytopic.interactions import summary
 from polytopic.interactions.chain import Draw
 from polytopic.interactions.curves import Places, candidates, with_curves
@@ -26,7 +26,7 @@ from polytopic.interactions.responses import Gaussian, Probit
 from polytopic.interactions.sampler import Sampler
 from polytopic.interactions.terms import Terms, nested_variables
 from polytopic.interactions.variables import Design, Variable, as_frame, describe, encode, plain, with_unseen
-from polytopic.storage import save
+from polytopic.storage.archive import save
 
 _MAX_SCORE = 1e150  # Its square must be finite too.
 _NONE_FOUND = "No interactions were found: none predicts held-out rows better than its columns do on their own."

@@ -5,7 +5,7 @@ from threading import Event
 
 import numpy as np
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.interactions.chain import Chain, Draw
 from polytopic.interactions.curves import Places
 from polytopic.interactions.prior import log_set_probabilities

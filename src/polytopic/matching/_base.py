@@ -21,11 +21,12 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from polytopic._parameters import HasMethods, Interval, SharesClient, StrOptions
-from polytopic._periods import FREQUENCIES, period_index
-from polytopic._sources import refuse_sources
-from polytopic._threads import Workers
+from polytopic._checks.parameters import HasMethods, Interval, SharesClient, StrOptions
+from polytopic._checks.sources import refuse_sources
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.projection import project
+from polytopic.io.periods import FREQUENCIES, period_index
+from polytopic.lda.estimator import TopicModel
 from polytopic.matching import pooled
 from polytopic.matching._input import InputMixin
 from polytopic.matching.assignment import Matching
@@ -34,9 +35,8 @@ from polytopic.matching.local import concerns, fit_shards, word_sums
 from polytopic.matching.prior import SIMILARITY, SIMILARITY_WHEN_REFINING, Prior, calibrated, checked
 from polytopic.matching.stream import Stream
 from polytopic.matching.vocabulary import padded
-from polytopic.storage import fetched, save
+from polytopic.storage.archive import fetched, save
 from polytopic.topics._base import empty_documents
-from polytopic.topics.topic_model import TopicModel
 
 
 class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -5,14 +5,14 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from polytopic._periods import period_index
-from polytopic._sources import as_sources, refuse_sources, with_width
+from polytopic._checks.sources import as_sources, refuse_sources, with_width
+from polytopic.io.periods import period_index
 from polytopic.matching import pooled
 from polytopic.matching.history import Record
 from polytopic.matching.labels import as_column, period_numbers
 from polytopic.matching.shards import Shards
 from polytopic.matching.vocabulary import aligned_counts
-from polytopic.storage import fetched
+from polytopic.storage.archive import fetched
 
 
 class InputMixin:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from polytopic._periods import period_index
+from polytopic.io.periods import period_index
 from polytopic.matching._base import MatchedTopics
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from polytopic._lazy import pd
+from polytopic._runtime.lazy import pd
 from polytopic.matching.vocabulary import padded
 
 Record = dict[str, Any]

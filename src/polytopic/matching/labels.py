@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from polytopic._lazy import pd
-from polytopic._periods import FREQUENCIES
+from polytopic._runtime.lazy import pd
+from polytopic.io.periods import FREQUENCIES
 
 
 def as_column(values: Any, name: str, size: int, unit: str = "documents") -> pd.Series:

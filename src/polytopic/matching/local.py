@@ -10,10 +10,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from polytopic._counts import is_whole
-from polytopic._tasks import in_order
-from polytopic._threads import Workers
-from polytopic._warnings import FRACTIONS, quiet
+from polytopic._checks.counts import is_whole
+from polytopic._messages.warnings import FRACTIONS, quiet
+from polytopic._runtime.tasks import in_order
+from polytopic._runtime.threads import Workers
 from polytopic.matching.shards import Shard, Shards
 from polytopic.topics.cosac import CoSAC
 from polytopic.topics.recover_kl import DOCUMENTS_FOR_AN_ANCHOR, RecoverKL

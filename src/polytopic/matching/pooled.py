@@ -11,14 +11,14 @@ from typing import TypedDict
 import numpy as np
 from scipy import sparse
 
-from polytopic._lazy import pd
-from polytopic._rows import proportions
-from polytopic._sources import with_width
-from polytopic.likelihood.attribution import Attribution
-from polytopic.likelihood.em import known_words
-from polytopic.likelihood.tokens import as_rows
-from polytopic.storage import Stored, fetched
-from polytopic.topics._lda import LDA, document_shares
+from polytopic._checks.sources import with_width
+from polytopic._runtime.lazy import pd
+from polytopic.geometry.rows import proportions
+from polytopic.lda.attribution import Attribution
+from polytopic.lda.em import known_words
+from polytopic.lda.fit import LDA, document_shares
+from polytopic.lda.tokens import as_rows
+from polytopic.storage.archive import Stored, fetched
 
 _DECAY, _REACH = 0.5, 6  # A period counts half as much as the next nearer one, and the seventh not at all.
 _POOLED_TOKENS = 3000  # What the pooled topic weighs against a period's own counts.

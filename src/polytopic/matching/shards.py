@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._lazy import pd
-from polytopic._sources import Source, read_source, stacked
+from polytopic._checks.sources import Source, read_source, stacked
+from polytopic._runtime.lazy import pd
 from polytopic.matching.labels import group_codes
 
 

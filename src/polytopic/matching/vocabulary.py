@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._counts import as_counts
-from polytopic._lazy import pd
+from polytopic._checks.counts import as_counts
+from polytopic._runtime.lazy import pd
 
 
 def names_words(X: Any) -> bool:

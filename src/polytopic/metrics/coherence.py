@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._counts import as_counts, as_topics
+from polytopic._checks.counts import as_counts, as_topics
 
 _ROWS_AT_ONCE = 2048
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import scipy
 
-from polytopic._counts import as_counts, as_topics
-from polytopic._threads import Workers
+from polytopic._checks.counts import as_counts, as_topics
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.projection import project
 
 

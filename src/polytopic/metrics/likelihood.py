@@ -7,8 +7,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from polytopic._counts import as_counts, as_topics, is_whole
-from polytopic._threads import Workers
+from polytopic._checks.counts import as_counts, as_topics, is_whole
+from polytopic._runtime.threads import Workers
 
 EM_STEPS = 50
 PSEUDO_COUNT = 0.1

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from polytopic._rows import proportions
+from polytopic.geometry.rows import proportions
 
 MAP_SIZE = np.array([960.0, 480.0])  # As in scripts/charts/map.js.
 _INK, _RADII, _GAP = 0.3, (9.0, 70.0), 2.0

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from polytopic._jit import kernel
+from polytopic._runtime.jit import kernel
 
 Block = tuple[np.ndarray, np.ndarray]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.text import _kernels
 from polytopic.text.tokens import Tokens
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from polytopic._forks import refuse_after_fork
+from polytopic._runtime.forks import refuse_after_fork
 from polytopic.text.tokens import Tokens
 
 SEPARATORS = b" "

@@ -10,7 +10,7 @@ from importlib.resources import files
 import gcld3
 import stopwordsiso
 
-from polytopic._options import option
+from polytopic._messages.options import option
 from polytopic.text.lemmas import folded
 from polytopic.text.split import Splitter
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import regex
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.text import _kernels
 from polytopic.text._kernels import numbered
 from polytopic.text.split import UNSPACED

@@ -11,7 +11,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.text import format_1
 from polytopic.text._kernels import numbered_words
 from polytopic.text.clean import CleanTexts

@@ -10,11 +10,11 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from polytopic._counts import as_counts, is_whole
-from polytopic._threads import Workers
-from polytopic._warnings import FRACTIONS, warn
+from polytopic._checks.counts import as_counts, is_whole
+from polytopic._messages.warnings import FRACTIONS, warn
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.projection import project
-from polytopic.storage import save
+from polytopic.storage.archive import save
 
 _AVERAGED_DOCUMENTS = 1000  # Projecting every document would take longer than finding the topics.
 

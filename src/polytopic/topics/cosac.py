@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from polytopic._parameters import Interval
-from polytopic._threads import Workers
+from polytopic._checks.parameters import Interval
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.cloud import CentredCloud
 from polytopic.geometry.clustering import spherical_k_means
 from polytopic.geometry.cones import scan_and_cover

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state
 
-from polytopic._parameters import Interval, StrOptions
-from polytopic._threads import Workers
+from polytopic._checks.parameters import Interval, StrOptions
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.cloud import CentredCloud, unit
 from polytopic.geometry.clustering import k_means
 from polytopic.topics._base import TopicPolytope

@@ -11,10 +11,10 @@ from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 
-from polytopic._counts import as_counts, is_whole
-from polytopic._parameters import Interval, StrOptions
-from polytopic._threads import Workers
-from polytopic._warnings import FRACTIONS, warn
+from polytopic._checks.counts import as_counts, is_whole
+from polytopic._checks.parameters import Interval, StrOptions
+from polytopic._messages.warnings import FRACTIONS, warn
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.dirichlet import ALPHA_RANGE, extension, matching_alpha
 from polytopic.geometry.moments import principal_subspace
 from polytopic.geometry.projection import project_points

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from polytopic._parameters import Interval
-from polytopic._threads import Workers
+from polytopic._checks.parameters import Interval
+from polytopic._runtime.threads import Workers
 from polytopic.geometry.anchors import conic_anchors, greedy_anchors, kl_mixtures
 from polytopic.geometry.cooccurrence import Cooccurrence
 from polytopic.topics._base import TopicPolytope

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.transport.measures import Measure, Measures, squared_distances, transport
 from polytopic.transport.quantise import quantise
 

@@ -11,11 +11,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from polytopic._numbers import finite_rows
-from polytopic._parameters import Interval
-from polytopic._threads import Workers
+from polytopic._checks.numbers import finite_rows
+from polytopic._checks.parameters import Interval
+from polytopic._runtime.threads import Workers
 from polytopic.matching.labels import as_column, group_codes
-from polytopic.storage import save
+from polytopic.storage.archive import save
 from polytopic.transport.clusters import assign, update_centres
 from polytopic.transport.local import move_atoms, on_shared_atoms, own_atoms, route_groups
 from polytopic.transport.measures import Measure, Measures, empirical, solver

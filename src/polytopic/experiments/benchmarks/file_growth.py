@@ -17,10 +17,10 @@ import numpy as np
 import polars as pl
 
 from polytopic.analysis import TopicAnalysis, fit_topics, open_analysis
-from polytopic.analysis.folder import OUTPUTS
 from polytopic.experiments.benchmarks.commands import run_command
 from polytopic.experiments.datasets.simulated import made_up_words
 from polytopic.metrics import minimum_matching_distance
+from polytopic.storage.folder import OUTPUTS
 
 _PARTS = 100
 _TICKETS = 1 << 20  # A topic's chances are whole numbers of these, so that drawing a word is one look-up.
@@ -131,7 +131,7 @@ def _on_dask(
 
 def _warm_up() -> None:
     """A cluster's workers outlive a command, so they have their imports behind them."""
-    import_module("polytopic.analysis.topics")
+    import_module("polytopic.analysis.api.topics")
 
 
 def _digest(out: Path) -> str:

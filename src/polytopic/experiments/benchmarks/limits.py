@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from polytopic._threads import Workers
+from polytopic._runtime.threads import Workers
 from polytopic.experiments.corpora import read_corpora
 from polytopic.geometry._kernels import PANEL_WIDTH
 from polytopic.geometry.balancing import BalancedCounts
-from polytopic.likelihood import _kernels
-from polytopic.likelihood.tokens import as_rows
-from polytopic.topics.topic_model import TopicModel
+from polytopic.lda import _kernels
+from polytopic.lda.estimator import TopicModel
+from polytopic.lda.tokens import as_rows
 
 # For each entry of the counts and each column of a table.
 _EM_OPERATIONS, _GRAM_OPERATIONS = 11, 4

@@ -9,7 +9,7 @@ from polytopic.experiments.benchmarks.chains import Row, against, best_chain
 from polytopic.experiments.benchmarks.timing import median_fit, released_fit
 from polytopic.experiments.corpora import read_corpora
 from polytopic.experiments.score import score
-from polytopic.likelihood.pruning import merging
+from polytopic.lda.pruning import merging
 
 
 def measure(

@@ -15,12 +15,12 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from polytopic.analysis.topics import TopicAnalysis, fit_topics
-from polytopic.corpus.words import cut_into_passages
+from polytopic.analysis.api.topics import TopicAnalysis, fit_topics
 from polytopic.experiments.datasets.allsides import article_texts
 from polytopic.experiments.datasets.labelled import NAMES, read_labelled
 from polytopic.experiments.meters import timed
 from polytopic.simulate.lda import draw_documents, simulate_lda
+from polytopic.text.counting import cut_into_passages
 
 Figures = dict[str, float]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from polytopic.corpus.ldac import parse_ldac
 from polytopic.experiments.archives import read_members
 from polytopic.experiments.corpora import Corpus
 from polytopic.experiments.datasets.preparation import prepare
+from polytopic.io.ldac import parse_ldac
 
 
 def articles(archive: Path, **rules: Any) -> Corpus:

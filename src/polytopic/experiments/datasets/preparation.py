@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from polytopic.corpus.words import count_words as count_matches
 from polytopic.experiments.corpora import Corpus
+from polytopic.text.counting import count_words as count_matches
 
 
 def count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray]:

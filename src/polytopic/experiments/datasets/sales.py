@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from polytopic.corpus.formats import read_table
+from polytopic.io.formats import read_table
 
 
 def favorita(transactions: Path, stores: Path) -> pd.DataFrame:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polytopic.corpus.words import cut_into_passages
 from polytopic.experiments.corpora import Corpus
 from polytopic.experiments.datasets.preparation import count_words, prepare
+from polytopic.text.counting import cut_into_passages
 
 
 def prepare_speeches(

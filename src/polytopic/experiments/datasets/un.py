@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 from country_converter.country_converter import COUNTRY_DATA_FILE
 
-from polytopic.corpus.files import as_utf8
 from polytopic.experiments.archives import read_members
 from polytopic.experiments.corpora import Corpus
 from polytopic.experiments.datasets.speeches import name_and_affiliation, prepare_speeches
+from polytopic.io.files import as_utf8
 
 _SPEECHES = "data/UNGDC_1946-2022/TXT/*/[A-Z]*_*_????.txt"
 # Former states and the European Union, which the table of countries lacks.

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from polytopic._files import replacing
+from polytopic._runtime.files import replacing
 from polytopic.experiments.figures.page import Page, as_markdown
 from polytopic.experiments.tidy import Runs
 

@@ -11,7 +11,7 @@ import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
 
-from polytopic._files import replacing
+from polytopic._runtime.files import replacing
 from polytopic.experiments.figures import origin
 from polytopic.experiments.recipes import PACKAGE
 from polytopic.experiments.tidy import Record, Runs

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from polytopic._counts import as_counts
+from polytopic._checks.counts import as_counts
 from polytopic.experiments.geometry.samples import draw_points, noiseless
 from polytopic.geometry.cloud import CentredCloud
 from polytopic.geometry.cones import Cone, scan

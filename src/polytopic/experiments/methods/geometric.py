@@ -5,11 +5,11 @@ from typing import Any
 from scipy import sparse
 
 from polytopic.experiments.methods import Fit
+from polytopic.lda.estimator import TopicModel
 from polytopic.topics.cosac import CoSAC
 from polytopic.topics.gdm import GDM
 from polytopic.topics.generalized_gdm import GeneralizedGDM
 from polytopic.topics.recover_kl import RecoverKL
-from polytopic.topics.topic_model import TopicModel
 
 
 def topic_model(counts: sparse.csr_array, *, seed: int, threads: int, **settings: Any) -> Fit:

@@ -16,9 +16,9 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from polytopic.analysis.vectorise import TextRules
-from polytopic.corpus.documents import Reading, read_documents
 from polytopic.experiments.methods.gibbs import _train
+from polytopic.io.documents import Reading, read_documents
+from polytopic.text.rules import TextRules
 
 Sorter = Callable[[int, int], np.ndarray]
 

@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from polytopic.experiments.methods import DatedFit
+from polytopic.lda.estimator import TopicModel
 from polytopic.matching.dm import DM
 from polytopic.matching.sddm import SDDM
 from polytopic.matching.sdm import SDM
 from polytopic.simulate.lda import simulate_lda
-from polytopic.topics.topic_model import TopicModel
 
 ESTIMATORS = {"SDM": SDM, "DM": DM, "SDDM": SDDM}
 

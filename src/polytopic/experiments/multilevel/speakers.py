@@ -10,8 +10,8 @@ from sklearn.metrics import adjusted_rand_score
 from polytopic.experiments.corpora import read_corpora
 from polytopic.experiments.datasets.speeches import name_and_affiliation
 from polytopic.experiments.multilevel.methods import timed_clustering
+from polytopic.lda.estimator import TopicModel
 from polytopic.metrics import top_words
-from polytopic.topics.topic_model import TopicModel
 from polytopic.transport.multilevel import MultilevelWassersteinMeans
 
 

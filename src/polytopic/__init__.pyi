@@ -1,0 +1,16 @@
+from .analysis.api.opening import open_analysis as open_analysis
+from .analysis.api.topics import fit_topics as fit_topics
+from .graphs.ups import UPSClassifier as UPSClassifier
+from .interactions.analysis.api import fit_interactions as fit_interactions
+from .interactions.mifm import MiFMClassifier as MiFMClassifier
+from .interactions.mifm import MiFMRegressor as MiFMRegressor
+from .lda.estimator import TopicModel as TopicModel
+from .matching.dm import DM as DM
+from .matching.sddm import SDDM as SDDM
+from .matching.sdm import SDM as SDM
+from .storage.archive import load as load
+from .topics.cosac import CoSAC as CoSAC
+from .topics.gdm import GDM as GDM
+from .topics.generalized_gdm import GeneralizedGDM as GeneralizedGDM
+from .topics.recover_kl import RecoverKL as RecoverKL
+from .transport.multilevel import MultilevelWassersteinMeans as MultilevelWassersteinMeans

@@ -1,0 +1,1 @@
+"""Checks on what callers give: counts, numbers, parameters and sizes."""

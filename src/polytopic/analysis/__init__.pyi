@@ -1,0 +1,3 @@
+from .api.opening import open_analysis as open_analysis
+from .api.topics import TopicAnalysis as TopicAnalysis
+from .api.topics import fit_topics as fit_topics

@@ -1,0 +1,57 @@
+"""Open a folder of results, of either kind."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from polytopic.analysis.api.topics import TopicAnalysis
+from polytopic.analysis.saved import from_format_1, from_saved
+from polytopic.storage.folder import is_unfinished, locked, read_model
+
+if TYPE_CHECKING:
+    from polytopic.interactions.analysis.api import InteractionAnalysis
+
+
+def open_analysis(folder: str | os.PathLike[str]) -> TopicAnalysis | InteractionAnalysis:
+    """Open a folder of results that `save` or the command line wrote.
+
+    If a save was interrupted, the folder's tables and report are first written again from its model.
+
+    Parameters
+    ----------
+    folder : str or path-like
+        The folder that contains `model.zip`.
+
+    Returns
+    -------
+    TopicAnalysis or InteractionAnalysis
+        The analysis, as it was when it was saved.
+
+    Examples
+    --------
+    >>> from polytopic import fit_topics
+    >>> fit_topics(["apples pears plums", "ships sails ports"] * 5, topics=2).save("topics")
+    >>> open_analysis("topics")
+    <TopicAnalysis: 2 topics in 10 documents>
+    """
+    if is_unfinished(folder := Path(folder)) and os.access(folder, os.W_OK):
+        with locked(folder):
+            analysis = _opened(folder)
+            if is_unfinished(folder):  # Otherwise it was a save still under way, for which the lock has waited.
+                analysis.save(folder, force=True)
+            return analysis
+    return _opened(folder)
+
+
+def _opened(folder: Path) -> TopicAnalysis | InteractionAnalysis:
+    model, saved, seen = read_model(folder)
+    try:
+        if saved["kind"] == "interactions":
+            from polytopic.interactions.analysis.api import InteractionAnalysis
+
+            return InteractionAnalysis.from_saved(model, saved, seen)
+        return TopicAnalysis(from_format_1(model, saved) if saved["version"] == 1 else from_saved(saved), seen)
+    except (LookupError, TypeError) as error:
+        raise ValueError(f"The model in {folder} is damaged: {error!r}.") from error

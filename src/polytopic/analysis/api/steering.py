@@ -1,0 +1,281 @@
+"""What a user does with topics after the first fit: edit them, test what they show, and draw them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from polytopic._messages.options import option
+from polytopic._runtime.lazy import pd
+from polytopic.analysis import editing
+from polytopic.analysis.inference.covariates import covariates
+from polytopic.analysis.inference.effects import topic_effects
+from polytopic.analysis.inference.stability import with_stability
+from polytopic.analysis.state import State
+from polytopic.io.documents import Reading
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Topic = int | str
+
+
+class Steering:
+    """The methods of `TopicAnalysis` that edit, test and draw its topics."""
+
+    _state: State
+
+    def rename(self, names: Mapping[Any, str | None]) -> None:
+        """Name some topics.
+
+        Parameters
+        ----------
+        names : dict of int or str to str or None
+            The new name of each topic, as in `{3: "Climate"}`. None restores the topic's automatic label.
+
+        Examples
+        --------
+        >>> from polytopic import fit_topics
+        >>> found = fit_topics(["apples pears plums", "ships sails ports"] * 5, topics=2)
+        >>> found.rename({0: "Fruit"})
+        >>> found.names
+        {0: 'Fruit'}
+        """
+        self.edit(names=names)
+
+    def merge(self, topics: Topic | Iterable[Topic], *others: Topic) -> None:
+        """Merge several topics into one.
+
+        The new topic has the lowest of their numbers, the first of their names, and the sum of their shares.
+
+        Parameters
+        ----------
+        topics : int, str or sequence of int or str
+            The numbers or names of the topics.
+        *others : int or str
+            More topics, so that `merge(4, 5)` is the same as `merge([4, 5])`.
+
+        Examples
+        --------
+        >>> from polytopic import fit_topics
+        >>> found = fit_topics(["apples pears plums", "ships sails ports", "cats dogs mice"] * 5, topics=3)
+        >>> found.merge([0, 1])
+        >>> found.topics.topic.tolist()
+        [0, 2]
+        """
+        self.edit(merges=[editing.numbers_of(self._state, topics, *others)])
+
+    def split(self, topic: Topic, parts: int = 2) -> None:
+        """Split a topic into finer ones.
+
+        The largest part keeps the topic's number and name, and the others are added at the end.
+
+        Parameters
+        ----------
+        topic : int or str
+            The number or name of the topic.
+        parts : int, default=2
+            The number of parts.
+        """
+        self.edit(splits={editing.number_of(self._state, topic): parts})
+
+    def drop(self, topics: Topic | Iterable[Topic], *others: Topic) -> None:
+        """Remove some topics, and rescale each document's other shares to sum to 1.
+
+        Parameters
+        ----------
+        topics : int, str or sequence of int or str
+            The numbers or names of the topics.
+        *others : int or str
+            More topics, so that `drop(4, 5)` is the same as `drop([4, 5])`.
+        """
+        self.edit(drops=editing.numbers_of(self._state, topics, *others))
+
+    def edit(
+        self,
+        *,
+        names: Mapping[Any, str | None] | None = None,
+        merges: Iterable[Iterable[Topic]] = (),
+        splits: Mapping[Any, int] | None = None,
+        drops: Topic | Iterable[Topic] = (),
+    ) -> None:
+        """Make several edits together, in the order of the parameters.
+
+        If one of them is invalid, none is made. A single `undo` reverses them all.
+
+        Parameters
+        ----------
+        names : dict, optional
+            New names, as in `rename`.
+        merges : sequence of sequences of int or str, default=()
+            Groups of topics to merge.
+        splits : dict of int or str to int, optional
+            Topics to split, each with its number of parts.
+        drops : sequence of int or str, default=()
+            Topics to remove.
+        """
+        self._become(editing.with_edits(self._state, names, merges, splits, drops))
+
+    def undo(self) -> None:
+        """Reverse the last edit. Call it again to reverse earlier ones."""
+        self._become(editing.undone(self._state))
+
+    def effects(
+        self,
+        by: str,
+        data: Any = None,
+        controls: Sequence[str] = (),
+        cluster: str | None = None,
+        *,
+        baseline: Any = None,
+        categorical: Sequence[str] = (),
+        decimal: str | None = None,
+        format: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        columns: Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """Test how each topic's share depends on a column, by a linear regression over the documents.
+
+        Parameters
+        ----------
+        by : str
+            The column whose effect you want. It can hold categories or numbers.
+        data : DataFrame or path-like, optional
+            A table with a row for each document, matched by id if it has the ids, and otherwise by order. Without it,
+            you can use the analysis's time, group and kept columns.
+        controls : sequence of str, default=()
+            Other columns to hold constant.
+        cluster : str, optional
+            A column, such as the speaker. Documents with the same value in it are not treated as independent.
+        baseline : str or number, optional
+            The category of `by` that the others are compared with. By default it is the first, in sorted order or in
+            the order of a pandas category.
+        categorical : sequence of str, default=()
+            Columns whose numbers stand for categories.
+        decimal : {".", ","}, optional
+            The decimal mark in `data`. It is needed only if numbers such as 1,234 are ambiguous.
+        format, encoding, sheet : str, optional
+            How to read `data` if it is a file, as in `fit_topics`.
+        columns : sequence of str, default=()
+            The column names of a file that has no header.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `topic` and `term`. It has the `estimate` of the change in share, the `low` and `high` ends
+            of its 95% interval, the p-value `p`, and `q`, which is `p` adjusted for the false-discovery rate over the
+            topics. `attrs["baseline"]` names the baseline.
+
+        Examples
+        --------
+        >>> from polytopic import fit_topics
+        >>> found = fit_topics(["apples pears plums", "ships sails ports"] * 5, group=["farm", "sea"] * 5, topics=2)
+        >>> found.effects("group").term.tolist()
+        ['group: sea', 'group: sea']
+        """
+        controls, categorical = ([one] if isinstance(one, str) else list(one or ()) for one in (controls, categorical))
+        clusters = [] if cluster is None else [cluster]
+        if not all(isinstance(name, str) for name in [by, *controls, *clusters]):
+            raise ValueError("by, controls and cluster take the names of columns. Give their values in data=.")
+        if decimal not in (None, ".", ","):
+            raise ValueError(f"{option('decimal')} is a point or a comma, not {decimal!r}.")
+        state, names = self._state, list(dict.fromkeys([by, *controls, *clusters]))
+        categorical += [name for name in clusters if name not in [by, *controls]] + [by] * (baseline is not None)
+        data = data.to_frame() if isinstance(data, pd.Series) else data
+        reading = Reading(format=format, encoding=encoding, sheet=sheet, columns=columns)
+        frame = covariates(state, data, names, categorical, decimal, reading)
+        return topic_effects(state.shares, state.numbers, frame, by, list(dict.fromkeys(controls)), cluster, baseline)
+
+    def stability(self, refits: int = 5) -> pd.Series:
+        """Measure how reliably each topic is found again in samples of the documents.
+
+        Afterwards, `topics` and the report also show the result.
+
+        Parameters
+        ----------
+        refits : int, default=5
+            The number of extra fits. Each uses its own seed and a random 70% of the documents.
+
+        Returns
+        -------
+        Series
+            Each topic's mean similarity to the nearest topic of a refit, from 0 to 1, indexed by topic number.
+        """
+        self._become(state := with_stability(self._state, refits))
+        return pd.Series(state.stability, pd.Index(state.numbers, name="topic"), name="stability")
+
+    def plot_topics(self, topics: Topic | Iterable[Topic] | None = None, *others: Topic) -> Figure:
+        """Draw a bar chart of the topics' shares, with their names and words.
+
+        Parameters
+        ----------
+        topics : int, str or sequence of int or str, optional
+            The numbers or names of the topics to draw. By default they are the 25 largest.
+        *others : int or str
+            More topics to draw.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The chart.
+        """
+        from polytopic.analysis.output import plots
+
+        return plots.plot_topics(self._state, self._places(topics, others))
+
+    def plot_trends(self, topics: Topic | Iterable[Topic] | None = None, *others: Topic) -> Figure:
+        """Draw each topic's share over time, with its 95% interval.
+
+        Parameters
+        ----------
+        topics : int, str or sequence of int or str, optional
+            The numbers or names of the topics to draw. By default they are the six largest.
+        *others : int or str
+            More topics to draw.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The chart, with a panel for each topic.
+        """
+        from polytopic.analysis.output import plots
+
+        return plots.plot_trends(self._state, self._places(topics, others))
+
+    def plot_effects(
+        self, effects: pd.DataFrame, topics: Topic | Iterable[Topic] | None = None, *others: Topic
+    ) -> Figure:
+        """Draw each topic's estimated effect, with its 95% interval.
+
+        Parameters
+        ----------
+        effects : DataFrame
+            The result of `effects`, or some of its rows.
+        topics : int, str or sequence of int or str, optional
+            The numbers or names of the topics to draw. By default they are the 25 with the largest absolute estimates.
+        *others : int or str
+            More topics to draw.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The chart, with a panel for each term.
+        """
+        from polytopic.analysis.output import plots
+
+        if not {"topic", "term", "estimate", "low", "high", "q"} <= set(getattr(effects, "columns", ())):
+            raise ValueError("plot_effects takes the table that effects() returned.")
+        editing.numbers_of(self._state, effects.topic.unique())  # An edit may since have taken one away.
+        return plots.plot_effects(self._state, effects, self._places(topics, others))
+
+    def _places(self, topics: Any, others: Sequence[Topic]) -> list[int] | None:
+        if topics is None:
+            return None
+        if not (numbers := editing.numbers_of(self._state, topics, *others)):
+            raise ValueError("No topic was given, so there is nothing to draw.")
+        return list(map(self._state.numbers.index, numbers))
+
+    def _become(self, state: State) -> None:
+        self._state = state
+        vars(self).pop("model", None)

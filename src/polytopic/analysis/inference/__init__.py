@@ -1,0 +1,1 @@
+"""How sure the results are: intervals, effects and stability."""

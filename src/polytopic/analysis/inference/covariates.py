@@ -1,0 +1,124 @@
+"""The columns that explain the documents' shares: from a user's table, or the analysis's own, to numbers and levels."""
+
+from __future__ import annotations
+
+import unicodedata
+import warnings
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from polytopic._messages.options import option
+from polytopic._runtime.lazy import pd
+from polytopic.analysis.blocks import joined, joined_index, kept_columns
+from polytopic.analysis.state import State
+from polytopic.io.dates import UNDATED
+from polytopic.io.documents import Reading, as_table
+from polytopic.io.numbers import read_numbers
+from polytopic.io.table import Table, as_cells
+from polytopic.io.variables import coded_columns, labels
+
+
+def covariates(
+    state: State, data: Any, names: Sequence[str], categorical: Collection[str], decimal: str | None, reading: Reading
+) -> pd.DataFrame:
+    """A row for each document, with numbers or categories under each of the `names`. A gap is missing.
+
+    A column that `data` lacks may be the analysis's time or group, or one that it has kept.
+    """
+    own, columns = _own_table(state, categorical), {}
+    given = own if data is None else as_table(data, reading, names)
+    for table in [own] if data is None else [given, own]:
+        found = {name: column for name in names if name not in columns and (column := table.find(name))}
+        rows = _rows(state, table, data) if found and table is not own else np.arange(len(own))
+        typed = getattr(data, "dtypes", {}) if isinstance(data, pd.DataFrame) and table is given else {}
+        levels = {str(name): kind.categories for name, kind in typed.items() if isinstance(kind, pd.CategoricalDtype)}
+        texts = {*levels, *coded_columns(table), *(found.get(name) for name in categorical)}
+        numbers = read_numbers(table, [column for column in found.values() if column not in texts], decimal)
+        for name, column in found.items():
+            values = numbers[column] if column in numbers else _categories(table, column, levels.get(column))
+            columns[name] = pd.Series(values).reindex(rows).array
+    if lacking := [name for name in names if name not in columns]:
+        if data is not None:
+            given.require(lacking[0])
+        has = f"It has {own.listing()}" if own.columns else "It has no time, group or kept column"
+        raise ValueError(
+            f"The analysis has no column {lacking[0]!r}. {has}. Give a table that has it, or fit with {option('keep')}."
+        )
+    return pd.DataFrame(columns)
+
+
+def _own_table(state: State, categorical: Collection[str]) -> Table:
+    """The time is its period's number, so that an effect is one for each year or month; or as a category, its label."""
+    settings, columns = state.settings, dict[str, list[str]]()
+    if settings.timed:
+        periods = np.unique(state.periods[state.periods != UNDATED])
+        for name in settings.columns.get("time", "time"), "time":
+            as_category = name.casefold() in map(str.casefold, categorical)
+            cells = settings.calendar.labels(periods) if as_category else periods.astype(str).tolist()
+            columns[name] = pd.Series(cells, periods).reindex(state.periods, fill_value="").tolist()
+    if settings.grouped:
+        groups = joined(state.blocks, "groups").tolist()
+        columns |= dict.fromkeys([settings.columns.get("group", "group"), "group"], groups)
+    kept = kept_columns(state.blocks)
+    columns = {name: cells for name, cells in columns.items() if name in settings.columns.values() or name not in kept}
+    return Table("The analysis", kept | columns, range(1, len(state.periods) + 1), "document")
+
+
+def _rows(state: State, table: Table, data: Any) -> np.ndarray:
+    """Each document's row of the table, or −1: by id if the table has the documents' ids, and otherwise in order."""
+    ids = pd.Index(joined(state.blocks, "ids")).str.strip()
+    numbered = (ids == np.arange(1, len(ids) + 1).astype(str)).all() and "id" not in state.settings.columns
+    column = table.find(state.settings.columns.get("id", "id")) or table.find("id")
+    indexed = isinstance(data, pd.DataFrame | pd.Series) and not pd.api.types.is_integer_dtype(data.index)
+    theirs = pd.Index(
+        table.columns[column] if column else as_cells(data.index) if indexed else [], dtype=str
+    ).str.strip()
+    if theirs.equals(ids):
+        return np.arange(len(ids))
+    known = ids.isin(theirs)
+    if known.all() if numbered else column or known.any():
+        if not known.any():
+            raise ValueError(f"{table.source} has none of the documents' ids, such as {ids[0]!r}, in {column!r}.")
+        if (repeated := theirs.duplicated() & theirs.isin(ids)).any():
+            row = int(repeated.argmax())
+            raise ValueError(f"{table.where(row)}: the id {theirs[row]!r} is there twice. Give each document one row.")
+        if not known.all():
+            warnings.warn(
+                f"{table.source} has no row for {(~known).sum()} of {len(ids)} documents, such as {ids[~known][0]!r}.",
+                stacklevel=5,
+            )
+        rows = pd.Series(np.arange(len(theirs)), theirs)
+        return rows[~theirs.duplicated()].reindex(ids, fill_value=-1).to_numpy()
+    if len(table) != len(ids):
+        raise ValueError(
+            f"{table.source} has {len(table)} rows for {len(ids)} documents. Give a row for each, in order, or a "
+            "column `id` with the documents' ids."
+        )
+    own = joined_index(state.blocks)
+    index = data.index if isinstance(data, pd.DataFrame | pd.Series) else own
+    if not index.equals(own) and index.is_unique and index.isin(own).all():
+        warnings.warn(
+            "`data` has the documents' index in another order, but its rows are matched by position. If it was "
+            "sorted or shuffled after the fit, give `data.loc[found.shares.index]`.",
+            stacklevel=5,
+        )
+    return np.arange(len(ids))
+
+
+def _categories(table: Table, column: str, order: Any) -> pd.Categorical:
+    """In the `order` that the user's frame gave them, or else sorted. Spellings that look the same are one level."""
+    cells = _plain(table.columns[column])
+    levels = pd.Index(filter(None, sorted(set(cells)) if order is None else dict.fromkeys(_plain(as_cells(order)))))
+    keys = levels.astype(str).str.casefold().str.rstrip(".")
+    if keys.has_duplicates:
+        first, second, *_ = levels[keys == keys[keys.duplicated()][0]]
+        warnings.warn(f"{first!r} and {second!r} in {column!r} count as different categories.", stacklevel=4)
+    return pd.Categorical.from_codes(levels.get_indexer(pd.Index(cells)), levels)
+
+
+def _plain(cells: Sequence[str]) -> np.ndarray:
+    codes, distinct = pd.factorize(np.array(cells, dtype=object))
+    tidy = [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in distinct]
+    return labels(Table("", {"": tidy}, []), "")[codes]

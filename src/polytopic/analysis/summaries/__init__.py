@@ -1,0 +1,1 @@
+"""What follows from a `State`: words, labels, examples, trends and themes."""

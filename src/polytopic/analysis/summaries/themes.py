@@ -1,0 +1,80 @@
+"""Themes: the topics, grouped into a tree that can be cut at any number of branches."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+
+from polytopic.geometry.cloud import unit
+from polytopic.geometry.rows import proportions
+
+_FEWEST, _MOST = 5, 10  # Themes in the default cut.
+
+
+@dataclass(frozen=True)
+class Themes:
+    """The order in which K topics of these `sizes` join. Join n makes branch K + n from the two in `joins[n]`."""
+
+    joins: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def of_topics(cls, word_counts: np.ndarray, shares: np.ndarray) -> Self:
+        """Ward's tree, in which topics are near if they use the same words and occur in the same documents.
+
+        Parameters
+        ----------
+        word_counts : ndarray of shape (n_topics, n_words)
+            How often each topic has each word.
+        shares : ndarray of shape (n_documents, n_topics)
+            The shares of the documents, or of a sample. A missing one counts as 0.
+        """
+        sizes = word_counts.sum(axis=1, dtype=np.float64)
+        if len(sizes) == 1:
+            return cls(np.empty((0, 2), dtype=np.intp), sizes)
+        # Roots keep a few frequent words, or a few pure documents, from deciding.
+        words = np.sqrt(proportions(word_counts.astype(np.float64)))
+        documents = np.sqrt(np.nan_to_num(shares), dtype=np.float64).T
+        views = words - np.average(words, axis=0, weights=sizes + 1), documents - documents.mean(axis=1, keepdims=True)
+        by_words, by_documents = (points @ points.T for points in map(unit, views))
+        return cls(_ward_joins(by_words + by_documents), sizes)
+
+    @property
+    def default(self) -> int:
+        """As many themes as a reader takes in at a glance: √(2K), within 5 to 10."""
+        return min(len(self.sizes), int(np.clip(round(np.sqrt(2 * len(self.sizes))), _FEWEST, _MOST)))
+
+    def cut(self, count: int | None = None) -> np.ndarray:
+        """Each topic's theme, when there are `count`. Themes are numbered from 0, the one with the most words first."""
+        n_topics, count = len(self.sizes), self.default if count is None else count
+        if not (isinstance(count, Integral) and 1 <= count <= n_topics):
+            raise ValueError(f"The number of themes must be a whole number from 1 to {n_topics}, not {count!r}.")
+        branches = np.arange(n_topics)
+        for branch, pair in enumerate(self.joins[: n_topics - count], start=n_topics):
+            branches[np.isin(branches, pair)] = branch
+        themes = np.unique(branches, return_inverse=True)[1]
+        return np.argsort(np.argsort(-np.bincount(themes, self.sizes), kind="stable"))[themes]
+
+    def word_counts(self, of_topics: np.ndarray, count: int | None = None) -> np.ndarray:
+        """The word counts of each theme of a cut, from those of the topics."""
+        themes = self.cut(count)
+        return np.array([of_topics[themes == theme].sum(axis=0) for theme in range(themes.max() + 1)])
+
+
+def _ward_joins(products: np.ndarray) -> np.ndarray:
+    """Ward's joins of points with these inner products, by the update of Lance and Williams (1967).
+
+    SciPy's `linkage` gives the same, but importing it takes a hundred times as long as this does for 100 topics.
+    """
+    squares = np.add.outer(lengths := products.diagonal(), lengths) - 2 * products
+    np.fill_diagonal(squares, np.inf)
+    branches, sizes, joins = np.arange(len(squares)), np.ones(len(squares)), []
+    for branch in range(len(squares), 2 * len(squares) - 1):
+        pair = list(divmod(int(squares.argmin()), len(squares)))
+        joins.append(np.sort(branches[pair]))
+        sums = ((sizes + sizes[pair, np.newaxis]) * squares[pair]).sum(axis=0) - sizes * squares[*pair]
+        squares[pair[0]] = squares[:, pair[0]] = sums / (sizes + sizes[pair].sum())
+        squares[pair[1]] = squares[:, pair[1]] = np.inf
+        branches[pair[0]], sizes[pair[0]] = branch, sizes[pair].sum()
+    return np.array(joins)

@@ -1,0 +1,200 @@
+"""A user's file as bytes or as text, whether or not it is gzipped."""
+
+import codecs
+import gzip
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from polytopic._checks.limits import LIMITS, check_size
+from polytopic._messages.options import option
+from polytopic._messages.progress import notes
+
+Line = tuple[int, str]
+Where = Callable[[int], str]  # From a row to the words that help a user find it.
+
+BLOCK_BYTES = 1 << 22
+_GZIP_MARK = b"\x1f\x8b"
+# Those that people save in. Rarer ones would win by chance where a file has few accents.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("euc-jp", "gb18030", "big5", "koi8-r", "iso-8859-2", "mac-roman"),
+)
+
+
+def fault(path: object, line: int, cause: str) -> ValueError:
+    return ValueError(f"{path}, line {line}: {cause}.")
+
+
+def suffix(path: Path) -> str:
+    """The file name's ending, beneath any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_bytes(path: Path) -> bytes:
+    content = io.BytesIO()
+    for _, block in _blocks(path):
+        check_size(content.tell() + content.write(block), "bytes", f"{path}, unpacked,")
+    return content.getvalue()
+
+
+def whole_zip(content: bytes, name: object) -> zipfile.ZipFile:
+    """The archive, if it is undamaged and not too large when unpacked."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        size = sum(part.file_size for part in archive.infolist())
+        if size <= LIMITS["bytes"] and (part := archive.testzip()):
+            raise zipfile.BadZipFile(f"in {part}")
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+        raise ValueError(f"{name} is cut off or damaged ({error}).") from error
+    check_size(size, "bytes", f"{name}, unpacked,")
+    return archive
+
+
+def text_blocks(path: Path, encoding: str | None = None, ends: bytes = b"\n") -> Iterator[bytes]:
+    """The text as UTF-8 with plain newlines, a few megabytes at a time. A block stops after one of the `ends`.
+
+    It stays bytes, because one emoji makes a string take four bytes for every letter.
+    """
+    blocks = _blocks(path, ends)
+    for line, block in blocks:
+        if _is_plain_utf8(block, encoding):
+            parts: Iterable[bytes] = [block.removeprefix(codecs.BOM_UTF8)]
+        elif encoding is None and line == 1 and re.match(rb"\xff\xfe(?!\0\0)|\xfe\xff", block):
+            parts = _from_utf16(chain([block], (rest for _, rest in blocks)))
+        elif path.is_file() and b"\0" not in block:
+            encoding = encoding or _guess_encoding(_lines_beyond_ascii(part for _, part in _blocks(path)), path)
+            parts = [as_utf8(block, path, encoding, line)]
+        else:  # A pipe can be read only once, and in an encoding with zero bytes a block can end within a letter.
+            parts = [as_utf8(b"".join([block, *(rest for _, rest in blocks)]), path, encoding, line)]
+        for part in parts:
+            yield part.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in part else part
+
+
+def read_utf8(path: Path, encoding: str | None = None) -> bytes:
+    return b"".join(text_blocks(path, encoding))
+
+
+def as_utf8(content: bytes, name: object, encoding: str | None = None, first_line: int = 1) -> bytes:
+    """The text in UTF-8, without a byte-order mark. Its encoding is guessed unless given."""
+    if _is_plain_utf8(content, encoding):
+        return content.removeprefix(codecs.BOM_UTF8)
+    used = encoding or _guess_encoding(content, name)
+    try:
+        text = content.decode(used)
+    except UnicodeDecodeError as error:
+        line = first_line + content[: error.start].decode(used, "replace").count("\n")
+        if not _nearly_fits(content, used, allowed=1 + len(content) // 10_000):
+            raise ValueError(f"{name} is not in the encoding {used} (line {line}: {error.reason}).") from error
+        cause = f"a byte is not {used.upper()}"
+        warnings.warn(f"{name}, line {line}: {cause}. It and any like it are replaced by �.", stacklevel=2)
+        text = content.decode(used, "replace")
+    return text.removeprefix("\ufeff").encode()
+
+
+def lines_of(text: bytes) -> Iterator[str]:
+    """The lines, each ending in a plain newline. Unlike `splitlines`, it does not split at form feeds and the like."""
+    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="replace")
+
+
+def numbered_lines(text: bytes) -> Iterator[Line]:
+    """The lines that are not blank."""
+    return ((number, line) for number, line in enumerate(lines_of(text), 1) if not line.isspace())
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """A word's id and a document's number are its line, so blank lines count."""
+    return [line.strip() for line in lines_of(read_utf8(path, encoding).rstrip())]
+
+
+def _blocks(path: Path, ends: bytes = b"\n") -> Iterator[tuple[int, bytes]]:
+    """The unpacked content in blocks, each with the number of its first line."""
+    check_size(path.stat().st_size, "bytes", path, streamed=True)
+    line, size, step = 1, 0, BLOCK_BYTES if ends == b"\n" else 1
+    with path.open("rb") as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MARK) else file
+        while True:
+            parts, end = [], size + BLOCK_BYTES
+            try:
+                while part := stream.read1(end - size) if size < end else stream.readline(step):
+                    parts.append(part)
+                    check_size(size := size + len(part), "bytes", f"{path}, unpacked,", streamed=True)
+                    check_size(size - end, "bytes", f"A line of {path}")
+                    if size > end and part[-1] in ends:
+                        break
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                line += b"".join(parts).count(b"\n")
+                raise fault(path, line, f"the file is cut off or damaged ({error})") from error
+            if not parts:
+                return
+            yield line, (block := b"".join(parts))
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # Faster than `bytes.count`.
+
+
+def _from_utf16(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    rest = ""
+    for text in codecs.iterdecode(blocks, "utf-16", "replace"):
+        lines, end, rest = (rest + text).rpartition("\n")
+        yield from [(lines + end).encode()] if end else ()
+    yield rest.encode()
+
+
+def _lines_beyond_ascii(blocks: Iterable[bytes]) -> bytes:
+    """The first of those lines, which are all that tells most encodings apart."""
+    return b"".join(islice((line for block in blocks for line in io.BytesIO(block) if not line.isascii()), 2000))
+
+
+def _is_plain_utf8(content: bytes, encoding: str | None) -> bool:
+    """UTF-16 without accents is valid UTF-8 too, but for its zero bytes."""
+    try:
+        if codecs.lookup(encoding or "utf-8").name not in ("utf-8", "utf-8-sig"):
+            return False
+        pl.Series([content]).cast(pl.String)  # Several times faster than decoding.
+    except LookupError as error:
+        raise ValueError(f"No encoding is named {encoding!r}. Examples: utf-8, utf-16, cp1252, cp1251.") from error
+    except pl.exceptions.PolarsError:
+        return False
+    return b"\0" not in content
+
+
+def _nearly_fits(content: bytes, encoding: str, allowed: int = 0) -> bool:
+    """Whether the stray bytes are few beside the letters beyond ASCII. Luck seldom forms such a letter in UTF-8."""
+    text = content.decode(encoding, "ignore")
+    strays = len(content.decode(encoding, "replace")) - len(text)
+    letters = len(text) - len(text.encode("ascii", "ignore"))
+    return strays <= max(allowed, letters if encoding.lower().startswith("utf") else letters / 100)
+
+
+def _guess_encoding(content: bytes, name: object) -> str:
+    """chardet rules an encoding out for a single stray byte, so it is asked about parts of the text as well. It also
+    takes a log's control codes for binary data."""
+    if content.count(0) <= len(content) / 100 and _nearly_fits(content, "utf-8"):
+        return "utf-8"
+    import chardet
+
+    detect = partial(chardet.detect, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    content = content.translate(bytes.maketrans(b"\a\b\x1b", b"   "))
+    if (used := detect(content)["encoding"]) is None:
+        raise ValueError(f"{name} is not a text file. If it is one, name its encoding with {option('encoding')}.")
+    if used.lower().startswith(("utf", "ascii")):
+        return used
+    lines = _lines_beyond_ascii([content]).splitlines()
+    votes = Counter(detect(b"\n".join(lines[part::5]))["encoding"] for part in range(min(5, len(lines))))
+    for other, count in votes.items():
+        if other and count >= 3 and "�" in content.decode(other, "replace") and _nearly_fits(content, other, 1):
+            used = other
+    if sum("�" not in line.decode(errors="replace") for line in lines) > len(lines) / 5:
+        warnings.warn(f"{name} mixes UTF-8 with {used}, so some accents are wrong. Save it in one.", stacklevel=2)
+    notes.info(f"Text is read as {used}. If its accents look wrong, give {option('encoding')}.")
+    return used

@@ -1,0 +1,205 @@
+"""Find subjects that the topics miss, and keep those that explain held-out documents better than the topics do."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from polytopic._checks.sources import with_width
+from polytopic._runtime.threads import Workers
+from polytopic.geometry.cloud import unit
+from polytopic.lda.fit import LDA
+from polytopic.lda.shares import infer_shares
+from polytopic.matching.vocabulary import padded
+
+_DIRECTIONS, _POWER_STEPS = 32, 2
+_ROWS_AT_ONCE = 4096
+_CONE = 0.6  # A cosine.
+_MIN_AFTER_FIT, _MIN_IN_UPDATE, _MIN_SHARE, _MAX_ROWS = 5, 12, 0.001, 400  # A subject's documents.
+_MIN_EXCLUSIVITY, _MIN_SCORE = 0.15, 0.07
+_STANDING_OUT, _ORDINARY_RANK = 2.5, 8  # A subject that so many others outdo is an ordinary one.
+_MIN_GAIN = 0.2  # In nats a token.
+_MIN_TOTAL, _TOTAL_AFTER_FIT = 30, 100  # In nats. A few short texts that happen to share two words gain less.
+_BACKGROUND = 0.1  # So that the old topics are not beaten merely for lacking a word.
+_EM_STEPS, _FREE_TOPICS = 8, 2
+_MEMBER = 0.2  # The share of a row that makes it one of a subject's own.
+_NEARLY_BEST = 0.75  # Finer subjects always gain a little more, so broader ones win if they gain this part of that.
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The expected counts of its words in its `rows`, and its held-out `gain` in nats on `tokens` of their tokens."""
+
+    word_counts: np.ndarray
+    rows: np.ndarray
+    gain: float
+    tokens: float
+
+
+def small_subjects(model: LDA, counts: sparse.csr_array, owners: np.ndarray, workers: Workers) -> list[Subject]:
+    """Subjects of the model's own rows that were too small for its fit. `owners` gives each row's document.
+
+    Real text has no end of finer subjects, so one must stand out from the others that are tried. Its score is its
+    gain a token, times how far its rows keep their words to themselves.
+    """
+    totals = counts.sum(axis=0).astype(np.float64)
+
+    def exclusivity(rows: np.ndarray) -> float:
+        own = counts[rows].sum(axis=0)
+        return own @ np.divide(own, totals, out=np.zeros(len(own)), where=own > 0) / own.sum()
+
+    least = max(_MIN_AFTER_FIT, _MIN_SHARE * len(owners))
+    cones = _cones(_residuals(counts, model.components_, workers), least)
+    cones = (cone for cone in cones if exclusivity(cone) >= _MIN_EXCLUSIVITY)
+    tried = [
+        one for one in _subjects(model, counts, owners, cones, _MIN_AFTER_FIT, workers) if one.gain >= _TOTAL_AFTER_FIT
+    ]
+    scores = [one.gain / one.tokens * exclusivity(one.rows) for one in tried]
+    ordinary = max(sorted(scores, reverse=True)[_ORDINARY_RANK:], default=0)
+    return [one for one, score in zip(tried, scores, strict=True) if score >= max(_MIN_SCORE, _STANDING_OUT * ordinary)]
+
+
+def new_subjects(model: LDA, counts: sparse.csr_array, owners: np.ndarray, workers: Workers) -> list[Subject]:
+    """Subjects of a later batch that the model lacks.
+
+    One may fill the batch. So they are looked for along a few directions, which shows broad ones, and along many.
+    """
+    points = _residuals(counts, padded(model.components_, counts.shape[1]), workers)
+    least = max(_MIN_IN_UPDATE, _MIN_SHARE * len(owners))
+    choices = [
+        list(_subjects(model, counts, owners, _cones(points[:, :scale], least), _MIN_IN_UPDATE, workers))
+        for scale in (1, 2, 4, 8, _DIRECTIONS)
+    ]
+    gains = np.array([sum(subject.gain for subject in subjects) for subjects in choices])
+    return choices[np.argmax(gains >= _NEARLY_BEST * gains.max())]
+
+
+def _subjects(
+    model: LDA,
+    counts: sparse.csr_array,
+    owners: np.ndarray,
+    candidates: Iterable[np.ndarray],
+    min_documents: int,
+    workers: Workers,
+) -> Iterator[Subject]:
+    """Those of the `candidates`, which are sets of rows, that gain enough from a topic of their own."""
+    if not (cones := list(candidates)):
+        return
+    tried, taken = np.unique(np.concatenate([cone[:_MAX_ROWS] for cone in cones])), np.zeros(len(owners), dtype=bool)
+    sample = counts[tried] / model.token_size_
+    parts = _old_parts(model, sample, counts.sum(axis=0).astype(np.float64), workers)
+    for cone in cones:
+        rows = cone[:_MAX_ROWS][~taken[cone[:_MAX_ROWS]]]
+        if 2 * taken[cone].sum() > len(cone) or len(rows) < min_documents:
+            continue
+        own = sample[places := np.searchsorted(tried, rows)]
+        word_counts, members, gain = _held_out_fit(own.tocoo(), [parts[at] for at in places], owners[rows])
+        n_documents, tokens = len(np.unique(owners[rows[members]])), own[members].sum()
+        enough = n_documents >= min_documents and members.mean() * len(cone) >= _MIN_SHARE * len(owners)
+        if enough and gain >= max(_MIN_TOTAL, _MIN_GAIN * tokens):
+            taken[own_rows := np.setdiff1d(cone, rows[~members])] = True
+            yield Subject(word_counts, own_rows, gain, tokens)
+
+
+def _old_parts(
+    model: LDA, rows: sparse.csr_array, totals: np.ndarray, workers: Workers
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """How the topics explain each row: its largest shares and the rest, and its words' chances in each such part.
+
+    A fit may have put a small subject into some other topic. A row's share of that must be free to fall on its own.
+    """
+    known = with_width(rows, model.n_features_in_)
+    shares = infer_shares(known, model.components_, model.doc_topic_prior_, workers).astype(np.float32)
+    topics = (1 - _BACKGROUND) * padded(model.components_, len(totals)) + _BACKGROUND * totals / totals.sum()
+    by_word, parts = topics.T.astype(np.float32, order="C"), []
+    ranks = np.minimum(np.argsort(np.argsort(-shares, axis=1), axis=1), _FREE_TOPICS)
+    splits = shares[..., np.newaxis] * (ranks[..., np.newaxis] == np.unique(ranks))
+    for words, split in zip(np.split(rows.indices, rows.indptr[1:-1]), splits, strict=True):
+        parts.append((split.sum(axis=0), by_word[words] @ (split / split.sum(axis=0))))
+    return parts
+
+
+def _residuals(counts: sparse.csr_array, topics: np.ndarray, workers: Workers) -> np.ndarray:
+    """Each row's coordinates along the directions outside the span of the topics, the strongest first.
+
+    Counts are damped, and scaled by their rows' and words' totals, so that a few documents with words of their own
+    stand out, and one document that repeats a name does not.
+    """
+    scale = np.float32(1 / counts.data.mean())
+
+    def damped(first: int) -> sparse.csr_array:
+        part = counts[first : first + _ROWS_AT_ONCE]
+        part.data = np.sqrt(scale * part.data, dtype=np.float32)
+        return part
+
+    def outside(directions: np.ndarray) -> np.ndarray:
+        return directions - span @ (span.T @ directions)
+
+    def images(directions: np.ndarray) -> np.ndarray:
+        scaled = by_word * outside(directions)
+        return by_row * np.vstack(workers.map(lambda part: part @ scaled, parts))
+
+    def sums(images: np.ndarray) -> np.ndarray:
+        pairs = zip(parts, np.split(by_row * images, firsts[1:]), strict=True)
+        return by_word * sum(workers.map(lambda pair: pair[0].T @ pair[1], pairs))
+
+    parts = workers.map(damped, firsts := range(0, counts.shape[0], _ROWS_AT_ONCE))
+    totals = (
+        np.concatenate([part.sum(axis=1) for part in parts]),
+        np.sum([part.sum(axis=0) for part in parts], axis=0),
+    )
+    by_row, by_word = (1 / np.sqrt(total + 0.1 * total.mean())[:, np.newaxis] for total in totals)
+    span, _ = np.linalg.qr(by_word * topics.T.astype(np.float32))
+    directions = np.random.default_rng(0).standard_normal((counts.shape[1], _DIRECTIONS), dtype=np.float32)
+    for _ in range(_POWER_STEPS):
+        directions, _ = np.linalg.qr(outside(sums(images(directions))))
+    points = images(directions)
+    return points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
+
+
+def _cones(points: np.ndarray, least: float) -> Iterator[np.ndarray]:
+    """Rows that point the same way, the farthest first, as in the conic scan."""
+    lengths, bearings = np.linalg.norm(points, axis=1), unit(points)
+    active = lengths > 0
+    for _ in range(2 * points.shape[1]):
+        if not active.any():
+            return
+        axis = points[tip := np.argmax(lengths * active)]
+        for _ in range(3):
+            axis = unit(points[bearings @ axis >= _CONE * np.linalg.norm(axis)].sum(axis=0, keepdims=True))[0]
+        reach = np.where(bearings @ axis >= _CONE, points @ axis, 0)
+        cone = np.flatnonzero(reach > 0)
+        active[cone], active[tip] = False, False
+        if len(cone) >= least:
+            cone = cone[np.argsort(-reach[cone], kind="stable")]
+            yield cone[reach[cone] >= reach[cone[int(least) // 2]] / 3]
+
+
+def _held_out_fit(
+    entries: sparse.coo_array, old_parts: list[tuple[np.ndarray, np.ndarray]], owners: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """EM for one more topic, in which each document is scored by what the other documents make of that topic.
+
+    Returns its word counts, which rows are its own, and their gain in nats. The word that gains most in each row is
+    left out of that, since one shared word does not make a subject.
+    """
+    (rows, words), tokens, (n_rows, n_words) = entries.coords, entries.data, entries.shape
+    shares, chances = (np.vstack(column) for column in zip(*old_parts, strict=True))
+    by_row = sparse.csr_array((tokens, (rows, np.arange(len(rows)))), shape=(n_rows, len(rows)))
+    documents = np.unique(owners, return_inverse=True)[1][rows]
+    cells = np.unique(documents.astype(np.int64) * n_words + words, return_inverse=True)[1]
+    before, drawn, prior = np.einsum("ep,ep->e", shares[rows], chances), tokens / 2, np.pad(shares, ((0, 0), (0, 1)))
+    shares, chances = np.column_stack([shares, np.ones(n_rows)]) / 2, np.column_stack([chances, drawn])
+    for _ in range(_EM_STEPS):
+        others = np.maximum(np.bincount(words, drawn)[words] - np.bincount(cells, drawn)[cells], 0)
+        chances[:, -1] = others / (drawn.sum() - np.bincount(documents, drawn)[documents] + 1)
+        joint = shares[rows] * chances
+        after = joint.sum(axis=1)
+        drawn, shares = tokens * joint[:, -1] / after, by_row @ (joint / after[:, np.newaxis]) + prior
+        shares /= shares.sum(axis=1, keepdims=True)
+    gains, best = tokens * np.log(after / before), np.zeros(n_rows)
+    np.maximum.at(best, rows, gains)
+    gains = np.bincount(rows, gains, n_rows)
+    members = (shares[:, -1] >= _MEMBER) & (gains > 0)
+    return np.bincount(words, drawn * members[rows], n_words), members, (gains - best)[members].sum()

@@ -1,0 +1,119 @@
+"""Topics that start from a user's keywords, beside those that were found without them."""
+
+from collections.abc import Callable, Mapping
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import scipy
+from scipy import sparse
+
+from polytopic._messages.warnings import warn
+from polytopic.geometry.cloud import unit
+from polytopic.geometry.rows import proportions
+from polytopic.lda.em import Estimate
+
+_ABOUT = 1 / 30  # A document counts as wholly about a list once this fraction of its tokens are keywords.
+# Half of the corpus's word frequencies are subtracted from a seed at the first mean length, and all at the second.
+_SHORT = 20, 60
+_MEMORY = 0.5  # This fraction of a seed stays as a prior in EM, so that its topic does not drift to a larger subject.
+_BACKGROUND = 0.02
+# A topic has a seed's subject if their cosine exceeds the first, or it has the second times the seed's keyword rate.
+_SAME, AS_RICH = 0.6, 0.5
+_LEADING, _PROMINENT = 10, 50  # A word leads a topic, or is prominent in it, if it is among this many top words.
+# A word is at home in a topic that has this fraction of its tokens, beyond what the topic's size would give.
+_HOME = 0.3
+_COMPANIONS = 2
+_WIDELY = 0.02  # Keywords in this fraction of the documents are likelier to mark a subject, and need less evidence.
+_BY_CHANCE = 0.05, 1.0  # How many words may pass as companions by chance: for rare keywords, and for widespread ones.
+
+
+def keyword_lists(keywords: Mapping[Any, Any], names: Any, counts: sparse.csr_array) -> np.ndarray:
+    """Which words each list has (lists × V), among those that occur. `names` are the columns' own, or None."""
+    places, n_words = {name: column for column, name in enumerate(() if names is None else names)}, counts.shape[1]
+    lists, occurs = np.zeros((len(keywords), n_words), bool), np.bincount(counts.indices, minlength=n_words + 1) > 0
+    for own, (name, words) in zip(lists, keywords.items(), strict=True):
+        if isinstance(words, str | Integral) or not len(words := list(words)):
+            raise ValueError(f"keywords[{name!r}] must be a list of at least one word or column number, not {words!r}.")
+        for word in words:
+            if isinstance(word, str) and names is None:
+                raise ValueError(f"The keyword {word!r} is a name, but X's columns have none. Give column numbers.")
+            if not isinstance(word, str) and not (isinstance(word, Integral) and 0 <= int(word) < n_words):
+                raise ValueError(f"The keyword {word!r} is none of X's column numbers, from 0 to {n_words - 1}.")
+        columns = np.array([places.get(word, -1) if isinstance(word, str) else word for word in words])
+        own[columns[occurs[columns]]] = True
+        if absent := [str(word) for word, there in zip(words, occurs[columns], strict=True) if not there]:
+            warn(f"These keywords of {name!r} never occur in X: {', '.join(absent)}.")
+    return lists
+
+
+def no_subject(name: Any) -> str:
+    return f"The documents have no subject that the keywords of {name!r} mark out, so no topic has that name."
+
+
+def guide(
+    counts: sparse.csr_array, lists: np.ndarray, unguided: Estimate, is_fixed: bool, refine: Callable[..., Estimate]
+) -> tuple[Estimate, np.ndarray]:
+    """Refit with a topic for each of the `lists` (lists × V, boolean). Return the estimate, and the lists that got one.
+
+    A list gets no topic if its documents have nothing else in common, or if its topic turns out to be about something
+    else. The lists' topics come first, and replace similar `unguided` topics. If the number of topics `is_fixed`, each
+    replaces exactly one.
+    """
+    weights, totals, homes = _aboutness(counts, lists), counts.sum(axis=0), _homes(unguided.counts)
+    chosen = np.flatnonzero((lists & homes.any(axis=0)).any(axis=1) | _have_companions(counts, weights, lists))
+    seeds = (counts.T @ weights).T
+    common = np.interp(totals.sum() / counts.shape[0], _SHORT, [0.5, 1])  # A longer text holds other subjects too.
+    seeds = np.maximum(seeds - common * np.outer(seeds.sum(axis=1), totals / totals.sum()), seeds * lists)
+    while len(chosen):
+        likeness = _likeness(seeds[chosen], unguided.counts)
+        if is_fixed:
+            replaced = scipy.optimize.linear_sum_assignment(likeness, maximize=True)[1]
+        else:
+            rates = lists[chosen] @ proportions(unguided.counts).T
+            as_rich = rates > AS_RICH * np.sum(proportions(seeds) * lists, axis=1, keepdims=True)[chosen]
+            replaced = np.any((likeness > _SAME) | as_rich | (lists[chosen] @ homes.T), axis=0)
+        start = np.vstack([seeds[chosen], others := np.delete(unguided.counts, replaced, axis=0)])
+        memory = np.pad(_MEMORY * (seeds + lists * totals)[chosen], ((0, len(others)), (0, 0)))
+        topics = (1 - _BACKGROUND) * proportions(start) + _BACKGROUND * totals / totals.sum()
+        estimate = refine(topics, start.sum(axis=1) + 1, memory=memory)
+        if (held := _are_prominent(estimate.counts[: len(chosen)], lists[chosen])).all():
+            return estimate, chosen
+        chosen = chosen[held]
+    return unguided, chosen
+
+
+def _aboutness(counts: sparse.csr_array, lists: np.ndarray) -> np.ndarray:
+    """How much each document is about each list, from 0 to 1. Lists whose keywords share a document divide it."""
+    hits, lengths = counts @ lists.T.astype(np.float32), np.maximum(counts.sum(axis=1), 1e-9)[:, np.newaxis]
+    return proportions(hits) * np.minimum(1, hits / lengths / _ABOUT)
+
+
+def _homes(topics: np.ndarray) -> np.ndarray:
+    """For each topic and word (K × V), whether it is one of the topic's top words, and occurs mainly in that topic."""
+    sizes = topics.sum(axis=1, keepdims=True) / topics.sum()
+    leading = topics >= np.sort(topics, axis=1)[:, -_LEADING:][:, :1]
+    return leading & (topics > 0) & (topics >= 0.999 * (sizes + _HOME * (1 - sizes)) * topics.sum(axis=0))
+
+
+def _have_companions(counts: sparse.csr_array, weights: np.ndarray, lists: np.ndarray) -> np.ndarray:
+    """For each list, whether other words gather in its documents more than they would by chance."""
+    members = weights > np.quantile(weights, 2 / 3, axis=0, method="lower")
+    present = counts.sign()
+    inside, overall = (present.T @ members.astype(np.float32)).T.astype(int), present.sum(axis=0).astype(int)
+    chances = scipy.special.bdtrc(inside - 1, overall, inside.sum(axis=1, keepdims=True) / overall.sum())
+    allowed = np.where(members.mean(axis=0) < _WIDELY, *_BY_CHANCE)[:, np.newaxis] / np.count_nonzero(overall)
+    return np.sum((chances < allowed) & ~lists, axis=1) >= _COMPANIONS
+
+
+def _likeness(seeds: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """The cosines between the square roots of their word frequencies, after subtracting those of the corpus."""
+    centre = np.sqrt(topics.sum(axis=0) / topics.sum())
+    ours, theirs = (unit(np.sqrt(proportions(rows)) - centre) for rows in (seeds, topics))
+    return ours @ theirs.T
+
+
+def _are_prominent(topics: np.ndarray, lists: np.ndarray) -> np.ndarray:
+    """Whether each topic's keywords, counted as one word, are among its commonest."""
+    own = np.sum(topics * lists, axis=1)
+    return (own >= 1) & (np.sum(topics > own[:, np.newaxis], axis=1) < _PROMINENT)

@@ -1,0 +1,131 @@
+"""How many topics `TopicModel` looks for, and where they start."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from polytopic._runtime.threads import Workers
+from polytopic.geometry.balancing import BalancedCounts
+from polytopic.geometry.pairs import PairSpectrum, WordPairs
+from polytopic.geometry.spectrum import Spectrum
+from polytopic.geometry.vertices import find_vertices
+from polytopic.lda._kernels import Rows
+from polytopic.lda.em import MAX_PASSES, Priors, refine
+from polytopic.lda.emphasis import emphasis_for, priors_for
+from polytopic.lda.splitting import split_topics
+from polytopic.lda.tokens import as_matrix, lengths_of, without_copies
+
+_SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
+_FEW, _MANY, _AMPLE = 100, 500, 2000  # Documents.
+_BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
+_LONG = 40  # Tokens. A shorter document needs the prior to tell it which topics are common.
+_VERY_MANY, _MIN_PARTS = 150, 3  # More topics than this, and so many times the number found, start by splitting.
+_COARSE_PASSES, _SPLIT_PASSES = 3, 7
+_VISITED_ENTRIES, _MIN_PASSES = 16_000_000, 4  # A pass over a larger corpus teaches more, so fewer are needed.
+
+
+@dataclass(frozen=True)
+class Start:
+    """The first topics (K × V), and how EM should go on from them: under which `priors`, in how many `passes`.
+
+    They are `exact` if only noise lies outside their span, as when the documents follow LDA. Plain EM is then the
+    best that can be done, and the `emphasis` is 0.
+    """
+
+    topics: np.ndarray
+    sizes: np.ndarray
+    exact: bool
+    emphasis: float
+    priors: Priors
+    passes: int
+
+
+def find_start(
+    rows: Rows,
+    documents: np.ndarray,
+    is_giant: np.ndarray,
+    n_words: int,
+    asked: int | None,
+    resolution: float,
+    rng: np.random.Generator,
+    workers: Workers,
+) -> Start:
+    """`asked` topics, or `resolution` times as many as the documents show."""
+    usual, is_open = documents[~is_giant[documents]], asked is None or asked > _VERY_MANY
+    size = int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / len(rows[1]))))
+    sample = _Sample(rows, documents, usual[:size], n_words, rng, workers)
+    if size < len(usual) and sample.spectrum.fades_at(asked if asked and not is_open else None):
+        sample = _Sample(rows, documents, usual, n_words, rng, workers)
+    if not sample.emphasis and is_open:
+        found = sample.spectrum.count_topics()
+        if (count := asked or round(resolution * found)) > max(_VERY_MANY, _MIN_PARTS * found):
+            start = sample.start(found, 1)
+            coarse = refine(rows, documents, start.topics, workers, max_passes=_COARSE_PASSES, priors=start.priors)
+            topics, priors = split_topics(coarse, count, rng)
+            return Start(topics, np.ones(count), False, 0.0, priors, _SPLIT_PASSES)
+    return sample.start(asked, resolution)
+
+
+class _Sample:
+    """The `scanned` documents, whose geometry gives the start.
+
+    Copies and giants are left out, since their noise and their rare words would pass for topics.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        documents: np.ndarray,
+        scanned: np.ndarray,
+        n_words: int,
+        rng: np.random.Generator,
+        workers: Workers,
+    ) -> None:
+        self._rows, self._documents, self._n_words, self._rng, self._workers = rows, documents, n_words, rng, workers
+        self._chosen = without_copies(rows, scanned)
+        self._matrix, self._lengths = BalancedCounts(rows, self._chosen, n_words, workers), lengths_of(rows)
+        self._n_seen = int(np.count_nonzero(self._matrix.frequencies))
+        self.spectrum = Spectrum(self._matrix, rng)
+        self.emphasis = emphasis_for(self._lengths, len(rows[1]) / len(self._lengths) / self._n_seen)
+
+    def start(self, asked: int | None, resolution: float) -> Start:
+        """The vertices of the sample's polytope or, where the documents are too short to show them, its clusters."""
+        found, exact, pairs = self._count(asked)
+        count, emphasis = asked or max(1, round(resolution * found)), 0.0 if exact else self.emphasis
+        if pairs:
+            sums = pairs.clusters(count, self._workers)
+            topics, sizes = sums / sums.sum(axis=1, keepdims=True), sums.sum(axis=1)
+        else:
+            topics = find_vertices(self._matrix, self.spectrum, count, self._rng, self._workers)
+            sizes, exact = np.ones(len(topics)), self.spectrum.ends_at(len(topics))
+        if lacking := (asked or len(topics)) - len(topics):  # Topics beyond the documents' span start from documents.
+            seeds = as_matrix(self._rows, self._n_words)[self._documents[:lacking]].toarray().astype(np.float64)
+            seeds /= seeds.max(axis=1, keepdims=True)
+            topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])
+            sizes = np.pad(sizes, (0, lacking), "minimum")
+        topics, passes = (1 - _BACKGROUND) * topics + _BACKGROUND * self._matrix.frequencies, MAX_PASSES
+        priors = priors_for(emphasis, self._lengths, len(topics), self._n_seen)
+        if not (exact or emphasis) and self._lengths.mean() >= _LONG:
+            priors = replace(priors, even=True)
+            passes = min(passes, max(_MIN_PASSES, _VISITED_ENTRIES // len(self._rows[1])))
+        return Start(topics, sizes, exact, emphasis, priors, passes)
+
+    def _count(self, asked: int | None) -> tuple[int, bool, PairSpectrum | None]:
+        """The number of topics; whether only noise is left beside them; and the pairs, if clusters should start them.
+
+        Pairs of words show more than the balanced counts do where documents are short or few. Their vote on K fades as
+        the documents grow longer and more, so that K does not jump.
+        """
+        found, size = asked or self.spectrum.count_topics(), len(self._chosen)
+        span = len(self.spectrum.leading(found)[0])
+        exact = span > 1 and self.spectrum.ends_at(span)
+        vote = max(self.emphasis, 0 if asked else float(np.interp(np.log(size), np.log([_FEW, _MANY]), [1, 0])))
+        if not vote or (exact and (size >= _AMPLE or not self.emphasis)):
+            return found, exact, None
+        pairs = PairSpectrum(WordPairs(self._rows, self._chosen, self._n_words, self._workers), self._rng.spawn(1)[0])
+        paired = pairs.count_topics()
+        if exact and paired <= span:
+            return found, exact, None
+        exact = paired > 1 and pairs.ends_at(asked or paired)
+        found = paired if exact else round(found ** (1 - vote) * max(paired, min(found, 2)) ** vote)
+        return found, exact, pairs if paired > 1 and self.emphasis > 0 else None

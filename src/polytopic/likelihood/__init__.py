@@ -1,1 +1,0 @@
-"""Move topics up the likelihood of Latent Dirichlet Allocation: kernels and plain functions on arrays."""

@@ -1,0 +1,1 @@
+"""Model files, folders of results, and the conversion of older formats."""

@@ -1,0 +1,250 @@
+"""Model files: a zip of `.npy` arrays and a JSON header, with no pickle. docs/formats.md gives the layout."""
+
+import hashlib
+import io
+import json
+import os
+import zipfile
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+import polytopic
+from polytopic._runtime.files import replacing
+from polytopic._runtime.spill import DiskFull, Spill
+
+FORMAT_VERSION = 2
+_HEADER = "model.json"
+_LEVEL = 1  # The higher levels of compression take several times as long, to save a few per cent.
+_FEW = 500  # Up to this many integers take less room in the header than in a member of their own.
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A value that waits on disk until it is `fetched`. Its file is a small archive, which a model file takes whole."""
+
+    spill: Spill
+    name: str
+
+
+Members = dict[str, np.ndarray | Stored]
+
+
+def stored_in(spill: Spill | None, value: Any) -> Any:
+    """The value as `Stored`; or without a `spill`, itself. Its arrays are not compressed, as each pass reads them."""
+    if spill is None:
+        return value
+    is_dense = isinstance(value, np.ndarray) and value.dtype.kind == "f"  # Packing would make it no smaller.
+    members: Members = {"values.npy": value} if is_dense else {}
+    header = {"array": "values.npy"} if is_dense else _encode(value, members)
+    _write(content := io.BytesIO(), header, members, zipfile.ZIP_STORED)
+    return Stored(spill, spill.put(content.getbuffer()).name)
+
+
+def fetched(value: Any) -> Any:
+    """What is `Stored`, or any other value as it is."""
+    if not isinstance(value, Stored):
+        return value
+    with _Archive(value.spill.folder / value.name) as archive:
+        return _decode(json.loads(archive.read(_HEADER)), archive)
+
+
+class _Archive(zipfile.ZipFile):
+    @cached_property
+    def spill(self) -> Spill:
+        """Stored values are copied here, since the model file may be replaced while they are still needed."""
+        return Spill()
+
+
+def save(model: Any, path: str | os.PathLike[str]) -> None:
+    """Write a model's parameters and fitted attributes; a failure leaves any earlier file as it was."""
+    members: Members = {}
+    header = {"format_version": FORMAT_VERSION} | _fitted(model, members)
+    with replacing(path) as scratch:
+        _write(scratch, header, members, zipfile.ZIP_DEFLATED)
+
+
+def _write(file: Any, header: Any, members: Members, compression: int) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        # A bare `ZipInfo` carries no date, so that the same model gives the same bytes.
+        archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header), zipfile.ZIP_DEFLATED, _LEVEL)
+        for name, member in members.items():
+            if isinstance(member, Stored):
+                archive.writestr(zipfile.ZipInfo(name), (member.spill.folder / member.name).read_bytes())
+            else:
+                np.save(content := io.BytesIO(), member, allow_pickle=False)
+                archive.writestr(zipfile.ZipInfo(name), content.getbuffer(), compression, _LEVEL)
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Read a model that `save` wrote, in this release or an earlier one.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A model file, or a folder of results that contains `model.zip`.
+
+    Returns
+    -------
+    estimator
+        The fitted model. For a folder this is only its estimator, whereas `open_analysis` gives the whole analysis.
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, or was written in a newer format.
+
+    Examples
+    --------
+    >>> from polytopic import GDM
+    >>> GDM(2, random_state=0).fit([[9, 1, 0], [8, 2, 0], [0, 1, 9]]).save("model.zip")
+    >>> load("model.zip").n_components_
+    2
+    """
+    path = os.path.join(path, "model.zip") if os.path.isdir(path) else path
+    with open(path, "rb") as file:
+        try:
+            archive = _Archive(file)
+            header = json.loads(archive.read(_HEADER))
+            if type(version := header["format_version"]) is not int or version < 1:
+                raise ValueError(f"{version!r} is no format version")
+            if version <= FORMAT_VERSION:
+                return _restore(header, archive)
+        except (ImportError, MemoryError, DiskFull):
+            raise  # The machine lacks something; the file may be sound.
+        except Exception as error:  # zipfile, its decompressors, JSON and NumPy each fail in ways of their own.
+            raise ValueError(f"{path} is damaged, or is not a polytopic model: {error}") from error
+    raise ValueError(
+        f"{path} has format version {version}, newer than the {FORMAT_VERSION} that this release reads. "
+        "Upgrade polytopic."
+    )
+
+
+def _fitted(model: Any, members: Members) -> dict[str, Any]:
+    fitted = {key: value for key, value in vars(model).items() if key.endswith("_") and key[0] != "_"}
+    return {
+        "estimator": _name(model),
+        "parameters": _parameters(model, members),
+        "attributes": {key: _encode(value, members) for key, value in fitted.items()},
+    }
+
+
+def _name(model: Any) -> str:
+    """The class name to save. A private class can give a public estimator's name as `_saved_as`."""
+    if name := vars(kind := type(model)).get("_saved_as"):
+        return name
+    if _public_estimator(kind.__name__) is not kind:
+        raise TypeError(f"Only polytopic's own estimators can be saved, not {kind.__name__}.")
+    return kind.__name__
+
+
+def _parameters(model: Any, members: Members) -> dict[str, Any]:
+    """A Dask client is a connection, not a setting, and is left out."""
+    settings = model.get_params(deep=False).items()
+    return {key: _encode(value, members, fitted=False) for key, value in settings if key != "client"}
+
+
+def _restore(header: dict[str, Any], archive: _Archive) -> Any:
+    if (estimator := _public_estimator(header["estimator"])) is None:
+        raise ValueError(f"this release has no estimator {header['estimator']!r}")
+    model = estimator(**{key: _decode(value, archive) for key, value in header["parameters"].items()})
+    vars(model).update({key: _decode(value, archive) for key, value in header["attributes"].items()})
+    return model
+
+
+def _public_estimator(name: str) -> type | None:
+    found = getattr(polytopic, name) if name in polytopic.__all__ else None
+    return found if isinstance(found, type) else None
+
+
+def _encode(value: Any, members: Members, fitted: bool = True) -> Any:
+    """A JSON scalar, or an object whose one key names the kind of value."""
+    match value:
+        case np.generic():
+            return value.item()
+        case None | bool() | int() | float() | str():
+            return value
+        case np.ndarray() if value.dtype == object:
+            return {"strings": value.tolist()}
+        case np.ndarray() if value.dtype.kind in "biu" and value.ndim == 1 and value.size <= _FEW:
+            return {"integers": [value.dtype.str, value.tolist()]}
+        case np.ndarray():
+            return _packed(value, members)
+        case sparse.csr_array():
+            # Within a row the columns rise, so their steps are small. Unsigned arithmetic wraps, and wraps back.
+            columns = value.indices.astype(np.min_scalar_type(value.shape[1]))
+            parts = value.data, np.diff(columns, prepend=columns.dtype.type(0)), np.diff(value.indptr)
+            return {"sparse": [*(_encode(part, members) for part in parts), int(value.shape[1])]}
+        case Stored():
+            members[name := f"{value.name}.zip"] = value
+            return {"stored": name}
+        case np.random.RandomState():
+            return {"random_state": [_encode(part, members) for part in value.get_state()]}
+        case list() | tuple():
+            return {"list" if isinstance(value, list) else "tuple": [_encode(item, members) for item in value]}
+        case dict():
+            return {"pairs": [[_encode(part, members) for part in pair] for pair in value.items()]}
+        case _ if fitted and hasattr(value, "get_params"):
+            return {"fitted": _fitted(value, members)}
+        case _ if hasattr(value, "get_params"):
+            return {"unfitted": {"estimator": _name(value), "parameters": _parameters(value, members)}}
+    raise TypeError(f"A {type(value).__name__} cannot be saved in a model file.")
+
+
+def _packed(array: np.ndarray, members: Members) -> dict[str, Any]:
+    """An array in the narrowest type that loses nothing, stored once however often it occurs.
+
+    The first bytes of all its values come first, then the second, and so on, which compresses much better.
+    """
+    narrow = array
+    if array.dtype.kind in "iu" and array.size and array.min() >= 0:
+        narrow = array.astype(np.min_scalar_type(array.max()))
+    elif array.dtype == np.float64:
+        with np.errstate(over="ignore", under="ignore"):
+            narrow = single if np.array_equal(single := array.astype(np.float32), array) else array
+    planes = np.ascontiguousarray(narrow.ravel().view(np.uint8).reshape(-1, narrow.itemsize).T)
+    name = f"{hashlib.sha256(planes.data).hexdigest()[:24]}-{narrow.itemsize}.npy"
+    members[name] = planes
+    return {"packed": [name, narrow.dtype.str, array.dtype.str, list(array.shape)]}
+
+
+def _decode(value: Any, archive: _Archive) -> Any:
+    match value:
+        case {"strings": strings}:
+            return np.array(strings, dtype=object)
+        case {"integers": [dtype, integers]}:
+            return np.array(integers, dtype=dtype)
+        case {"array": name}:
+            return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)  # `read` checks the CRC.
+        case {"packed": [name, stored, dtype, shape]}:
+            planes = _decode({"array": name}, archive)
+            return np.ascontiguousarray(planes.T).ravel().view(stored).astype(dtype, copy=False).reshape(shape)
+        case {"sparse": [*parts, n_columns]}:
+            values, steps, sizes = (_decode(part, archive) for part in parts)
+            columns, starts = steps.cumsum(dtype=steps.dtype), np.append(0, sizes.cumsum())
+            index = np.int32 if len(values) < 2**31 else np.int64
+            matrix = sparse.csr_array((values, columns.astype(index), starts.astype(index)), (len(sizes), n_columns))
+            matrix.check_format()  # The kernels trust the columns.
+            return matrix
+        case {"stored": name}:
+            return Stored(archive.spill, archive.spill.put(archive.read(name)).name)
+        case {"fitted": header}:
+            return _restore(header, archive)
+        case {"random_state": parts}:
+            rng = np.random.RandomState()
+            rng.set_state(tuple(_decode(part, archive) for part in parts))
+            return rng
+        case {"list": items}:
+            return [_decode(item, archive) for item in items]
+        case {"tuple": items}:
+            return tuple(_decode(item, archive) for item in items)
+        case {"pairs": pairs}:
+            return {_decode(key, archive): _decode(item, archive) for key, item in pairs}
+        case {"unfitted": header}:
+            return _restore(header | {"attributes": {}}, archive)
+        case dict():
+            raise ValueError(f"unknown kind of value {list(value)}")
+    return value

@@ -1,0 +1,128 @@
+"""A folder of results. The model file holds everything; the other files are drawn from it."""
+
+import copy
+import hashlib
+import operator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from polytopic._messages.options import option
+from polytopic._messages.progress import stage
+from polytopic._runtime.files import replacing
+from polytopic._runtime.threads import Workers
+from polytopic.storage.archive import load, save
+
+MODEL = "model.zip"
+OUTPUTS = (MODEL, "report.html", "topics.csv", "documents.csv", "interactions.csv")
+STATE_VERSION = 2
+
+_UNFINISHED = ".unfinished"  # Present while the files take their places, when they may be of two models.
+
+Writers = dict[str, Callable[[Path], object]]
+Seen = dict[Path, str]  # For each folder that an analysis has opened or saved, the digest of the model then in it.
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One writer at a time; another waits its turn. The lock ends with its process, however that ends."""
+    lock = FileLock(folder.resolve() / ".lock", is_singleton=True)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        with stage(f"Waiting for another run to finish with {folder}"):
+            lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_free(folder: Path, force: bool) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise ValueError(f"{nearest} is a file, but the results need a folder.")
+    if not os.access(nearest, os.W_OK):
+        raise ValueError(f"You have no permission to write to {nearest}.")
+    ours = OUTPUTS[:1] if is_unfinished(folder) else OUTPUTS  # An interrupted first save leaves nothing to protect.
+    if not force and (taken := [name for name in ours if (folder / name).exists()]):
+        held = "a model" if MODEL in taken else taken[0]
+        raise ValueError(
+            f"{folder} already holds {held}. Give {option('force', True)} to overwrite it, or choose another folder."
+        )
+
+
+def check_apart(outputs: Iterable[Path], kept: Iterable[Path | None]) -> None:
+    existing = [path for path in kept if path and path.exists()]
+    for output in outputs:
+        if output.exists() and any(output.samefile(path) for path in existing):
+            raise ValueError(
+                f"Writing the results would overwrite {output}, which is needed. Choose another {option('out')}."
+            )
+
+
+def write_folder(
+    folder: Path, model: Any, state: dict[str, Any], writers: Writers, force: bool, seen: Seen, threads: int | None = 1
+) -> None:
+    """Nothing takes its place until every file is written, and the model goes last: a failure leaves it as it was."""
+    check_free(folder, force)
+    folder.mkdir(parents=True, exist_ok=True)
+    bearer, path = copy.copy(model), folder / MODEL
+    bearer.analysis_ = {"version": STATE_VERSION} | state
+    with locked(folder), ExitStack() as files, stage("Writing the results", len(writers) + 1) as advance:
+        check_free(folder, force)
+        if (had_model := path.exists()) and folder.resolve() in seen and seen[folder.resolve()] != _digest(path):
+            raise ValueError(
+                f"The model in {folder} has changed since this analysis opened or saved it, and saving would lose that "
+                "change. Open it again and repeat your steps, or save to another folder."
+            )
+        for abandoned in folder.glob(".*.partial"):
+            abandoned.unlink()
+        scratch, *others = (files.enter_context(replacing(folder / name)) for name in (MODEL, *writers))
+
+        def write_others() -> None:
+            for write, other in zip(writers.values(), others, strict=True):
+                write(other)
+                advance(1)
+
+        jobs: list[Callable[[], None]] = [write_others, partial(save, bearer, scratch)]
+        with Workers(threads) as workers:  # Compressing the model leaves Python free to draw the report.
+            workers.map(operator.call, jobs)
+        digest = _digest(scratch)
+        (folder / _UNFINISHED).touch()
+        files.close()
+        seen[folder.resolve()] = digest
+        for name in set(OUTPUTS) - {MODEL, *writers} if had_model else ():  # Those of the other kind of model.
+            (folder / name).unlink(missing_ok=True)
+        (folder / _UNFINISHED).unlink()
+
+
+def is_unfinished(folder: Path) -> bool:
+    return (folder / _UNFINISHED).exists()
+
+
+def model_path(folder: str | os.PathLike[str]) -> Path:
+    if not (path := Path(folder, MODEL)).is_file():
+        raise ValueError(f"{folder} holds no {MODEL}. Give the folder that `polytopic fit` wrote.")
+    return path
+
+
+def read_model(folder: str | os.PathLike[str]) -> tuple[Any, dict[str, Any], Seen]:
+    # The digest is read first, so that a save in between makes the analysis count as stale, and never as current.
+    seen = {Path(folder).resolve(): _digest(path := model_path(folder))}
+    model = load(path)
+    if not isinstance(state := vars(model).pop("analysis_", None), dict):
+        raise ValueError(f"{path} is a bare estimator, without words or column names. Open it with polytopic.load.")
+    if state["version"] > STATE_VERSION:
+        raise ValueError(f"{path} was written by a newer release. Upgrade polytopic.")
+    return model, state, seen
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,127 @@
+import pandas as pd
+import pytest
+
+from polytopic.io.dates import UNDATED, read_periods
+
+
+def labels(cells, period="day", order=None, skip_bad=False):
+    periods, calendar = read_periods(cells, lambda row: f"line {row + 2}", period, order, skip_bad)
+    return [None if number == UNDATED else calendar.labels([number])[0] for number in periods]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2021-03-04", "2021-12-25"],
+        ["2021/3/4", " 2021.12.25 "],
+        ["04/03/2021", "25/12/2021"],
+        ["3/4/21", "12/25/21"],
+        ["4.3.2021 09:30", "25.12.2021 23:59:59"],
+        ["March 4, 2021", "25-Dec-21"],
+        ["Thu, 4 Mar 2021 10:00:00 GMT", "December 25th 2021 at 3:15 pm"],
+        ["2021-03-04T23:30:00-08:00", "2021-12-25T00:10:00.5Z"],
+        ["Thu 04/03/2021 - 10:30", "25/12/2021 5 PM"],
+        ["04 03 2021 10h30", "25/12/2021 10.30"],
+        ["202103041230", "202112251230"],
+        ["20210304", "20211225"],
+        ["2021年3月4日", "2021-W51-6"],
+        ["44259", "44555.5"],
+        ["1614859200", "1640433600"],
+        ["1614859200000", "1640433600000"],
+        ["1614859200000000", "1640433600000000"],
+        ["1614859200000000000", "1640433600000000000"],
+        ["Thu, 4 Mar 2021 23:00:00 -0800 (PST)", "Sat Dec 25 2021 00:10:00 GMT+0100 (Central European Time)"],
+        ["Thu Mar 04 10:00:00 +0000 2021", "2021-12-25T00:10+01:00[Europe/Paris]"],
+        ["4. März 2021 um 10:30 Uhr", "Samstag, 25. Dez. 2021"],
+        ["4 de marzo de 2021", "25 декабря 2021 г."],
+        ["04/Mar/2021:10:00:00 +0000", "25DEC2021:10:00:00"],
+        ["4 Mart 2021", "25 Aralık 2021"],
+    ],
+)
+def test_every_spelling_gives_the_same_days(cells):
+    assert labels(cells) == ["2021-03-04", "2021-12-25"]
+
+
+def test_an_ambiguous_date_names_the_option_that_settles_it():
+    cells = ["01/01/2021", "03/04/2021"]
+    with pytest.raises(ValueError, match=r"line 3: the date '03/04/2021' is ambiguous.*date_order='dmy'"):
+        labels(cells)
+    assert labels(cells, order="dmy")[1] == "2021-04-03"
+    assert labels(cells, order="mdy")[1] == "2021-03-04"
+
+
+@pytest.mark.parametrize("bad", ["soon", "2021-13-45", "March 4", "March 14", "3.5"])
+def test_an_unreadable_date_is_named_or_left_undated(bad):
+    with pytest.raises(ValueError, match=f"line 3: '{bad}' is not a date.*skip_bad_dates=True"):
+        labels(["2021-03-04", bad])
+    with pytest.warns(UserWarning, match="not a date"):
+        assert labels(["2021-03-04", bad], skip_bad=True) == ["2021-03-04", None]
+
+
+def test_blanks_and_placeholders_are_undated():
+    assert labels(["1601-03-04", "", "N/A", "0001-11-30"], "year") == ["1601", None, None, None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "period", "expected"),
+    [
+        (["1790", "1801.0"], None, ["1790", "1801"]),
+        (["1790", "1801-05-02"], "decade", ["1790s", "1800s"]),
+        (["2019-06-01", "2021-01-01"], None, ["2019", "2021"]),
+        (["2021-01-20", "2021-09"], None, ["2021-01", "2021-09"]),
+        (["2021Q1", "Q4 2021"], "quarter", ["2021Q1", "2021Q4"]),
+        (["2021-03-04 12:10 AM", "2021-03-04 1:10 PM"], "hour", ["2021-03-04 00:00", "2021-03-04 13:00"]),
+    ],
+)
+def test_periods(cells, period, expected):
+    assert labels(cells, period) == expected
+
+
+def test_two_digit_years_are_in_the_past_and_may_come_first():
+    assert labels(["14/3/65", "14-Mar-66"], "year") == ["1965", "1966"]
+    with pytest.raises(ValueError, match="start or end with the year"):
+        labels(["21-03-04", "21-03-25"])
+    assert labels(["21-03-04"], order="ymd") == ["2021-03-04"]
+    assert labels(["21-Mar-04", "21-Mär-05"], order="ymd") == ["2021-03-04", "2021-03-05"]
+    assert labels(["21-Mar-04"], order="dmy") == ["2004-03-21"]
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+@pytest.mark.parametrize(
+    "days", [["1790-01-08", "1969-12-31", "1970-01-01", "2021-03-04"], ["1975-05-01", "1976-06-02"], ["1950-02-03"]]
+)
+def test_old_dates_as_pandas_writes_them_in_json(days, unit):
+    numbers = pd.to_datetime(days).as_unit(unit).astype("int64").tolist()
+    assert labels(list(map(str, numbers))) == days
+
+
+@pytest.mark.parametrize("stray", ["0", "2021", "20210304", "1614859200000", "soon"])
+def test_a_stray_value_among_unix_times_is_named(stray):
+    with pytest.raises(ValueError, match=f"line 4: '{stray}' is not a date"):
+        labels(["1614859200", "1640433600", stray])
+
+
+@pytest.mark.parametrize(
+    "cell", ["2021-03-04 10:30 PM", "4. März 2021 um 22:30", "March 4, 2021 10pm", "20210304T2230"]
+)
+def test_the_hour_is_kept_in_every_spelling(cell):
+    assert labels([cell], period="hour") == ["2021-03-04 22:00"]
+
+
+def test_a_month_is_read_in_the_language_of_its_column_and_is_no_time_zone():
+    assert labels(["3 listopada 2021", "4 marca 2021"])[0] == "2021-11-03"
+    assert labels(["3 listopada 2021", "4 ožujka 2021"])[0] == "2021-10-03"
+    assert labels(["Sun 10:00 Oct 3 2021"]) == ["2021-10-03"]
+
+
+def test_placeholders_among_years_are_undated_but_small_numbers_are_periods():
+    assert labels(["2019", "0", "2020", "-99", "2020"], None) == ["2019", None, "2020", None, "2020"]
+    assert labels(["0", "150", "300"], None) == ["0", "150", "300"]
+
+
+@pytest.mark.parametrize("mark", "/.")
+def test_dates_that_may_start_with_a_short_year_get_a_warning(mark):
+    cells = [day.replace("/", mark) for day in ("21/03/04", "21/03/25", "22/01/15")]
+    with pytest.warns(UserWarning, match="If they start with the year, give date_order='ymd'"):
+        labels(cells)
+    assert labels(cells, order="ymd") == ["2021-03-04", "2021-03-25", "2022-01-15"]

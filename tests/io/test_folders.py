@@ -1,0 +1,64 @@
+from email.message import EmailMessage
+
+import docx
+import pytest
+
+from polytopic.io.documents import Reading, read_documents
+
+
+def pdf(*lines):
+    drawing = "BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
+        f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    ]
+    body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()
+
+
+def read(path, **reading):
+    return read_documents(path, Reading(**reading), {}).cells
+
+
+def test_a_pdf_keeps_its_line_breaks_and_a_scan_and_a_damaged_file_are_named(tmp_path):
+    (tmp_path / "a.PDF").write_bytes(pdf("The art of navi-", "gation at sea", "by night"))
+    (tmp_path / "scan.pdf").write_bytes(pdf())
+    (tmp_path / "torn.docx").write_bytes(b"PK\x03\x04")
+    with pytest.warns(UserWarning, match="hold no text.*scan.pdf"), pytest.warns(UserWarning, match="damaged.*torn"):
+        cells = read(tmp_path)
+    assert cells == {"id": ["a.PDF", "scan.pdf"], "text": ["The art of navi-\ngation at sea\nby night", ""]}
+    assert read(tmp_path / "a.PDF")["text"] == cells["text"][:1]
+
+
+def test_a_word_file_gives_its_tables_and_its_accepted_changes(tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("A ca")
+    paragraph.add_run("fé").bold = True
+    for change, text in (("ins", " inserted"), ("del", " deleted")):
+        paragraph._p.append(tracked := docx.oxml.OxmlElement(f"w:{change}"))
+        tracked.append(paragraph.add_run(text)._r)
+    left, right = document.add_table(1, 2).rows[0].cells
+    left.text, right.text = "left", "right"
+    document.save(tmp_path / "a.docx")
+    (tmp_path / "~$a.docx").write_bytes(b"Word's lock")
+    assert read(tmp_path)["text"] == ["A café inserted\nleft\nright"]
+
+
+def test_a_web_page_gives_its_visible_text_in_the_encoding_that_it_declares(tmp_path):
+    page = '<html><head><meta charset="windows-1251"><style>p {}</style></head><p>Мир &amp; <b>т</b>руд<p>май'
+    (tmp_path / "a.htm").write_bytes(page.encode("cp1251"))
+    assert read(tmp_path)["text"] == ["Мир & труд\nмай"]
+
+
+@pytest.mark.parametrize("kinds", [["plain"], ["html"], ["plain", "html"]])
+def test_an_email_gives_its_subject_body_and_date(tmp_path, kinds):
+    message = EmailMessage()
+    message["Subject"], message["Date"], message["From"] = "Grüße", "Sun, 31 Dec 2000 23:00:00 -0800", "a@example.org"
+    for kind, add in zip(kinds, (message.set_content, message.add_alternative), strict=False):
+        add("<p>Schöne Ferien</p>" if kind == "html" else "Schöne Ferien", kind, "latin-1", "quoted-printable")
+    message.add_attachment("attached words", filename="notes.txt")
+    (tmp_path / "2019.eml").write_bytes(message.as_bytes())
+    assert read(tmp_path, time="year") == {"id": ["2019.eml"], "text": ["Grüße\n\nSchöne Ferien"], "time": ["2000"]}
