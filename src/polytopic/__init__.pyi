@@ -1,5 +1,5 @@
+from .analysis.api.fit import fit_topics as fit_topics
 from .analysis.api.opening import open_analysis as open_analysis
-from .analysis.api.topics import fit_topics as fit_topics
 from .graphs.ups import UPSClassifier as UPSClassifier
 from .interactions.analysis.api import fit_interactions as fit_interactions
 from .interactions.mifm import MiFMClassifier as MiFMClassifier
@@ -8,7 +8,8 @@ from .lda.estimator import TopicModel as TopicModel
 from .matching.dm import DM as DM
 from .matching.sddm import SDDM as SDDM
 from .matching.sdm import SDM as SDM
-from .storage.archive import load as load
+from .storage.loading import load as load
+from .text.vectorizer import TextVectorizer as TextVectorizer
 from .topics.cosac import CoSAC as CoSAC
 from .topics.gdm import GDM as GDM
 from .topics.generalized_gdm import GeneralizedGDM as GeneralizedGDM

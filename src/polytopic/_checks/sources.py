@@ -3,7 +3,7 @@
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -47,20 +47,6 @@ def read_source(source: Source) -> sparse.csr_array:
         return _checked(counts)
     except (ValueError, EOFError, KeyError, zipfile.BadZipFile, zlib.error) as error:
         raise ValueError(f"{source} is not a whole matrix of counts from scipy.sparse.save_npz: {error}") from error
-
-
-def with_width(counts: sparse.csr_array, n_words: int) -> sparse.csr_array:
-    """The counts of the first `n_words` words, with empty columns for those that came later."""
-    if n_words < counts.shape[1]:
-        return counts[:, :n_words]
-    return sparse.csr_array((counts.data, counts.indices, counts.indptr), shape=(counts.shape[0], n_words))
-
-
-def stacked(parts: Iterable[sparse.csr_array]) -> sparse.csr_array:
-    """One below the other, as wide as the widest."""
-    first, *others = parts = list(parts)
-    width = max(part.shape[1] for part in parts)
-    return sparse.vstack([with_width(part, width) for part in parts], format="csr") if others else first
 
 
 def _checked(counts: Any) -> sparse.csr_array:

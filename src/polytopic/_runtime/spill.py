@@ -3,11 +3,13 @@
 import errno
 import hashlib
 import os
+import pickle
 import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
@@ -47,6 +49,27 @@ class Spill:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _spill_at, (self.folder,)
+
+
+class OnDisk:
+    """A value that waits on disk, and is read each time that it is needed."""
+
+    def read(self) -> Any:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Pickled(OnDisk):
+    """This run wrote the file, in a folder that only its user can open."""
+
+    path: Path
+
+    @classmethod
+    def of(cls, value: Any, spill: Spill, name: str) -> Self:
+        return cls(spill.put(pickle.dumps(value, pickle.HIGHEST_PROTOCOL), name))
+
+    def read(self) -> Any:
+        return pickle.loads(self.path.read_bytes())
 
 
 def _spill_at(folder: Path) -> Spill:

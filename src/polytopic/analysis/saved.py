@@ -8,131 +8,94 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from polytopic._runtime.lazy import pd
-from polytopic.analysis.blocks import Block
-from polytopic.analysis.edits import Edit, Edits
-from polytopic.analysis.fit import Topics
-from polytopic.analysis.format_1 import Format1
-from polytopic.analysis.state import State
-from polytopic.analysis.steps.read import InputSettings
-from polytopic.analysis.summaries.examples import Example
-from polytopic.analysis.summaries.words import Span
-from polytopic.lda.fit import LDA
+from polytopic.analysis.state import Example, InputSettings, Span, State, Uncounted
+from polytopic.batches import Batch, Corpus
+from polytopic.lda.attributes import as_attributes
+from polytopic.lda.edits import Edits
+from polytopic.lda.fit import Settings
+from polytopic.lda.measuring import average_shares
+from polytopic.lda.topics import Topics
+from polytopic.storage.archive import Described
 from polytopic.text.rules import TextRules
 
 Saved = dict[str, Any]
 
-# For each class, the key in the file and the field that it holds.
-_KEYS: dict[type, dict[str, str]] = {
-    InputSettings: {
-        "source": "source",
-        "names": "columns",
-        "kept": "kept",
-        "timed": "timed",
-        "grouped": "grouped",
-        "period": "period",
-        "date_order": "date_order",
-        "skip_bad_dates": "skip_bad_dates",
-        "header": "header",
-    },
-    Block: {
-        "ids": "ids",
-        "index": "index",
-        "periods": "periods",
-        "groups": "groups",
-        "fingerprints": "fingerprints",
-        "kept": "kept",
-        "counts": "counts",
-        "owners": "owners",
-        "is_copy": "is_copy",
-        "batch": "batch",
-        "model": "model",
-        "shares": "saved_shares",
-        "has_words": "saved_has_words",
-    },
-    Topics: {"models": "models", "tokens": "tokens", "batch": "batch"},
-    Edits: {"steps": "steps", "numbers": "numbers", "unused": "unused"},
-    Edit: {"kind": "kind", "topics": "topics", "name": "name", "fractions": "fractions"},
-    Example: {"document": "document", "share": "share", "score": "score", "text": "text"},
-    Span: {"first": "first", "last": "last", "words": "words", "tokens": "tokens"},
-    Format1: {
-        "estimator": "estimator",
-        "concentration": "concentration",
-        "token": "token",
-        "word_counts": "word_counts",
-        "sample": "sample",
-        "spans": "spans",
-    },
+# For each class, its keys in the file. A pair has a key, and the field of another name that it holds.
+_KEYS: dict[type, list[str | tuple[str, str]]] = {
+    State: ["word_counts", "common", "reached", "learnt", "stabilities", "excerpts"],
+    InputSettings: [
+        *("source", ("names", "columns"), "kept", "timed", "grouped"),
+        *("period", "date_order", "skip_bad_dates", "header"),
+    ],
+    Settings: ["n_topics", "resolution", "seed"],
+    Batch: [
+        *("size", "ids", "groups", "kept", "periods", "fingerprints", "counts", "owners", "is_copy"),
+        *("shares", "has_words", "divisions", "update", "version"),
+    ],
+    Example: ["document", "share", "score", "text"],
+    Span: ["first", "last", "words", "tokens"],
+    Uncounted: ["sample", "history"],
 }
+_SECTIONS = "kind", "settings", "text_rules", "fit", "batches", "versions", "examples", "edits", "uncounted"
+
+
+def estimator_of(state: State) -> Described:
+    """The state's `TopicModel`, described without importing it."""
+    fit, topics = state.fit, state.topics
+    parameters = {"n_components": fit.n_topics, "resolution": fit.resolution, "random_state": fit.seed}
+    attributes = as_attributes(topics, state.edits, average_shares(state.corpus.batches, len(topics)))
+    return Described("TopicModel", parameters | {"keywords": topics.keywords or None}, attributes)
 
 
 def to_saved(state: State) -> Saved:
-    old = state.format_1
-    return {
+    uncounted = state.uncounted
+    sections = {
         "kind": "topics",
         "settings": _write(state.settings),
         "text_rules": state.rules.to_saved(),
-        "blocks": [_write(block) | {"index": _write_index(block.index)} for block in state.blocks],
-        "topics": _write(state.topics),
-        "examples": [[_write(example) for example in own] for own in state.examples],
-        "reached": state.reached,
-        "edits": _write(state.edits) | {"steps": [[_write(edit) for edit in step] for step in state.edits.steps]},
-        "stabilities": state.stabilities,
-        "excerpts": state.excerpts,
-        "format_1": old and _write(old) | {"spans": [_write(span) for span in old.spans]},
+        "fit": _write(state.fit),
+        "batches": [_write(batch) | {"index": _write_index(batch.index)} for batch in state.corpus.batches],
+        "versions": [topics.to_saved() for topics in state.versions],
+        "examples": [list(map(_write, own)) for own in state.examples],
+        "edits": state.edits.to_saved(),
+        "uncounted": uncounted and _write(uncounted) | {"spans": list(map(_write, uncounted.spans))},
     }
+    return sections | _write(state) | state.additions
 
 
 def from_saved(saved: Saved) -> State:
-    old, edits = saved["format_1"], saved["edits"]
-    return State(
-        settings=_read(InputSettings, {"header": []} | saved["settings"]),
+    uncounted = saved["uncounted"]
+    batches = [
+        _read(Batch, batch, index=_read_index(batch["index"]), spill=getattr(batch["counts"], "spill", None))
+        for batch in saved["batches"]
+    ]
+    return _read(
+        State,
+        saved,
+        settings=_read(InputSettings, saved["settings"]),
         rules=TextRules.from_saved(saved["text_rules"]),
-        blocks=[_read(Block, block | {"index": _read_index(block["index"])}) for block in saved["blocks"]],
-        topics=_read(Topics, saved["topics"]),
+        fit=_read(Settings, saved["fit"]),
+        corpus=Corpus(batches, threads=None),
+        versions=list(map(Topics.from_saved, saved["versions"])),
         examples=[[_read(Example, example) for example in own] for own in saved["examples"]],
-        reached=saved["reached"],
-        edits=_read(Edits, edits | {"steps": [[_read(Edit, edit) for edit in step] for step in edits["steps"]]}),
-        stabilities=saved["stabilities"],
-        excerpts=saved["excerpts"],
-        format_1=old and _read(Format1, old | {"spans": [_read(Span, span) for span in old["spans"]]}),
+        edits=Edits.from_saved(saved["edits"]),
+        uncounted=uncounted and _read(Uncounted, uncounted, spans=[_read(Span, span) for span in uncounted["spans"]]),
+        additions={key: value for key, value in saved.items() if key not in (*_SECTIONS, *_KEYS[State])},
     )
 
 
-def from_format_1(estimator: Any, saved: Saved) -> State:
-    """The documents become one block without counts, and the estimator's latest topics the first model."""
-    rules, documents, about = saved["rules"], saved["ledger"], saved["portrait"]
-    (concentration, token, source, reached), (columns, starts) = saved["rest"], about["reference"]
-    n_topics, n_words = estimator.components_.shape
-    sample = sparse.csr_array((np.ones(len(columns), np.int32), columns, starts), shape=(len(starts) - 1, n_words))
-    spans = [_read(Span, span) for span in about["spans"]]
-    old = Format1(estimator, concentration, token, about["word_counts"], sample, spans)
-    model = LDA.from_topics(
-        estimator.components_, old.prior(n_topics), token, resolution=rules["resolution"], random_state=rules["seed"]
-    )
-    sizes = old.word_counts.sum(axis=1, dtype=np.float64)
-    model.mean_proportions_ = sizes / sizes.sum()
-    no_rows = {"counts": sample[:0], "owners": np.empty(0, np.intp), "is_copy": np.empty(0, bool)}
-    later = {"index": pd.RangeIndex(len(documents["ids"])), "fingerprints": documents["marks"], "kept": {}}
-    return State(
-        settings=_read(InputSettings, rules | {"source": source, "kept": [], "header": []}),
-        rules=TextRules.from_format_1(rules),
-        blocks=[_read(Block, documents | no_rows | later | {"batch": 0, "model": 0})],
-        topics=Topics([model], float(sizes.sum()), 0),
-        examples=[[_read(Example, example) for example in own] for own in about["examples"]],
-        reached=reached,
-        format_1=old,
-    )
+def _fields(kind: type) -> dict[str, str]:
+    return dict((key, key) if isinstance(key, str) else key for key in _KEYS[kind])
 
 
 def _write(value: Any) -> Saved:
-    return {key: vars(value)[name] for key, name in _KEYS[type(value)].items()}
+    return {key: vars(value)[name] for key, name in _fields(type(value)).items()}
 
 
-def _read(kind: type, saved: Saved) -> Any:
-    return kind(**{name: saved[key] for key, name in _KEYS[kind].items()})
+def _read(kind: type, saved: Saved, **others: Any) -> Any:
+    return kind(**{name: saved[key] for key, name in _fields(kind).items()}, **others)
 
 
 def _write_index(index: pd.Index | range) -> list[Saved]:
@@ -151,6 +114,9 @@ def _write_index(index: pd.Index | range) -> list[Saved]:
     return levels
 
 
-def _read_index(levels: list[Saved]) -> pd.Index:
+def _read_index(levels: list[Saved]) -> pd.Index | range:
+    match levels:  # Documents that came without an index have their places, which need no pandas.
+        case [{"name": None, "dtype": "int64", "values": places}] if (np.diff(places) == 1).all():
+            return range(places[0], places[-1] + 1)
     indexes = [pd.Index(level["values"], dtype=level["dtype"], name=level["name"]) for level in levels]
     return indexes[0] if len(indexes) == 1 else pd.MultiIndex.from_arrays(indexes)

@@ -74,9 +74,7 @@ def fit(
             "The texts' language, such as en or de,en; or none to keep all stop words. By default it is detected.",
         ),
     ] = None,
-    stop_words: Annotated[
-        Path | None, option("FILE", "A file of more words to leave out.", "--stop-words", "--stopwords")
-    ] = None,
+    stop_words: Annotated[Path | None, option("FILE", "A file of more words to leave out.")] = None,
     keep_words: Annotated[Path | None, option("FILE", "A file of words and phrases that are never left out.")] = None,
     phrases: Annotated[
         bool,
@@ -156,14 +154,15 @@ def update(
     """
     keywords = keywords_of(locals(), "folder", "source")
     with running(threads):
+        from polytopic.analysis.api.topics import findings_of
         from polytopic.storage.folder import locked, model_path
 
         model_path(folder)
         _check_out(folder, True, source, vocab, metadata)
         with locked(folder):
             analysis = opened_topics(folder, "updated")
-            known, examples = analysis.summary()["topic"], analysis.examples
-            if changed := analysis.update(source, **keywords) or rescore or not examples.equals(analysis.examples):
+            known, examples = findings_of(analysis).numbers, findings_of(analysis).examples
+            if changed := analysis.update(source, **keywords) or rescore or examples != findings_of(analysis).examples:
                 analysis.save(folder, force=True)
     if changed:
         show_topics(analysis, folder, known)
@@ -198,10 +197,13 @@ def apply(
 
         check_table(out, folder, source, vocab, metadata)
         analysis = open_analysis(folder)
-        unused = ["decimal"] if isinstance(analysis, TopicAnalysis) else ["threads", "date_order", "skip_bad_dates"]
-        frame = analysis.apply(source, **keywords_of(keywords, *unused))
-        write_table(frame, out)
-    show(f"Wrote {len(frame):,} rows to {out}")
+        if isinstance(analysis, TopicAnalysis):
+            size = analysis.write_shares(source, out, **keywords_of(keywords, "decimal"))
+        else:
+            frame = analysis.apply(source, **keywords_of(keywords, "threads", "date_order", "skip_bad_dates"))
+            write_table(frame, out)
+            size = len(frame)
+    show(f"Wrote {size:,} rows to {out}")
 
 
 app.command()(edit)

@@ -15,7 +15,8 @@ from scipy import sparse
 from polytopic._runtime.jit import on_first_compiling
 from polytopic._runtime.threads import Workers
 from polytopic.lda.em import refine
-from polytopic.lda.fit import LDA
+from polytopic.lda.fit import Settings, fit_topic_model
+from polytopic.lda.sampling import corpus_of, draw_sample
 from polytopic.lda.shares import infer_shares
 from polytopic.lda.tokens import as_rows
 from polytopic.text._kernels import numbered
@@ -45,4 +46,4 @@ def _compile_backwards() -> None:
     topics = np.full((2, 200), 1 / 200)
     infer_shares(counts, topics, np.ones(2), Workers())
     refine(as_rows(counts), np.arange(50), topics, Workers())
-    LDA(2, random_state=0, n_jobs=1)._fit_sample(counts)
+    fit_topic_model(draw_sample(corpus_of(counts, 1)), Settings(2, seed=0))

@@ -67,4 +67,4 @@ Seed = Annotated[
 Threads = Annotated[
     int | None, option("N", "The number of threads. By default all the cores are used.", min=1, max=1024)
 ]
-Force = Annotated[bool, Option("--force", "--overwrite", help="Overwrite an existing model in --out.")]
+Force = Annotated[bool, Option("--force", help="Overwrite an existing model in --out.")]

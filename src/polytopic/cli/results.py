@@ -25,8 +25,10 @@ def opened_topics(folder: Path, verb: str) -> "TopicAnalysis":
 
 def show_topics(analysis: "TopicAnalysis", folder: Path, known: Collection[int] | None = None) -> None:
     """A topic that is not among the `known` ones is marked as new."""
-    summary, names, rows = analysis.summary(), analysis.names, []
-    for topic, share, words in zip(summary["topic"], summary["share"], analysis.label_words(_SHOWN_WORDS), strict=True):
+    from polytopic.analysis.api.topics import findings_of
+
+    findings, names, rows = findings_of(analysis), analysis.names, []
+    for topic, share, words in zip(findings.numbers, findings.average, analysis.label_words(_SHOWN_WORDS), strict=True):
         name = f"{names[topic]}: " if topic in names else ""
         rows.append(f"{topic:5}  {share:5.1%}  {name}{words}" + "  (new)" * (known is not None and topic not in known))
     show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")
@@ -46,19 +48,18 @@ def show_interactions(analysis: "InteractionAnalysis", folder: Path) -> None:
 
 def check_table(out: Path, folder: Path, *inputs: Path | None) -> None:
     """Before the work, not after it."""
-    from polytopic.io.export import ENDINGS
+    from polytopic.io.export import ending_of
     from polytopic.storage.folder import OUTPUTS, check_apart, check_free
 
-    if out.is_dir() or (out.suffix.lower() or ".csv") not in ENDINGS:
-        raise ValueError(f"--out must be a file that ends in {', '.join(ENDINGS)}, not {out}.")
+    ending_of(out)
     check_free(out.parent, True)
     check_apart([out], [*inputs, *(folder / name for name in OUTPUTS)])
 
 
 def write_table(frame: "pd.DataFrame", out: Path) -> None:
     from polytopic._runtime.files import replacing
-    from polytopic.io.export import write_frame
+    from polytopic.io.export import ending_of, write_frame
 
     values = {str(name): c.to_numpy() if c.dtype.kind in "fi" else c.tolist() for name, c in frame.items()}
     with replacing(out) as scratch:
-        write_frame(values, scratch, out.suffix.lower() or ".csv")
+        write_frame(values, scratch, ending_of(out))

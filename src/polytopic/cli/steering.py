@@ -37,14 +37,15 @@ def edit(
     splits: dict[str, Any] = dict(one.split("=", 1) if "=" in one else [one, "2"] for one in _separated(split))
     splits = {topic: int(parts) if parts.isdecimal() else parts for topic, parts in splits.items()}
     with running(threads):
-        from polytopic.analysis.editing import read_edits
+        from polytopic.analysis.api.topics import findings_of
+        from polytopic.analysis.steps.requests import read_edits
         from polytopic.storage.folder import locked, model_path
 
         model_path(folder)
         names, merges = read_edits(source) if source else ({}, [])
         with locked(folder):
             analysis = opened_topics(folder, "edited")
-            known = analysis.summary()["topic"]
+            known = findings_of(analysis).numbers
             if undo:
                 analysis.undo()
             else:

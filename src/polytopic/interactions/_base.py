@@ -199,8 +199,7 @@ class MiFM(BaseEstimator):
             The columns are `variables`, `inclusion`, `importance` and `gain`.
         """
         check_is_fitted(self)
-        # A model that was saved before gains were measured has none.
-        figures = np.array([[*row[1:], np.nan][:3] for row in self.found_]).reshape(-1, 3)
+        figures = np.array([row[1:] for row in self.found_]).reshape(-1, 3)
         found = pd.DataFrame(figures, columns=["inclusion", "importance", "gain"])
         names = [tuple(self.variables_[i]["name"] for i in places) for places, *_ in self.found_]
         found.insert(0, "variables", pd.Series(names, dtype=object))
@@ -222,7 +221,7 @@ class MiFM(BaseEstimator):
             In the units of y, or in probits for a classifier. It may include effects of lower order.
         """
         design = self._design(X)
-        terms = Terms(list(self._draws()), self.variables_, **self._terms)
+        terms = Terms(list(self._draws()), self.variables_, **self.terms_)
         return _finite(terms.mean(terms.name(_places(variables, self.variables_)), design)) * self._unit
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -237,12 +236,8 @@ class MiFM(BaseEstimator):
         save(self, path)
 
     @property
-    def _terms(self) -> dict[str, list[Places]]:
-        """The arguments of `Terms`, which older model files lack."""
-        return getattr(self, "terms_", {"curves": []})
-
-    @property
     def _unit(self) -> float:
+        """A classifier's scores are probits, and have no scale."""
         return getattr(self, "target_scale_", 1.0)
 
     def _posterior(
@@ -287,7 +282,7 @@ class MiFM(BaseEstimator):
     def _design(self, X: Any) -> Design:
         """A frame's columns are found by name, and an array's by place."""
         check_is_fitted(self)
-        names, runs = [variable["name"] for variable in self.variables_], getattr(self, "one_hot_runs_", [])
+        names, runs = [variable["name"] for variable in self.variables_], self.one_hot_runs_
         if runs:
             validate_data(self, X, reset=False, skip_check_array=True)
         frame = as_frame(X, runs)
@@ -295,7 +290,7 @@ class MiFM(BaseEstimator):
         if unnamed or not isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=False, skip_check_array=True)
             frame = frame.set_axis(pd.Index(names, tupleize_cols=False), axis=1)
-        return with_curves(encode(frame, self.variables_), self.variables_, self._terms["curves"])
+        return with_curves(encode(frame, self.variables_), self.variables_, self.terms_["curves"])
 
     def _scores(self, design: Design) -> Iterator[np.ndarray]:
         return (_finite(draw.scores(design)) for draw in self._draws())

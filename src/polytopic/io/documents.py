@@ -12,20 +12,19 @@ from typing import Any, Self
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from polytopic._checks.limits import LIMITS
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes, stage
 from polytopic._runtime.forks import refuse_after_fork
 from polytopic._runtime.lazy import is_pandas, pd
-from polytopic.io.files import Where
+from polytopic.batches import Batch
 from polytopic.io.folder import rows_naming
 from polytopic.io.formats import COUNT_FORMATS, format_of, table_blocks
 from polytopic.io.header import TEXT_NAMES
 from polytopic.io.matrices import checked_counts, read_counts
 from polytopic.io.sources import as_column, blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
-from polytopic.io.table import BLOCK_ROWS, Table, Tokens, as_cells, concatenated, encodable, joined
+from polytopic.io.table import BLOCK_ROWS, Table, Tokens, as_cells, encodable, joined
 
 ROLES = ("text", "id", "time", "group")
 
@@ -35,6 +34,9 @@ class Reading:
     """How to read one input. Each of the `ROLES` is a column's name, or the values themselves.
 
     `keep` names further columns, which are carried along as text. If it `is_final`, no other column is looked for.
+
+    `usual` and `usual_kept` are a model's column names, which count where the input has them and no other is named.
+    `usual_words` are the model's words, for counts that come without any.
     """
 
     text: Any = None
@@ -49,11 +51,14 @@ class Reading:
     columns: Sequence[str] = ()
     keep: Sequence[str] = ()
     is_final: bool = False
+    usual: Mapping[str, str] = field(default_factory=dict)
+    usual_kept: Sequence[str] = ()
+    usual_words: Sequence[str] = ()
 
-    def as_found(self, first: Documents) -> Self:
+    def as_found(self, first: Batch) -> Self:
         """For the rest of an input: by the columns that its `first` documents were read from."""
         found: dict[str, Any] = {**first.names, "keep": list(first.kept), "is_final": True}
-        return self if self.is_final else replace(self, **found)
+        return self if self.is_final else replace(self, **found, usual={}, usual_kept=())
 
     @property
     def kept(self) -> Sequence[str]:
@@ -68,58 +73,15 @@ class Reading:
     def names(self) -> dict[str, str]:
         return {role: value for role in ROLES if isinstance(value := getattr(self, role), str)}
 
-
-@dataclass(frozen=True)
-class Documents:
-    """`cells` has the values of each role that is filled, and `names` their columns. Without texts there are `counts`
-    of `words`. `kept` has the columns to carry along, and `index` is that of the pandas object that was given.
-    Documents that came as lists of `tokens` have those as well as texts."""
-
-    source: str
-    size: int
-    where: Where
-    cells: dict[str, Sequence[str]] = field(default_factory=dict)
-    names: dict[str, str] = field(default_factory=dict)
-    counts: sparse.csr_array | None = None
-    words: np.ndarray | None = None
-    kept: dict[str, list[str]] = field(default_factory=dict)
-    index: pd.Index | None = None
-    tokens: list[list[str]] | None = None
-
-    @classmethod
-    def joined(cls, pieces: Sequence[Self], source: str) -> Self:
-        """Texts that were read by the same columns."""
-        first, starts = pieces[0], np.cumsum([0, *(piece.size for piece in pieces)])
-        cells = {role: concatenated([piece.cells[role] for piece in pieces]) for role in first.cells}
-        kept = {name: concatenated([piece.kept[name] for piece in pieces]) for name in first.kept}
-        where = partial(_place_among, [piece.where for piece in pieces], starts)
-        return cls(source, int(starts[-1]), where, cells, first.names, kept=kept, tokens=_tokens_in(cells["text"]))
+    @property
+    def asked(self) -> list[str]:
+        """The columns that the input must have."""
+        return [*self.names.values(), *self.kept]
 
     @property
-    def n_bytes(self) -> int:
-        """About the size of the texts."""
-        texts = self.cells["text"]
-        return int(texts.str.len_bytes().sum()) if isinstance(texts, pl.Series) else sum(map(len, texts))
-
-    def take(self, rows: np.ndarray) -> Self:
-        def taken(columns: Mapping[str, Sequence[str]]) -> dict[str, Any]:
-            return {
-                name: cells.gather(rows).to_list()
-                if isinstance(cells, pl.Series)
-                else [cells[n] for n in rows.tolist()]
-                for name, cells in columns.items()
-            }
-
-        return replace(
-            self,
-            size=len(rows),
-            where=partial(_place_of_taken, self.where, rows),
-            cells=taken(self.cells),
-            counts=None if self.counts is None else self.counts[rows],
-            kept=taken(self.kept),
-            index=None if self.index is None else self.index[rows],
-            tokens=self.tokens and [self.tokens[row] for row in rows.tolist()],
-        )
+    def inherited(self) -> list[str]:
+        """The model's columns, which it may have."""
+        return [*(name for role, name in self.usual.items() if role not in self.names), *self.usual_kept]
 
 
 def as_table(source: Any, reading: Reading, wanted: Sequence[str]) -> Table:
@@ -128,68 +90,52 @@ def as_table(source: Any, reading: Reading, wanted: Sequence[str]) -> Table:
     return joined(_blocks(in_plain_form(source), reading, wanted))
 
 
-def read_documents(
-    source: Any,
-    reading: Reading,
-    usual: dict[str, str],
-    usual_words: Sequence[str] = (),
-    usual_kept: Sequence[str] = (),
-) -> Documents:
-    """`usual` and `usual_kept` are a model's column names, which count where the input has them and `reading` names no
-    other. `usual_words` are its words, for counts that come without any."""
+def read_documents(source: Any, reading: Reading) -> Batch:
+    """One source, whole."""
     refuse_after_fork()
     source = in_plain_form(source)
     given = {role: getattr(reading, role) for role in ROLES if role not in reading.names}
     given = {role: as_column(values, role) for role, values in given.items() if values is not None}
-    asked = [*reading.names.values(), *reading.kept]
-    inherited = [*(name for role, name in usual.items() if role not in reading.names), *usual_kept]
-    wanted = [*asked, *inherited]
+    wanted, tables = [*reading.asked, *reading.inherited], []
     with stage("Reading"):
-        counts, words = _counts_of(source, reading, usual_words)
-        tables = []
-        if counts is None:
-            blocks = (
-                _blocks(source, reading, asked, inherited) if reading.metadata is None else _blocks(source, reading)
-            )
-            first = next(blocks)
-            if reading.text is None and len(first):
-                usual = usual | {"text": _text_column(first, usual.get("text"))}
-            tables.append(joined(chain([first], blocks), [*wanted, *usual.values(), "id"]))
-        name = tables[0].source if tables else str(source) if is_path(source) else "The matrix"
-        size = len(tables[0]) if counts is None else counts.shape[0]
-        if size == 0:
-            raise ValueError(f"{name} has no documents.")
+        batch = _counts_in(source, reading)
+        if batch is None:
+            hints = (reading.asked, reading.inherited) if reading.metadata is None else ()
+            first = next(blocks := _blocks(source, reading, *hints))
+            reading = _with_text_column(reading, first)
+            tables = [joined(chain([first], blocks), [*wanted, *reading.usual.values(), "id"])]
+            batch = Batch(len(tables[0]), source=tables[0].source)
+        if batch.size == 0:
+            raise ValueError(f"{batch.source} has no documents.")
         if reading.metadata is not None:
             blocks = _blocks(in_plain_form(reading.metadata), Reading(encoding=reading.encoding), wanted or ["id"])
             metadata = joined(blocks, None if tables and tables[0].unit == "file" else [*wanted, "id"])
-            tables.insert(0, _lined_up(metadata, tables[0] if tables else None, name, size))
+            tables.insert(0, _lined_up(metadata, tables[0] if tables else None, batch.source, batch.size))
 
-    documents = Documents(name, size, partial(_place, name, "document", range(1, size + 1)), counts=counts, words=words)
-    documents = _with_columns(documents, tables, reading, given, usual, usual_kept)
-    warn_of_repeated_ids(documents.cells.get("id", ()))
-    return replace(documents, index=_index_of({"": source, **given, "metadata": reading.metadata}))
+    batch = batch.changed(where=partial(_place, batch.source, "document", range(1, batch.size + 1)))
+    batch = _with_columns(batch, tables, reading, given)
+    warn_of_repeated_ids(batch.ids)
+    return batch.changed(index=_index_of({"": source, **given, "metadata": reading.metadata}))
 
 
-def documents_in_file(path: Path, reading: Reading) -> Iterator[Documents]:
+def documents_in_file(path: Path, reading: Reading) -> Iterator[Batch]:
     """A table's documents, a few megabytes at a time."""
     refuse_after_fork()
-    asked = [*reading.names.values(), *reading.kept]
-    unseen, is_json = set(asked), format_of(path, reading.format, reading.encoding, True) == "jsonl"
-    for block in filter(len, _blocks(path, reading, asked)):
-        reading = reading if reading.text else replace(reading, text=_text_column(block, None))
-        wanted = [*reading.names.values(), *reading.kept]
-        table = joined([block], [*wanted, "id"])
+    unseen, is_json = set(reading.asked), format_of(path, reading.format, reading.encoding, True) == "jsonl"
+    for block in filter(len, _blocks(path, reading, reading.asked, reading.inherited)):
+        reading = _with_text_column(reading, block)
+        table = joined([block], [*reading.asked, *reading.inherited, "id"])
         if is_json:  # Some records may lack a key that others have.
-            blank = {name: [""] * len(table) for name in wanted if not table.find(name)}
+            blank = {name: [""] * len(table) for name in reading.asked if not table.find(name)}
             unseen, last, table = unseen.intersection(blank), table, replace(table, columns={**table.columns, **blank})
-        where = partial(_place, table.source, table.unit, table.lines)
-        yield (documents := _with_columns(Documents(table.source, len(table), where), [table], reading, {}, {}, ()))
-        reading = reading.as_found(documents)
+        batch = Batch(len(table), source=table.source, where=partial(_place, table.source, table.unit, table.lines))
+        yield (batch := _with_columns(batch, [table], reading, {}))
+        reading = reading.as_found(batch)
     if is_json and unseen:
         last.require(min(unseen))
 
 
-def warn_of_repeated_ids(ids: Sequence[str], count: int | None = None) -> None:
+def warn_of_repeated_ids(ids: Sequence[str] | np.ndarray, count: int | None = None) -> None:
     """The `count` of repeats is given where `ids` are only an example of one."""
     if len(set(ids)) < len(ids):
         repeats = pd.Index(ids).duplicated()
@@ -197,50 +143,46 @@ def warn_of_repeated_ids(ids: Sequence[str], count: int | None = None) -> None:
         warnings.warn(f"{count or repeats.sum()} ids repeat an earlier one, such as {example[:40]!r}.", stacklevel=3)
 
 
-def _with_columns(
-    documents: Documents,
-    tables: list[Table],
-    reading: Reading,
-    given: dict[str, Any],
-    usual: dict[str, str],
-    usual_kept: Sequence[str],
-) -> Documents:
+def _with_columns(batch: Batch, tables: list[Table], reading: Reading, given: dict[str, Any]) -> Batch:
     """With the values of each role, which are `given` or in one of the `tables`, and with the kept columns."""
     cells: dict[str, Sequence[str]] = {}
-    names, name, size, where = {}, documents.source, documents.size, documents.where
-    for role in ROLES[documents.counts is not None :]:
+    names, source, where = {}, batch.source, batch.where
+    for role in ROLES[len(batch.words) > 0 :]:
         holders = tables[-1:] if role == "text" else tables
         if role in given:
             cells[role] = as_cells(given[role])
-            if len(cells[role]) != size:
-                raise ValueError(f"{name} has {size} documents, but there are {len(cells[role])} {role}s.")
+            if len(cells[role]) != batch.size:
+                raise ValueError(f"{source} has {batch.size} documents, but there are {len(cells[role])} {role}s.")
         elif reading.is_final and role not in reading.names:
             continue
-        elif found := _column_for(role, reading.names.get(role), usual.get(role), holders, name):
+        elif found := _column_for(role, reading.names.get(role), reading.usual.get(role), holders, source):
             table, names[role] = found
             cells[role] = table.columns[names[role]]
             where = partial(_place, table.source, table.unit, table.lines) if role == "time" else where
-    tokens = _tokens_in(cells.get("text", []))
-    cells = {role: column if role == "text" else list(map(encodable, column)) for role, column in cells.items()}
-    carried = [_column_for("keep", None, column, tables, name) for column in usual_kept]
-    carried += [_column_for("keep", column, None, tables, name) for column in reading.kept]
-    kept = {column: list(map(encodable, table.columns[column])) for table, column in filter(None, carried)}
-    if reading.is_final:  # Another file may spell the same columns differently.
-        kept = dict(zip(reading.kept, kept.values(), strict=True))
-    return replace(documents, where=where, cells=cells, names=names, kept=kept, tokens=tokens)
+    carried = {name: _column_for("keep", None, name, tables, source) for name in reading.usual_kept}
+    for name in reading.kept:
+        if found := _column_for("keep", name, None, tables, source):
+            carried[name if reading.is_final else found[1]] = found  # The first file's spelling stands.
+    texts = cells.pop("text", ())
+    return batch.changed(
+        where=where,
+        names=names,
+        texts=texts,
+        tokens=_tokens_in(texts),
+        kept={name: list(map(encodable, found[0].columns[found[1]])) for name, found in carried.items() if found},
+        **{f"{role}s": list(map(encodable, column)) for role, column in cells.items()},
+    )
+
+
+def _with_text_column(reading: Reading, first: Table) -> Reading:
+    """If no column of texts is named, the usual one is that which the `first` rows show."""
+    if reading.text is not None or not len(first):
+        return reading
+    return replace(reading, usual={**reading.usual, "text": _text_column(first, reading.usual.get("text"))})
 
 
 def _place(source: str, unit: str, numbers: Any, row: int) -> str:
     return f"{source}, {unit} {numbers[row]}"
-
-
-def _place_among(wheres: list[Where], starts: np.ndarray, row: int) -> str:
-    piece = np.searchsorted(starts, row, side="right") - 1
-    return wheres[piece](row - starts[piece])
-
-
-def _place_of_taken(where: Where, rows: np.ndarray, row: int) -> str:
-    return where(rows[row])
 
 
 def _blocks(source: Any, reading: Reading, asked: Sequence[str] = (), usual: Sequence[str] = ()) -> Iterator[Table]:
@@ -250,24 +192,24 @@ def _blocks(source: Any, reading: Reading, asked: Sequence[str] = (), usual: Seq
     return table_blocks(path, kind, [*asked, *usual], reading.encoding, reading.sheet, reading.columns)
 
 
-def _counts_of(source: Any, reading: Reading, usual_words: Sequence[str]) -> tuple[Any, np.ndarray | None]:
+def _counts_in(source: Any, reading: Reading) -> Batch | None:
     """The counts and their words, if the source is a matrix."""
     if is_path(source):
         kind = format_of(path := Path(source), reading.format, reading.encoding, True)
         if kind not in COUNT_FORMATS:
-            return None, None
+            return None
     elif (matrix := matrix_in(source)) is None:
-        return None, None
-    vocab = reading.vocab if reading.vocab is not None else list(usual_words) or None
+        return None
+    name = str(source) if is_path(source) else "The matrix"
+    vocab = reading.vocab if reading.vocab is not None else list(reading.usual_words) or None
     if vocab is None:
-        name = source if is_path(source) else "The matrix"
         raise ValueError(f"{name} holds counts, so give their words with {option('vocab')}.")
-    words = np.array(word_list(vocab, reading.encoding), dtype=object)
+    words = word_list(vocab, reading.encoding)
     if is_path(source):
-        return read_counts(path, kind, len(words)), words
+        return Batch.of_counts(read_counts(path, kind, len(words)), source=name, words=words)
     if matrix is not source and matrix.shape[1] < len(words):  # Bags of words do not state their width.
         matrix.resize(matrix.shape[0], len(words))
-    return checked_counts(matrix, "The matrix", len(words)), words
+    return Batch.of_counts(checked_counts(matrix, name, len(words)), source=name, words=words)
 
 
 def _column_for(
@@ -302,17 +244,17 @@ def _text_column(table: Table, usual: str | None) -> str:
     return best
 
 
-def _tokens_in(texts: Sequence[str]) -> list[list[str]] | None:
+def _tokens_in(texts: Sequence[str]) -> list[list[str]]:
     """The documents' tokens, if each was given as a list, and not as one of sentences or paragraphs."""
     if isinstance(texts, pl.Series) or not all(isinstance(text, Tokens) or not text for text in texts):
-        return None
+        return []
     tokens = [getattr(text, "items", []) for text in texts]
     sample = list(islice(chain.from_iterable(tokens), 10_000))
     is_short = sample and np.mean([len(item) <= 30 and item.count(" ") < 3 for item in sample]) > 0.8
-    return tokens if is_short else None
+    return tokens if is_short else []
 
 
-def _index_of(given: dict[str, Any]) -> pd.Index | None:
+def _index_of(given: dict[str, Any]) -> pd.Index | range:
     """That of the documents, whose key is empty. Series beside them are matched by position, unlike in pandas."""
     indexes = {role: value.index for role, value in given.items() if is_pandas(value)}
     first = next(iter(indexes.values()), None)
@@ -322,7 +264,7 @@ def _index_of(given: dict[str, Any]) -> pd.Index | None:
             "Their rows are matched by position, not by index.",
             stacklevel=3,
         )
-    return indexes.get("", indexes.get("text"))
+    return indexes.get("", indexes.get("text", range(0)))
 
 
 def _lined_up(metadata: Table, files: Table | None, source: str, size: int) -> Table:

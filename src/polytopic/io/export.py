@@ -1,12 +1,15 @@
 """Write a frame as a file that a spreadsheet can open safely."""
 
 import io
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from polytopic._messages.options import option
 from polytopic._runtime.forks import refuse_after_fork
+from polytopic._runtime.spill import Spill
 
 ENDINGS = (".csv", ".tsv", ".parquet")
 
@@ -15,17 +18,33 @@ _NUMBER = r"^ *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _DECIMALS = 6
 
 
+def ending_of(path: Path) -> str:
+    if path.is_dir() or (ending := path.suffix.lower() or ".csv") not in ENDINGS:
+        raise ValueError(f"{option('out')} must be a file that ends in {', '.join(ENDINGS)}, not {path}.")
+    return ending
+
+
 def write_frame(columns: dict[str, Any], path: Path, ending: str = ".csv") -> None:
     """Lists are text, and arrays numbers. NaN is left blank. Text that could run as a formula gets an apostrophe."""
-    if ending != ".parquet":
-        path.write_bytes(as_csv(columns, "\t" if ending == ".tsv" else ","))
-        return
-    _as_frame(columns).write_parquet(packed := io.BytesIO())  # Polars would hide a full disk in an error of its own.
-    path.write_bytes(packed.getbuffer())
+    path.write_bytes(encoded_rows(columns, ending))  # Polars would hide a full disk in an error of its own.
 
 
-def as_csv(columns: dict[str, Any], separator: str = ",", header: bool = True) -> bytes:
-    """What `write_frame` writes for a table of text, or without a `header` for its later rows."""
+def write_rows(parts: Iterable[bytes], path: Path, ending: str) -> None:
+    """A table from several sets of `encoded_rows`, which are never all in memory."""
+    with path.open("wb") as file:
+        if ending != ".parquet":
+            file.writelines(parts)
+            return
+        spill = Spill()
+        pl.scan_parquet([spill.put(part) for part in parts], glob=False).sink_parquet(file)
+
+
+def encoded_rows(columns: dict[str, Any], ending: str, header: bool = True) -> bytes:
+    """What `write_frame` writes; or without a `header`, the later rows of a table."""
+    if ending == ".parquet":
+        _as_frame(columns).write_parquet(packed := io.BytesIO())
+        return packed.getvalue()
+    separator = "\t" if ending == ".tsv" else ","
     frame = _as_frame(columns)
     safe = pl.DataFrame([_as_text(column) if column.dtype == pl.String else column for column in frame])
     safe.columns = _as_text(pl.Series(frame.columns)).to_list()

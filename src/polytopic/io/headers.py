@@ -19,12 +19,12 @@ def with_header(how: Reading, paths: Sequence[Path], header: Sequence[str], aske
     """
     if how.columns or not header or not set(map(plain_name, asked)) <= set(map(plain_name, header)):
         return how
-    table, named = first_rows(paths, how, asked, header), replace(how, columns=header)
+    table, named = _first_rows(paths, how, asked, header), replace(how, columns=header)
     is_numbered = table is not None and all(name.isdecimal() for name in table.columns)
-    return named if is_numbered and first_rows(paths, named, asked, header) else how
+    return named if is_numbered and _first_rows(paths, named, asked, header) else how
 
 
-def first_rows(paths: Sequence[Path], how: Reading, asked: Sequence[str], usual: Sequence[str]) -> Table | None:
+def _first_rows(paths: Sequence[Path], how: Reading, asked: Sequence[str], usual: Sequence[str]) -> Table | None:
     """The start of the first readable file. Faults and warnings are left to the reading that follows."""
 
     def start(path: Path) -> Table:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from polytopic.io.files import as_utf8
-from polytopic.text.clean import visible_text
+from polytopic.io.html import visible_text
 
 
 class Content(NamedTuple):

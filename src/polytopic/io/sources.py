@@ -54,7 +54,7 @@ def in_plain_form(source: Any) -> Any:
         raise ValueError(f"Give texts, a data frame, a path or a matrix of counts, not {type(source).__name__}.")
     items = list(source)
     if items and isinstance(items[0], os.PathLike):
-        raise ValueError("Only a first fit reads a list of paths. Give one file, a folder of documents, or texts.")
+        raise ValueError("A list of paths cannot be read here. Give one file, or the data themselves.")
     return pd.DataFrame(items) if items and isinstance(items[0], Mapping) else items
 
 

@@ -1,38 +1,42 @@
 """The last passes of EM, over all the documents of a corpus whose topics were found in a sample."""
 
+from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
-from scipy import sparse
 
-from polytopic._checks.sources import with_width
+from polytopic.batches import Batch
+from polytopic.geometry.rows import with_width
 from polytopic.lda.attribution import Attribution
 from polytopic.lda.em import smoothed, spread_prior
 from polytopic.lda.emphasis import LOOSENING, weighted, word_weights
-from polytopic.lda.passes import Corpus
+from polytopic.lda.sampling import Sample, blocks_of
 from polytopic.lda.tokens import as_rows, shrink_giants
+from polytopic.lda.topics import Topics
 
 _PASSES = 2
 _LEAP = 4  # The greatest factor by which a lengthened step changes a chance.
 _LENGTHS, _STEPS = (100, 500), (8, 12)  # From the prior, a longer document needs more steps.
 
 
-def close_on_all(
-    corpus: Corpus, topics: np.ndarray, prior: np.ndarray, token: float, emphasis: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The topics (K × V) and the prior α, after passes in which each document starts afresh from that prior.
+def close_on_all(sample: Sample, topics: Topics, memory: np.ndarray | float = 0.0) -> Topics:
+    """The topics after passes in which each document starts afresh from the prior.
 
-    The sample has settled the sum of α. What it lacks is the evidence for each topic's rarer words.
+    The sample has settled the sum of α. What it lacks is the evidence for each topic's rarer words. `memory` has the
+    topics' word counts in other documents.
     """
-    steps = round(np.interp(corpus.size.totals.sum() / token / corpus.size.documents, _LENGTHS, _STEPS))
-    weights = word_weights(topics, prior, emphasis) if emphasis else np.ones(topics.shape[1], dtype=np.float32)
+    components, prior, emphasis = topics.components, topics.prior, topics.emphasis
+    steps = round(np.interp(sample.size.totals.sum() / topics.token / sample.size.rows, _LENGTHS, _STEPS))
+    weights = word_weights(components, prior, emphasis) if emphasis else np.ones(topics.n_words, dtype=np.float32)
     for number in range(1, _PASSES + 1):
-        heard = (topics * weights / (topics @ weights)[:, np.newaxis]).astype(np.float32)
-        expect = partial(_expected_counts, heard, prior * LOOSENING**emphasis, weights, token, steps)
-        counts = corpus.total(expect, f"Learning from every document, pass {number} of {_PASSES}") / weights
+        heard = (components * weights / (components @ weights)[:, np.newaxis]).astype(np.float32)
+        expect = partial(_expected_counts, heard, prior * LOOSENING**emphasis, weights, topics.token, steps)
+        label = f"Learning from every document, pass {number} of {_PASSES}"
+        counts = memory + sample.corpus.total(expect, label) / weights
         moved, prior = smoothed(counts), spread_prior(prior.sum(), counts.sum(axis=1, dtype=np.float64))
-        topics = moved if number == _PASSES else _beyond(topics, moved)
-    return topics, prior
+        components = moved if number == _PASSES else _beyond(components, moved)
+    return replace(topics, components=components, prior=prior)
 
 
 def _beyond(before: np.ndarray, after: np.ndarray) -> np.ndarray:
@@ -42,10 +46,11 @@ def _beyond(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 
 def _expected_counts(
-    topics: np.ndarray, prior: np.ndarray, weights: np.ndarray, token: float, steps: int, block: sparse.csr_array
+    topics: np.ndarray, prior: np.ndarray, weights: np.ndarray, token: float, steps: int, batch: Batch
 ) -> np.ndarray:
-    """The E step: how often each word of a block is expected to have come from each topic."""
-    if not block.nnz:
-        return np.zeros(topics.shape)
-    rows, _ = shrink_giants(as_rows(with_width(block, topics.shape[1]), token))
-    return Attribution(topics, prior).counts(weighted(rows, weights), steps).astype(np.float64)
+    """The E step: how often each word of a batch is expected to have come from each topic."""
+    total, attribution = np.zeros(topics.shape), Attribution(topics, prior)
+    for block in filter(attrgetter("nnz"), blocks_of(batch)):
+        rows, _ = shrink_giants(as_rows(with_width(block, topics.shape[1]), token))
+        total += attribution.counts(weighted(rows, weights), steps)
+    return total

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy import sparse
 
-from polytopic._checks.sources import with_width
 from polytopic._runtime.threads import Workers
 from polytopic.geometry.cloud import unit
-from polytopic.lda.fit import LDA
+from polytopic.geometry.rows import padded, with_width
+from polytopic.lda.keywords import AS_RICH
+from polytopic.lda.sampling import Sample
 from polytopic.lda.shares import infer_shares
-from polytopic.matching.vocabulary import padded
+from polytopic.lda.topics import Topics
 
 _DIRECTIONS, _POWER_STEPS = 32, 2
 _ROWS_AT_ONCE = 4096
@@ -37,12 +39,13 @@ class Subject:
     tokens: float
 
 
-def small_subjects(model: LDA, counts: sparse.csr_array, owners: np.ndarray, workers: Workers) -> list[Subject]:
-    """Subjects of the model's own rows that were too small for its fit. `owners` gives each row's document.
+def small_subjects(model: Topics, sample: Sample, workers: Workers) -> list[Subject]:
+    """Subjects of the model's own rows that were too small for its fit.
 
     Real text has no end of finer subjects, so one must stand out from the others that are tried. Its score is its
     gain a token, times how far its rows keep their words to themselves.
     """
+    counts, owners = sample.counts, sample.owners
     totals = counts.sum(axis=0).astype(np.float64)
 
     def exclusivity(rows: np.ndarray) -> float:
@@ -50,33 +53,44 @@ def small_subjects(model: LDA, counts: sparse.csr_array, owners: np.ndarray, wor
         return own @ np.divide(own, totals, out=np.zeros(len(own)), where=own > 0) / own.sum()
 
     least = max(_MIN_AFTER_FIT, _MIN_SHARE * len(owners))
-    cones = _cones(_residuals(counts, model.components_, workers), least)
+    cones = _cones(_residuals(counts, model.components, workers), least)
     cones = (cone for cone in cones if exclusivity(cone) >= _MIN_EXCLUSIVITY)
     tried = [
         one for one in _subjects(model, counts, owners, cones, _MIN_AFTER_FIT, workers) if one.gain >= _TOTAL_AFTER_FIT
     ]
     scores = [one.gain / one.tokens * exclusivity(one.rows) for one in tried]
     ordinary = max(sorted(scores, reverse=True)[_ORDINARY_RANK:], default=0)
-    return [one for one, score in zip(tried, scores, strict=True) if score >= max(_MIN_SCORE, _STANDING_OUT * ordinary)]
+    return _unnamed(compress(tried, np.greater_equal(scores, max(_MIN_SCORE, _STANDING_OUT * ordinary))), model)
 
 
-def new_subjects(model: LDA, counts: sparse.csr_array, owners: np.ndarray, workers: Workers) -> list[Subject]:
-    """Subjects of a later batch that the model lacks.
+def new_subjects(model: Topics, sample: Sample, workers: Workers) -> list[Subject]:
+    """Subjects of later documents that the model lacks.
 
-    One may fill the batch. So they are looked for along a few directions, which shows broad ones, and along many.
+    One may fill them all. So they are looked for along a few directions, which shows broad ones, and along many.
     """
-    points = _residuals(counts, padded(model.components_, counts.shape[1]), workers)
+    counts, owners = sample.counts, sample.owners
+    points = _residuals(counts, padded(model.components, counts.shape[1]), workers)
     least = max(_MIN_IN_UPDATE, _MIN_SHARE * len(owners))
     choices = [
         list(_subjects(model, counts, owners, _cones(points[:, :scale], least), _MIN_IN_UPDATE, workers))
         for scale in (1, 2, 4, 8, _DIRECTIONS)
     ]
     gains = np.array([sum(subject.gain for subject in subjects) for subjects in choices])
-    return choices[np.argmax(gains >= _NEARLY_BEST * gains.max())]
+    return _unnamed(choices[np.argmax(gains >= _NEARLY_BEST * gains.max())], model)
+
+
+def _unnamed(subjects: Iterable[Subject], model: Topics) -> list[Subject]:
+    """Without those that are as rich in a list's keywords as its topic is: the user has made them parts of that."""
+    lists = [(columns, model.components[row, columns].sum()) for row, columns in enumerate(model.keywords.values())]
+    return [
+        one
+        for one in subjects
+        if all(one.word_counts[columns].sum() < AS_RICH * rate * one.word_counts.sum() for columns, rate in lists)
+    ]
 
 
 def _subjects(
-    model: LDA,
+    model: Topics,
     counts: sparse.csr_array,
     owners: np.ndarray,
     candidates: Iterable[np.ndarray],
@@ -87,7 +101,7 @@ def _subjects(
     if not (cones := list(candidates)):
         return
     tried, taken = np.unique(np.concatenate([cone[:_MAX_ROWS] for cone in cones])), np.zeros(len(owners), dtype=bool)
-    sample = counts[tried] / model.token_size_
+    sample = counts[tried] / model.token
     parts = _old_parts(model, sample, counts.sum(axis=0).astype(np.float64), workers)
     for cone in cones:
         rows = cone[:_MAX_ROWS][~taken[cone[:_MAX_ROWS]]]
@@ -103,15 +117,15 @@ def _subjects(
 
 
 def _old_parts(
-    model: LDA, rows: sparse.csr_array, totals: np.ndarray, workers: Workers
+    model: Topics, rows: sparse.csr_array, totals: np.ndarray, workers: Workers
 ) -> list[tuple[np.ndarray, np.ndarray]]:
     """How the topics explain each row: its largest shares and the rest, and its words' chances in each such part.
 
     A fit may have put a small subject into some other topic. A row's share of that must be free to fall on its own.
     """
-    known = with_width(rows, model.n_features_in_)
-    shares = infer_shares(known, model.components_, model.doc_topic_prior_, workers).astype(np.float32)
-    topics = (1 - _BACKGROUND) * padded(model.components_, len(totals)) + _BACKGROUND * totals / totals.sum()
+    known = with_width(rows, model.n_words)
+    shares = infer_shares(known, model.components, model.prior, workers).astype(np.float32)
+    topics = (1 - _BACKGROUND) * padded(model.components, len(totals)) + _BACKGROUND * totals / totals.sum()
     by_word, parts = topics.T.astype(np.float32, order="C"), []
     ranks = np.minimum(np.argsort(np.argsort(-shares, axis=1), axis=1), _FREE_TOPICS)
     splits = shares[..., np.newaxis] * (ranks[..., np.newaxis] == np.unique(ranks))

@@ -1,6 +1,7 @@
-"""Our own estimator: the fit of `_lda.py`, with scikit-learn's checks and interface."""
+"""Our own estimator: `fit_topic_model`, with scikit-learn's checks and interface."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import permutations
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
@@ -9,25 +10,29 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from polytopic._checks.counts import as_counts, only_words
+from polytopic._checks.counts import as_counts, as_topics, is_whole, only_words
 from polytopic._checks.parameters import HasMethods, Interval, SharesClient
 from polytopic._checks.sources import as_sources, refuse_sources
 from polytopic._messages.warnings import FRACTIONS, warn
-from polytopic.lda.em import known_words
-from polytopic.lda.fit import LDA, document_shares
-from polytopic.lda.keywords import no_subject
-from polytopic.lda.passes import Corpus
+from polytopic.lda.attributes import as_attributes, from_attributes
+from polytopic.lda.edits import Edits
+from polytopic.lda.em import TOLERANCE, known_words
+from polytopic.lda.fit import Settings, fit_topic_model
+from polytopic.lda.keywords import keyword_columns, no_subject
 from polytopic.lda.pruning import merging
+from polytopic.lda.sampling import Sample, corpus_of, draw_sample
 from polytopic.lda.shares import log_likelihood
 from polytopic.lda.tokens import as_matrix, as_rows, halves
+from polytopic.lda.topics import Topics
+from polytopic.lda.updating import update_topic_model
 from polytopic.topics._base import TopicPolytope, empty_documents
 
 
-class TopicModel(LDA, SharesClient, TopicPolytope):
+class TopicModel(SharesClient, TopicPolytope):
     """Find LDA topics, and their number, much faster than a Gibbs sampler does.
 
     The singular values of the word counts give the number of topics. The geometry of the documents gives a starting
-    point, from which collapsed EM maximises the likelihood.
+    point, from which collapsed EM maximises the likelihood. Small subjects that this misses then get topics too.
 
     Parameters
     ----------
@@ -39,6 +44,8 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
     keywords : dict of str to list, optional
         Lists of words that each start a named topic, as in `{"Climate": ["climate", "emissions"]}`. Give each word as a
         column name or number. A list whose subject is not in the documents gets a warning, and no topic.
+    init : array-like of shape (n_topics, n_words), optional
+        Topics to start from, such as another model's `components_`. They keep their number and their order.
     max_passes : int, optional
         The maximum number of EM passes over the documents. A few more are made after a merge, and for short documents.
         The default is 9, or as few as 4 for a large corpus of real text. Up to 30 are added if the documents follow LDA
@@ -57,21 +64,26 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
     Attributes
     ----------
     components_ : ndarray of shape (n_topics, n_words)
-        Each topic's word probabilities. Topics from keywords come first, and the others follow from the largest down.
+        Each topic's word probabilities. Topics from keywords come first, the main ones follow from the largest down,
+        and small or later subjects come last.
     n_components_ : int
         The number of topics.
     keyword_topics_ : dict of str to int
         The row of `components_` for each list of keywords that got a topic.
+    keyword_columns_ : dict of str to list of int
+        The columns of those lists.
     doc_topic_prior_ : ndarray of shape (n_topics,)
         The learnt Dirichlet prior α on a document's shares.
     mean_proportions_ : ndarray of shape (n_topics,)
         The mean of that prior, which is each topic's share of the training tokens.
+    n_tokens_ : float
+        The number of training tokens.
     token_size_ : float
         The value in `X` that counts as one token. It is 1 unless `X` held weights instead of counts.
     emphasis_ : float
         How strongly informative words outweigh others, from 0 for long documents to 1 for short ones.
-    extrapolates_ : bool
-        Whether `transform` extrapolates its steps for long documents. It is False only in a model saved in format 1.
+    edits_ : dict or None
+        In the model of an analysis with merges, splits or drops: those edits, and the topics as they were fitted.
 
     Examples
     --------
@@ -82,14 +94,42 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
     (3, (5, 3))
     """
 
+    doc_topic_prior_: np.ndarray
+    keyword_topics_: dict[Any, int]
+    token_size_: float
+
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "n_components": [Interval(Integral, 1, None, closed="left"), None],
         "resolution": [Interval(Real, 0, 100, closed="right")],
         "keywords": [Mapping, None],
+        "init": ["array-like", None],
         "max_passes": [Interval(Integral, 1, None, closed="left"), None],
         "client": [HasMethods(["submit", "nthreads"]), None],
         "tol": [Interval(Real, 0, 1, closed="both")],
     }
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        resolution: float = 1.0,
+        keywords: Mapping[Any, Any] | None = None,
+        init: Any = None,
+        max_passes: int | None = None,
+        tol: float = TOLERANCE,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        client: Any = None,
+    ) -> None:
+        self.n_components = n_components
+        self.resolution = resolution
+        self.keywords = keywords
+        self.init = init
+        self.max_passes = max_passes
+        self.tol = tol
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.client = client
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Find the topics.
@@ -111,22 +151,55 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
             The fitted model.
         """
         self._validate_params()
-        corpus = Corpus((sources := as_sources(X)) or as_counts(X), self.n_jobs, self.client)
-        self._check_documents(n_documents := corpus.size.documents)
-        if not corpus.size.whole:
+        sample = draw_sample(corpus_of((sources := as_sources(X)) or as_counts(X), self.n_jobs, self.client))
+        self._check_documents(n_documents := sample.size.rows)
+        if not sample.size.whole:
             warn(FRACTIONS)
-        sample, _ = corpus.sample()
-        self._fit_sample(sample, corpus, None if sources else getattr(X, "columns", None))._fit_rest(corpus)
-        validate_data(self, sample if sources else X, skip_check_array=True)
+        topics = fit_topic_model(sample, self._settings(sample, None if sources else getattr(X, "columns", None)))
+        validate_data(self, sample.counts if sources else X, skip_check_array=True)
+        self._become(topics, Edits())
         for name in [name for name in self.keywords or () if name not in self.keyword_topics_]:
             warn(no_subject(name))
-        if len(topics := self.components_) == 1:
+        if len(topics) == 1:
             warn(self._explain_one_topic(n_documents))
-        elif self.n_components and (distinct := len(merging(topics * self.mean_proportions_[:, None]))) < len(topics):
+        elif self.n_components and (distinct := len(merging(topics.components * topics.proportions[:, None]))) < len(
+            topics
+        ):
             warn(
                 f"Only {distinct} of the {len(topics)} topics are distinct; the rest are near-duplicates or unused. "
                 "Ask for fewer, or leave n_components=None."
             )
+        return self
+
+    def partial_fit(self, X: Any, y: None = None) -> Self:
+        """Learn from more documents, as an analysis's `update` does. On a model that is not fitted, this is `fit`.
+
+        Each topic keeps its row, and what it has learnt. A new subject that at least 12 of the documents share gets a
+        new row at the end, even if `n_components` was given.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_words)
+            Word counts. Unless the columns have names, new words may follow the old ones.
+        y : None, optional
+            Ignored.
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
+        if not hasattr(self, "components_"):
+            return self.fit(X)
+        self._validate_params()
+        refuse_sources(X)
+        counts, (topics, edits) = as_counts(X), from_attributes(self)
+        if counts.shape[1] <= topics.n_words or hasattr(self, "feature_names_in_"):
+            validate_data(self, X, reset=False, skip_check_array=True)
+        if topics.token == 1 and not is_whole(counts):
+            warn(FRACTIONS)
+        updated = update_topic_model(topics, corpus_of(counts, self.n_jobs, self.client)) if counts.nnz else None
+        self._become(updated or topics.widened(counts.shape[1]), edits)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
@@ -145,7 +218,7 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
             The shares. Each row sums to 1.
         """
         counts = self._checked(X)
-        shares = document_shares(self, counts, self.n_jobs)
+        shares = self._shares(counts, self.token_size_)
         shares[empty_documents(only_words(counts, known_words(self.components_)))] = self.mean_proportions_
         return shares
 
@@ -187,6 +260,33 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
             raise ValueError("X holds no word that fit saw, so it has no perplexity.")
         return float(np.exp(-total / tokens))
 
+    def _settings(self, sample: Sample, names: Any) -> Settings:
+        """The parameters, checked against the data. `names` are those of its columns, or None."""
+        if self.n_components and self.n_components < len(self.keywords or ()):
+            raise ValueError(
+                f"n_components={self.n_components} is too few for {len(self.keywords or ())} lists of keywords."
+            )
+        init = None if self.init is None else as_topics(self.init, sample.counts.shape[1])
+        if init is not None:
+            if init.min() < 0 or not (init @ sample.size.totals).all():
+                raise ValueError("Each topic of init needs weights that are not negative, and some word that X has.")
+            if self.n_components not in (None, len(init)) or self.keywords or self.resolution != 1:
+                raise ValueError(f"init gives all {len(init)} topics: leave out n_components, resolution and keywords.")
+        keywords = keyword_columns(self.keywords or {}, names, sample.size.totals)
+        return Settings(
+            self.n_components, self.resolution, keywords, self.random_state, init, self.max_passes, self.tol
+        )
+
+    def _become(self, topics: Topics, edits: Edits) -> None:
+        self.__dict__.update(as_attributes(topics, edits))
+
+    def _shares(self, counts: sparse.csr_array, token: float) -> np.ndarray:
+        """Those of the fitted topics, and then edited. An empty row gets the mean of the prior."""
+        topics, edits = from_attributes(self)
+        shares, lengths = (topics := replace(topics, token=token)).shares(counts, self.n_jobs)
+        shares[lengths == 0] = topics.proportions
+        return edits.shares_of_rows(topics, counts, shares, self.n_jobs)
+
     def _checked(self, X: Any) -> sparse.csr_array:
         check_is_fitted(self, "components_")
         refuse_sources(X)
@@ -199,8 +299,7 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
         tokens = as_matrix(as_rows(counts, self.token_size_), counts.shape[1])
         parts = halves(sparse.csr_array(tokens.multiply(known_words(self.components_))), np.random.default_rng(0))
         total = sum(
-            log_likelihood(scored, self.components_, document_shares(self, seen, self.n_jobs, 1))
-            for seen, scored in permutations(parts)
+            log_likelihood(scored, self.components_, self._shares(seen, 1)) for seen, scored in permutations(parts)
         )
         return total, sum(part.sum() for part in parts)
 
@@ -215,10 +314,3 @@ class TopicModel(LDA, SharesClient, TopicPolytope):
             f"Only one topic was found: the {n_documents} documents are too few, too alike or too short to show more "
             "than chance differences. Give n_components, or a higher resolution, to have more."
         )
-
-
-def as_estimator(model: LDA) -> TopicModel:
-    """The same fit, as a scikit-learn estimator."""
-    estimator = TopicModel()
-    estimator.__dict__.update(vars(model))
-    return estimator

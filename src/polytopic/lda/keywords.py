@@ -28,11 +28,11 @@ _WIDELY = 0.02  # Keywords in this fraction of the documents are likelier to mar
 _BY_CHANCE = 0.05, 1.0  # How many words may pass as companions by chance: for rare keywords, and for widespread ones.
 
 
-def keyword_lists(keywords: Mapping[Any, Any], names: Any, counts: sparse.csr_array) -> np.ndarray:
-    """Which words each list has (lists × V), among those that occur. `names` are the columns' own, or None."""
-    places, n_words = {name: column for column, name in enumerate(() if names is None else names)}, counts.shape[1]
-    lists, occurs = np.zeros((len(keywords), n_words), bool), np.bincount(counts.indices, minlength=n_words + 1) > 0
-    for own, (name, words) in zip(lists, keywords.items(), strict=True):
+def keyword_columns(keywords: Mapping[Any, Any], names: Any, totals: np.ndarray) -> dict[Any, list[int]]:
+    """Each list's columns, among the words that have `totals`. `names` are the columns' own, or None."""
+    places, n_words = {name: column for column, name in enumerate(() if names is None else names)}, len(totals)
+    found, occurs = {}, np.append(totals > 0, False)
+    for name, words in keywords.items():
         if isinstance(words, str | Integral) or not len(words := list(words)):
             raise ValueError(f"keywords[{name!r}] must be a list of at least one word or column number, not {words!r}.")
         for word in words:
@@ -41,10 +41,10 @@ def keyword_lists(keywords: Mapping[Any, Any], names: Any, counts: sparse.csr_ar
             if not isinstance(word, str) and not (isinstance(word, Integral) and 0 <= int(word) < n_words):
                 raise ValueError(f"The keyword {word!r} is none of X's column numbers, from 0 to {n_words - 1}.")
         columns = np.array([places.get(word, -1) if isinstance(word, str) else word for word in words])
-        own[columns[occurs[columns]]] = True
+        found[name] = np.unique(columns[occurs[columns]]).tolist()
         if absent := [str(word) for word, there in zip(words, occurs[columns], strict=True) if not there]:
             warn(f"These keywords of {name!r} never occur in X: {', '.join(absent)}.")
-    return lists
+    return found
 
 
 def no_subject(name: Any) -> str:

@@ -23,14 +23,12 @@ def infer_shares(
     token: float = 1.0,
     *,
     emphasis: float = 0.0,
-    steps: int = _STEPS,
-    hurry: bool = True,
 ) -> np.ndarray:
     """Each row's expected shares (M × K), which depend on that row alone.
 
     Words that the topics never saw are left out, and a row without other words gets the mean of the prior.
 
-    With `hurry`, a long row among many topics takes a few extrapolated steps in place of `steps`.
+    A long row among many topics takes a few extrapolated steps in place of the usual ones.
 
     With `emphasis`, words are weighted, and a row starts from the chance that each topic alone wrote it. From the
     prior, a short document's first few votes would decide it.
@@ -39,10 +37,11 @@ def infer_shares(
     rows, (n_rows, n_topics) = as_rows(only_words(counts, known), token), (counts.shape[0], len(topics))
     by_word, shares = _kernels.table(int(known.sum()), n_topics), np.empty((n_rows, n_topics))
     by_word[:, :n_topics] = topics.T[known]
+    steps = _STEPS, _HURRIED_STEPS
     if emphasis:
         rows = weighted(rows, word_weights(topics[:, known], prior, emphasis))
         matrix, logs = as_matrix(rows, len(by_word)), np.log(np.maximum(by_word[:, :n_topics], 1e-30))
-        steps, hurry = round(steps ** (1 - emphasis) * _STEPS_FROM_A_GUESS**emphasis), False
+        steps = round(_STEPS ** (1 - emphasis) * _STEPS_FROM_A_GUESS**emphasis), 0
 
     def infer(first: int) -> None:
         chosen = np.arange(first, min(first + _ROWS_AT_ONCE, n_rows))
@@ -51,7 +50,7 @@ def infer_shares(
             block = matrix[first : first + _ROWS_AT_ONCE]
             chances = scipy.special.softmax(block @ logs + np.log(prior), axis=1)
             held[:, :n_topics] = emphasis * block.sum(axis=1)[:, np.newaxis] * chances
-        _kernels.visit(rows, chosen, by_word, held, (steps, hurry * _HURRIED_STEPS), prior, by_word[:0])
+        _kernels.visit(rows, chosen, by_word, held, steps, prior, by_word[:0])
         weights = held[:, :n_topics] + prior
         shares[chosen] = weights / weights.sum(axis=1, keepdims=True)
 

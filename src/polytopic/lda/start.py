@@ -7,6 +7,7 @@ import numpy as np
 from polytopic._runtime.threads import Workers
 from polytopic.geometry.balancing import BalancedCounts
 from polytopic.geometry.pairs import PairSpectrum, WordPairs
+from polytopic.geometry.rows import proportions
 from polytopic.geometry.spectrum import Spectrum
 from polytopic.geometry.vertices import find_vertices
 from polytopic.lda._kernels import Rows
@@ -53,20 +54,43 @@ def find_start(
     """`asked` topics, or `resolution` times as many as the documents show."""
     usual, is_open = documents[~is_giant[documents]], asked is None or asked > _VERY_MANY
     size = int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / len(rows[1]))))
-    sample = _Sample(rows, documents, usual[:size], n_words, rng, workers)
-    if size < len(usual) and sample.spectrum.fades_at(asked if asked and not is_open else None):
-        sample = _Sample(rows, documents, usual, n_words, rng, workers)
-    if not sample.emphasis and is_open:
-        found = sample.spectrum.count_topics()
+    scan = _Scan(rows, documents, usual[:size], n_words, rng, workers)
+    if size < len(usual) and scan.spectrum.fades_at(asked if asked and not is_open else None):
+        scan = _Scan(rows, documents, usual, n_words, rng, workers)
+    if not scan.emphasis and is_open:
+        found = scan.spectrum.count_topics()
         if (count := asked or round(resolution * found)) > max(_VERY_MANY, _MIN_PARTS * found):
-            start = sample.start(found, 1)
+            start = scan.start(found, 1)
             coarse = refine(rows, documents, start.topics, workers, max_passes=_COARSE_PASSES, priors=start.priors)
             topics, priors = split_topics(coarse, count, rng)
             return Start(topics, np.ones(count), False, 0.0, priors, _SPLIT_PASSES)
-    return sample.start(asked, resolution)
+    return scan.start(asked, resolution)
 
 
-class _Sample:
+def given_start(rows: Rows, topics: np.ndarray) -> Start:
+    """From the user's own topics, as weights of the words."""
+    frequencies = proportions(np.bincount(rows[1], rows[2], topics.shape[1]))
+    emphasis = _emphasis(rows, frequencies)
+    return _start(rows, frequencies, proportions(topics * (frequencies > 0)), np.ones(len(topics)), False, emphasis)
+
+
+def _start(
+    rows: Rows, frequencies: np.ndarray, topics: np.ndarray, sizes: np.ndarray, exact: bool, emphasis: float
+) -> Start:
+    lengths, passes = lengths_of(rows), MAX_PASSES
+    priors = priors_for(emphasis, lengths, len(topics), int(np.count_nonzero(frequencies)))
+    if not (exact or emphasis) and lengths.mean() >= _LONG:
+        priors = replace(priors, even=True)
+        passes = min(passes, max(_MIN_PASSES, _VISITED_ENTRIES // len(rows[1])))
+    return Start((1 - _BACKGROUND) * topics + _BACKGROUND * frequencies, sizes, exact, emphasis, priors, passes)
+
+
+def _emphasis(rows: Rows, frequencies: np.ndarray) -> float:
+    lengths = lengths_of(rows)
+    return emphasis_for(lengths, len(rows[1]) / len(lengths) / np.count_nonzero(frequencies))
+
+
+class _Scan:
     """The `scanned` documents, whose geometry gives the start.
 
     Copies and giants are left out, since their noise and their rare words would pass for topics.
@@ -83,10 +107,9 @@ class _Sample:
     ) -> None:
         self._rows, self._documents, self._n_words, self._rng, self._workers = rows, documents, n_words, rng, workers
         self._chosen = without_copies(rows, scanned)
-        self._matrix, self._lengths = BalancedCounts(rows, self._chosen, n_words, workers), lengths_of(rows)
-        self._n_seen = int(np.count_nonzero(self._matrix.frequencies))
+        self._matrix = BalancedCounts(rows, self._chosen, n_words, workers)
         self.spectrum = Spectrum(self._matrix, rng)
-        self.emphasis = emphasis_for(self._lengths, len(rows[1]) / len(self._lengths) / self._n_seen)
+        self.emphasis = _emphasis(rows, self._matrix.frequencies)
 
     def start(self, asked: int | None, resolution: float) -> Start:
         """The vertices of the sample's polytope or, where the documents are too short to show them, its clusters."""
@@ -103,12 +126,7 @@ class _Sample:
             seeds /= seeds.max(axis=1, keepdims=True)
             topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])
             sizes = np.pad(sizes, (0, lacking), "minimum")
-        topics, passes = (1 - _BACKGROUND) * topics + _BACKGROUND * self._matrix.frequencies, MAX_PASSES
-        priors = priors_for(emphasis, self._lengths, len(topics), self._n_seen)
-        if not (exact or emphasis) and self._lengths.mean() >= _LONG:
-            priors = replace(priors, even=True)
-            passes = min(passes, max(_MIN_PASSES, _VISITED_ENTRIES // len(self._rows[1])))
-        return Start(topics, sizes, exact, emphasis, priors, passes)
+        return _start(self._rows, self._matrix.frequencies, topics, sizes, exact, emphasis)
 
     def _count(self, asked: int | None) -> tuple[int, bool, PairSpectrum | None]:
         """The number of topics; whether only noise is left beside them; and the pairs, if clusters should start them.

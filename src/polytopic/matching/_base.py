@@ -1,6 +1,6 @@
 """The estimator that SDM, DM and SDDM share.
 
-`_input.py` checks its input, `stream.py` updates its topics, and `pooled.py` adapts overall topics to one period.
+`_input.py` checks its input, and `stream.py` updates its topics.
 """
 
 import copy
@@ -8,7 +8,6 @@ import os
 import warnings
 from bisect import bisect_right
 from collections import Counter
-from functools import cached_property
 from itertools import groupby
 from numbers import Integral, Real
 from operator import attrgetter, itemgetter
@@ -16,7 +15,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
@@ -27,15 +25,13 @@ from polytopic._runtime.threads import Workers
 from polytopic.geometry.projection import project
 from polytopic.io.periods import FREQUENCIES, period_index
 from polytopic.lda.estimator import TopicModel
-from polytopic.matching import pooled
 from polytopic.matching._input import InputMixin
 from polytopic.matching.assignment import Matching
-from polytopic.matching.history import average_shares, matches, topics_after, whole_record
-from polytopic.matching.local import concerns, fit_shards, word_sums
+from polytopic.matching.history import average_shares, matches, topics_after
+from polytopic.matching.local import concerns, fit_shards
 from polytopic.matching.prior import SIMILARITY, SIMILARITY_WHEN_REFINING, Prior, calibrated, checked
 from polytopic.matching.stream import Stream
-from polytopic.matching.vocabulary import padded
-from polytopic.storage.archive import fetched, save
+from polytopic.storage.archive import save
 from polytopic.topics._base import empty_documents
 
 
@@ -115,7 +111,7 @@ class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, T
         """
         self._validate_params()
         draft = copy.copy(self)
-        for name in ("feature_names_in_", "evidence_", "pooled_"):
+        for name in ("feature_names_in_", "evidence_"):
             draft.__dict__.pop(name, None)
         draft._start()
         draft._absorb(X, times, groups)
@@ -142,41 +138,6 @@ class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, T
         refuse_sources(X)
         return self.fit(X, times=times, groups=groups).transform(X, times=times)
 
-    @classmethod
-    def from_pooled(cls, fit: pooled.Pooled, earlier: "MatchedTopics | None" = None, **settings: Any) -> Self:
-        """Make a fitted model from topics that were found in all the documents at once, as in `fit_topics`.
-
-        Every topic then exists in every period, and shares are computed as in `TopicModel`. Later calls of
-        `partial_fit` add periods by matching.
-
-        Parameters
-        ----------
-        fit : polytopic.matching.pooled.Pooled
-            The fitted `TopicModel`s, and their documents' word counts, periods and groups.
-        earlier : SDM, DM or SDDM, optional
-            A model of the periods before these.
-        **settings : dict
-            The estimator's parameters.
-
-        Returns
-        -------
-        SDM, DM or SDDM
-            The fitted model.
-        """
-        model, latest = cls(**settings), fit["models"][-1]
-        model._start()
-        counts = (fetched(block["counts"]) for block in fit["blocks"])
-        sums, shapes = map(list, zip(*((word_sums(part), part.shape) for part in counts), strict=True))
-        model.pooled_, model.n_components_, model.n_features_in_ = fit, latest.n_components_, shapes[-1][1]
-        sums += [earlier.word_sums_] if earlier else []
-        model.word_sums_ = np.sum([padded(part, model.n_features_in_) for part in sums], axis=0)
-        model.popularity_ = {None: (1, np.ones(latest.n_components_, dtype=np.intp))}
-        size, last = sum(shape[0] for shape in shapes), int(pooled.periods_of(fit)[-1])
-        record = whole_record(last, latest.components_, latest.mean_proportions_, size) | {"pooled": True}
-        model.history_ = [*(earlier.history_ if earlier else []), record]
-        del model.components_  # It follows from the history, and so a model file need not hold it.
-        return model
-
     def transform(self, X: Any, times: Any = None) -> np.ndarray:
         """Compute each document's shares of the global topics.
 
@@ -199,28 +160,16 @@ class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, T
         proportions = np.zeros((counts.shape[0], self.n_components_))
         for rows, period in self._rows_by_period(times, empty):
             topics, average = self._topics_of(period)
-            shares, known = self._shares(counts if len(rows) == len(empty) else counts[rows], topics)
-            shares[empty[rows] | ~known] = average
+            with Workers(self.n_jobs) as workers:
+                shares, _ = project(counts if len(rows) == len(empty) else counts[rows], topics, workers)
+            shares[empty[rows]] = average
             proportions[rows, : len(topics)] = shares
         return proportions
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle may outlive the temporary folder of a streamed fit, so it takes in what is there."""
-        state = super().__getstate__()
-        return state | {"pooled_": pooled.in_memory(self.pooled_)} if hasattr(self, "pooled_") else state
-
-    def __copy__(self) -> Self:
-        """Unlike a pickle, a copy leaves on disk what is there."""
-        twin: Any = object.__new__(type(self))
-        twin.__dict__.update(vars(self))
-        return twin
 
     def topics_at(self, time: Any) -> np.ndarray:
         """Get the topics as they were at the end of a period.
 
-        In a model from `fit_topics`, these are the overall topics, adapted to the words of that period and its
-        neighbours, so they can hold a word some periods before its first use. In any other model, words that first
-        appeared later have a probability of 0.
+        Words that first appeared later have a probability of 0.
 
         Parameters
         ----------
@@ -236,23 +185,6 @@ class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, T
         ((_, period),) = self._rows_by_period(time, np.array([False]))
         return self._topics_of(period)[0]
 
-    def topics_in(self, group: Any) -> np.ndarray:
-        """Get the topics as one group words them. This needs a model that `fit_topics` made with groups.
-
-        Parameters
-        ----------
-        group : str
-            The name of the group.
-
-        Returns
-        -------
-        ndarray of shape (n_topics, n_words)
-            Each topic's word probabilities in that group.
-        """
-        if not hasattr(self, "pooled_") or "groups" not in self._uses:
-            raise ValueError("Only a model that `fit_topics` made with groups knows each group's words.")
-        return padded(pooled.topics_in_group(self.pooled_, group).components_, self.n_features_in_)
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted model, without its `client`, to a file that `polytopic.load` can read.
 
@@ -264,15 +196,6 @@ class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, T
         check_is_fitted(self, "components_")
         save(self, path)
 
-    @cached_property
-    def components_(self) -> np.ndarray:
-        return topics_after(self.history_, self.n_features_in_)
-
-    @cached_property
-    def evidence_(self) -> np.ndarray:
-        sizes = self.pooled_["word_tokens"] * self.pooled_["models"][-1].mean_proportions_
-        return (sizes[:, np.newaxis] * self.components_).astype(np.float32)
-
     @property
     def periods_(self) -> pd.Index:
         return period_index(range(self._first_period, self.history_[-1]["period"] + 1), self.period_)
@@ -280,9 +203,6 @@ class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, T
     @property
     def matches_(self) -> pd.DataFrame:
         frame = matches(self.history_)
-        if hasattr(self, "pooled_"):
-            parts = [part for part in (frame, pooled.shard_shares(self.pooled_, self.n_jobs)) if len(part)]
-            frame = pd.concat(parts).sort_values("period", kind="stable", ignore_index=True)
         return frame.assign(period=period_index(frame.period.to_numpy(), self.period_))
 
     @property
@@ -342,21 +262,7 @@ class MatchedTopics(InputMixin, SharesClient, ClassNamePrefixFeaturesOutMixin, T
         if period is None:
             return self.components_, self.mean_proportions_
         history = self.history_[: bisect_right(self.history_, period, key=itemgetter("period"))]
-        matched_since = any("pooled" in record for record in history[:-1])
-        if hasattr(self, "pooled_") and not matched_since and period >= pooled.periods_of(self.pooled_)[0]:
-            bent = pooled.topics_in_period(self.pooled_, period)
-            return padded(bent.components_, self.n_features_in_), bent.mean_proportions_
         return topics_after(history, self.n_features_in_), average_shares(history)
-
-    def _shares(self, counts: sparse.csr_array, topics: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's shares, and whether it has a word to find them by. Pooled topics give `TopicModel`'s shares."""
-        if not hasattr(self, "pooled_"):
-            with Workers(self.n_jobs) as workers:
-                return project(counts, topics, workers)[0], np.ones(counts.shape[0], dtype=bool)
-        latest = self.pooled_["models"][-1]
-        prior = np.append(latest.doc_topic_prior_, np.full(len(topics), latest.doc_topic_prior_.mean()))[: len(topics)]
-        shares, lengths = pooled.shares_of(pooled.with_topics(latest, topics, prior), counts, self.n_jobs)
-        return shares, lengths > 0
 
     @property
     def _n_features_out(self) -> int:

@@ -45,6 +45,4 @@ PARAMETERS_AND_ATTRIBUTES = """Parameters
     mean_proportions_ : ndarray of shape (n_topics,)
         Each topic's average share.
     evidence_ : ndarray of shape (n_topics, n_words)
-        With `refine`, each topic's word counts so far, discounted by `memory`.
-    pooled_ : dict
-        Only in a model from `from_pooled`: the overall topics, and the word counts of each period and group."""
+        With `refine`, each topic's word counts so far, discounted by `memory`."""

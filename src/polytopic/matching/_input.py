@@ -5,14 +5,13 @@ from typing import Any, ClassVar
 import numpy as np
 from scipy import sparse
 
-from polytopic._checks.sources import as_sources, refuse_sources, with_width
+from polytopic._checks.sources import as_sources, refuse_sources
+from polytopic.geometry.rows import with_width
 from polytopic.io.periods import period_index
-from polytopic.matching import pooled
 from polytopic.matching.history import Record
 from polytopic.matching.labels import as_column, period_numbers
 from polytopic.matching.shards import Shards
 from polytopic.matching.vocabulary import aligned_counts
-from polytopic.storage.archive import fetched
 
 
 class InputMixin:
@@ -23,12 +22,10 @@ class InputMixin:
     n_features_in_: int
     period_: str | None
     history_: list[Record]
-    pooled_: pooled.Pooled
 
     @property
     def _first_period(self) -> int:
-        first = self.history_[0]
-        return int(pooled.periods_of(self.pooled_)[0]) if "pooled" in first else first["period"]
+        return self.history_[0]["period"]
 
     def _shards(self, X: Any, times: Any, groups: Any) -> Shards:
         documents: Any = as_sources(X)
@@ -74,9 +71,6 @@ class InputMixin:
         refuse_sources(X)
         counts, words = aligned_counts(X, getattr(self, "feature_names_in_", None))
         widths = {record["n_words"] for record in self.history_}
-        if hasattr(self, "pooled_"):
-            by_batch = {block["batch"]: block["counts"] for block in self.pooled_["blocks"]}  # A batch has one width.
-            widths |= {fetched(counts).shape[1] for counts in by_batch.values()}
         if (words is None or not hasattr(self, "feature_names_in_")) and counts.shape[1] not in widths:
             raise ValueError(self._explain_width(counts.shape[1]))
         return with_width(counts, self.n_features_in_)

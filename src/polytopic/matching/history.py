@@ -6,8 +6,7 @@ earlier record left it. Records are plain dictionaries, so that a model file can
 - `period`: its number; `n_words`, `n_topics`: the model's size at its end;
 - `numbers`, `topics`: the rows that moved, and their new values;
 - `shards`: for each group with local topics, its `group`, `n_documents`, and each local topic's global number
-  (`labels`) and `shares`;
-- `pooled`: only in the one record that stands for a pooled fit, whose `period` is that fit's last.
+  (`labels`) and `shares`.
 """
 
 from __future__ import annotations
@@ -17,17 +16,9 @@ from typing import Any
 import numpy as np
 
 from polytopic._runtime.lazy import pd
-from polytopic.matching.vocabulary import padded
+from polytopic.geometry.rows import padded
 
 Record = dict[str, Any]
-
-
-def whole_record(period: int, topics: np.ndarray, shares: np.ndarray, n_documents: int) -> Record:
-    """The record of a period whose one shard holds every topic."""
-    numbers, (n_topics, n_words) = np.arange(len(topics)), topics.shape
-    shard = {"group": None, "n_documents": n_documents, "labels": numbers, "shares": shares}
-    sizes = {"n_words": n_words, "n_topics": n_topics}
-    return {"period": period, **sizes, "numbers": numbers, "topics": topics.astype(np.float32), "shards": [shard]}
 
 
 def matches(history: list[Record]) -> pd.DataFrame:
@@ -35,7 +26,6 @@ def matches(history: list[Record]) -> pd.DataFrame:
     rows = [
         (record["period"], shard["group"], topic, share, shard["n_documents"])
         for record in history
-        if "pooled" not in record
         for shard in record["shards"]
         for topic, share in zip(shard["labels"], shard["shares"], strict=True)
     ]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from polytopic._checks.sources import with_width
 from polytopic._runtime.threads import Workers
 from polytopic.geometry.cloud import unit
+from polytopic.geometry.rows import with_width
 from polytopic.lda.em import refine, smoothed
 from polytopic.lda.tokens import as_rows, shuffled_documents, token_size
 from polytopic.matching.shards import Shard

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from polytopic._checks.sources import Source, read_source, stacked
+from polytopic._checks.sources import Source, read_source
 from polytopic._runtime.lazy import pd
+from polytopic.geometry.rows import stacked
 from polytopic.matching.labels import group_codes
 
 

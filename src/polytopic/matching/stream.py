@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from polytopic.geometry.rows import padded
 from polytopic.matching.assignment import Matching
 from polytopic.matching.history import Record, advanced, as_last_matched
 from polytopic.matching.local import LocalFit
@@ -14,7 +15,6 @@ from polytopic.matching.prior import Prior
 from polytopic.matching.refinement import refine_period
 from polytopic.matching.shards import Shard
 from polytopic.matching.sphere import to_simplex, to_sphere
-from polytopic.matching.vocabulary import padded
 
 
 @dataclass

@@ -28,9 +28,3 @@ def aligned_counts(X: Any, known: np.ndarray | None) -> tuple[sparse.csr_array, 
     columns = words.get_indexer(names).astype(counts.indices.dtype)[counts.indices]
     moved = sparse.csr_array((counts.data, columns, counts.indptr), shape=(counts.shape[0], len(words)))
     return moved.sorted_indices(), words.to_numpy()
-
-
-def padded(array: np.ndarray, size: int) -> np.ndarray:
-    """`array` with zeros for the words (its last axis) that came later."""
-    lacking = size - array.shape[-1]
-    return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, lacking)]) if lacking else array

@@ -5,29 +5,35 @@ import io
 import json
 import os
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 import polytopic
 from polytopic._runtime.files import replacing
-from polytopic._runtime.spill import DiskFull, Spill
+from polytopic._runtime.spill import DiskFull, OnDisk, Spill
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _HEADER = "model.json"
 _LEVEL = 1  # The higher levels of compression take several times as long, to save a few per cent.
 _FEW = 500  # Up to this many integers take less room in the header than in a member of their own.
 
 
 @dataclass(frozen=True)
-class Stored:
-    """A value that waits on disk until it is `fetched`. Its file is a small archive, which a model file takes whole."""
+class Stored(OnDisk):
+    """Its file is a small archive, which a model file takes whole."""
 
     spill: Spill
     name: str
+
+    def read(self) -> Any:
+        with Archive(self.spill.folder / self.name) as archive:
+            return _decode(archive.header, archive)
 
 
 Members = dict[str, np.ndarray | Stored]
@@ -44,25 +50,59 @@ def stored_in(spill: Spill | None, value: Any) -> Any:
     return Stored(spill, spill.put(content.getbuffer()).name)
 
 
-def fetched(value: Any) -> Any:
-    """What is `Stored`, or any other value as it is."""
-    if not isinstance(value, Stored):
-        return value
-    with _Archive(value.spill.folder / value.name) as archive:
-        return _decode(json.loads(archive.read(_HEADER)), archive)
+class Described(NamedTuple):
+    """An estimator's class, its parameters and its fitted attributes."""
+
+    name: str
+    parameters: dict[str, Any]
+    attributes: dict[str, Any]
+
+    @classmethod
+    def of(cls, model: Any) -> Self:
+        name = model.__class__.__name__
+        if _public_estimator(name) is not model.__class__:
+            raise TypeError(f"Only polytopic's own estimators can be saved, not {name}.")
+        fitted = {key: value for key, value in vars(model).items() if key.endswith("_") and key[0] != "_"}
+        return cls(name, model.get_params(deep=False), fitted)
+
+    def built(self) -> Any:
+        if (estimator := _public_estimator(self.name)) is None:
+            raise ValueError(f"this release has no estimator {self.name!r}")
+        vars(model := estimator(**self.parameters)).update(self.attributes)
+        return model
 
 
-class _Archive(zipfile.ZipFile):
+class Archive(zipfile.ZipFile):
+    """A file that is being read."""
+
+    @cached_property
+    def header(self) -> Any:
+        return json.loads(self.read(_HEADER))
+
+    @property
+    def version(self) -> int:
+        if type(version := self.header["format_version"]) is not int or version < 1:
+            raise ValueError(f"{version!r} is no format version")
+        return version
+
     @cached_property
     def spill(self) -> Spill:
         """Stored values are copied here, since the model file may be replaced while they are still needed."""
         return Spill()
 
+    def estimator(self) -> Any:
+        return _restore(self.header, self)
 
-def save(model: Any, path: str | os.PathLike[str]) -> None:
-    """Write a model's parameters and fitted attributes; a failure leaves any earlier file as it was."""
+    def analysis(self) -> dict[str, Any] | None:
+        return _decode(self.header.get("analysis"), self)
+
+
+def save(model: Any, path: str | os.PathLike[str], analysis: dict[str, Any] | None = None) -> None:
+    """Write an estimator, or one that is `Described`, with its `analysis`. A failure leaves any earlier file whole."""
     members: Members = {}
-    header = {"format_version": FORMAT_VERSION} | _fitted(model, members)
+    described = model if isinstance(model, Described) else Described.of(model)
+    header = {"format_version": FORMAT_VERSION} | _entry(described, members)
+    header |= {} if analysis is None else {"analysis": _encode(analysis, members)}
     with replacing(path) as scratch:
         _write(scratch, header, members, zipfile.ZIP_DEFLATED)
 
@@ -79,84 +119,41 @@ def _write(file: Any, header: Any, members: Members, compression: int) -> None:
                 archive.writestr(zipfile.ZipInfo(name), content.getbuffer(), compression, _LEVEL)
 
 
-def load(path: str | os.PathLike[str]) -> Any:
-    """Read a model that `save` wrote, in this release or an earlier one.
-
-    Parameters
-    ----------
-    path : str or path-like
-        A model file, or a folder of results that contains `model.zip`.
-
-    Returns
-    -------
-    estimator
-        The fitted model. For a folder this is only its estimator, whereas `open_analysis` gives the whole analysis.
-
-    Raises
-    ------
-    ValueError
-        If the file is damaged, or was written in a newer format.
-
-    Examples
-    --------
-    >>> from polytopic import GDM
-    >>> GDM(2, random_state=0).fit([[9, 1, 0], [8, 2, 0], [0, 1, 9]]).save("model.zip")
-    >>> load("model.zip").n_components_
-    2
-    """
-    path = os.path.join(path, "model.zip") if os.path.isdir(path) else path
+@contextmanager
+def opened(path: str | os.PathLike[str]) -> Iterator[Archive]:
+    """Whatever goes wrong in reading the file within the block is put down to damage."""
     with open(path, "rb") as file:
         try:
-            archive = _Archive(file)
-            header = json.loads(archive.read(_HEADER))
-            if type(version := header["format_version"]) is not int or version < 1:
-                raise ValueError(f"{version!r} is no format version")
-            if version <= FORMAT_VERSION:
-                return _restore(header, archive)
+            if (archive := Archive(file)).version <= FORMAT_VERSION:
+                yield archive
+                return
         except (ImportError, MemoryError, DiskFull):
             raise  # The machine lacks something; the file may be sound.
         except Exception as error:  # zipfile, its decompressors, JSON and NumPy each fail in ways of their own.
             raise ValueError(f"{path} is damaged, or is not a polytopic model: {error}") from error
     raise ValueError(
-        f"{path} has format version {version}, newer than the {FORMAT_VERSION} that this release reads. "
+        f"{path} has format version {archive.version}, newer than the {FORMAT_VERSION} that this release reads. "
         "Upgrade polytopic."
     )
 
 
-def _fitted(model: Any, members: Members) -> dict[str, Any]:
-    fitted = {key: value for key, value in vars(model).items() if key.endswith("_") and key[0] != "_"}
+def _entry(estimator: Described, members: Members) -> dict[str, Any]:
+    """A Dask client is a connection, not a setting, and is left out."""
+    parameters = {key: value for key, value in estimator.parameters.items() if key != "client"}
     return {
-        "estimator": _name(model),
-        "parameters": _parameters(model, members),
-        "attributes": {key: _encode(value, members) for key, value in fitted.items()},
+        "estimator": estimator.name,
+        "parameters": {key: _encode(value, members, fitted=False) for key, value in parameters.items()},
+        "attributes": {key: _encode(value, members) for key, value in estimator.attributes.items()},
     }
 
 
-def _name(model: Any) -> str:
-    """The class name to save. A private class can give a public estimator's name as `_saved_as`."""
-    if name := vars(kind := type(model)).get("_saved_as"):
-        return name
-    if _public_estimator(kind.__name__) is not kind:
-        raise TypeError(f"Only polytopic's own estimators can be saved, not {kind.__name__}.")
-    return kind.__name__
-
-
-def _parameters(model: Any, members: Members) -> dict[str, Any]:
-    """A Dask client is a connection, not a setting, and is left out."""
-    settings = model.get_params(deep=False).items()
-    return {key: _encode(value, members, fitted=False) for key, value in settings if key != "client"}
-
-
-def _restore(header: dict[str, Any], archive: _Archive) -> Any:
-    if (estimator := _public_estimator(header["estimator"])) is None:
-        raise ValueError(f"this release has no estimator {header['estimator']!r}")
-    model = estimator(**{key: _decode(value, archive) for key, value in header["parameters"].items()})
-    vars(model).update({key: _decode(value, archive) for key, value in header["attributes"].items()})
-    return model
+def _restore(header: dict[str, Any], archive: Archive) -> Any:
+    parts = ({key: _decode(value, archive) for key, value in header[part].items()} for part in Described._fields[1:])
+    return Described(header["estimator"], *parts).built()
 
 
 def _public_estimator(name: str) -> type | None:
-    found = getattr(polytopic, name) if name in polytopic.__all__ else None
+    found = getattr(polytopic, name) if name in dir(polytopic) else None
     return found if isinstance(found, type) else None
 
 
@@ -188,9 +185,9 @@ def _encode(value: Any, members: Members, fitted: bool = True) -> Any:
         case dict():
             return {"pairs": [[_encode(part, members) for part in pair] for pair in value.items()]}
         case _ if fitted and hasattr(value, "get_params"):
-            return {"fitted": _fitted(value, members)}
+            return {"fitted": _entry(Described.of(value), members)}
         case _ if hasattr(value, "get_params"):
-            return {"unfitted": {"estimator": _name(value), "parameters": _parameters(value, members)}}
+            return {"unfitted": _entry(Described.of(value)._replace(attributes={}), members)}
     raise TypeError(f"A {type(value).__name__} cannot be saved in a model file.")
 
 
@@ -211,7 +208,7 @@ def _packed(array: np.ndarray, members: Members) -> dict[str, Any]:
     return {"packed": [name, narrow.dtype.str, array.dtype.str, list(array.shape)]}
 
 
-def _decode(value: Any, archive: _Archive) -> Any:
+def _decode(value: Any, archive: Archive) -> Any:
     match value:
         case {"strings": strings}:
             return np.array(strings, dtype=object)

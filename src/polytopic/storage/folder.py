@@ -1,6 +1,5 @@
 """A folder of results. The model file holds everything; the other files are drawn from it."""
 
-import copy
 import hashlib
 import operator
 import os
@@ -16,11 +15,10 @@ from polytopic._messages.options import option
 from polytopic._messages.progress import stage
 from polytopic._runtime.files import replacing
 from polytopic._runtime.threads import Workers
-from polytopic.storage.archive import load, save
+from polytopic.storage.archive import save
 
 MODEL = "model.zip"
 OUTPUTS = (MODEL, "report.html", "topics.csv", "documents.csv", "interactions.csv")
-STATE_VERSION = 2
 
 _UNFINISHED = ".unfinished"  # Present while the files take their places, when they may be of two models.
 
@@ -67,13 +65,18 @@ def check_apart(outputs: Iterable[Path], kept: Iterable[Path | None]) -> None:
 
 
 def write_folder(
-    folder: Path, model: Any, state: dict[str, Any], writers: Writers, force: bool, seen: Seen, threads: int | None = 1
+    folder: Path,
+    model: Any,
+    analysis: dict[str, Any],
+    writers: Writers,
+    force: bool,
+    seen: Seen,
+    threads: int | None = 1,
 ) -> None:
     """Nothing takes its place until every file is written, and the model goes last: a failure leaves it as it was."""
     check_free(folder, force)
     folder.mkdir(parents=True, exist_ok=True)
-    bearer, path = copy.copy(model), folder / MODEL
-    bearer.analysis_ = {"version": STATE_VERSION} | state
+    path = folder / MODEL
     with locked(folder), ExitStack() as files, stage("Writing the results", len(writers) + 1) as advance:
         check_free(folder, force)
         if (had_model := path.exists()) and folder.resolve() in seen and seen[folder.resolve()] != _digest(path):
@@ -90,7 +93,7 @@ def write_folder(
                 write(other)
                 advance(1)
 
-        jobs: list[Callable[[], None]] = [write_others, partial(save, bearer, scratch)]
+        jobs: list[Callable[[], None]] = [write_others, partial(save, model, scratch, analysis)]
         with Workers(threads) as workers:  # Compressing the model leaves Python free to draw the report.
             workers.map(operator.call, jobs)
         digest = _digest(scratch)
@@ -112,15 +115,9 @@ def model_path(folder: str | os.PathLike[str]) -> Path:
     return path
 
 
-def read_model(folder: str | os.PathLike[str]) -> tuple[Any, dict[str, Any], Seen]:
-    # The digest is read first, so that a save in between makes the analysis count as stale, and never as current.
-    seen = {Path(folder).resolve(): _digest(path := model_path(folder))}
-    model = load(path)
-    if not isinstance(state := vars(model).pop("analysis_", None), dict):
-        raise ValueError(f"{path} is a bare estimator, without words or column names. Open it with polytopic.load.")
-    if state["version"] > STATE_VERSION:
-        raise ValueError(f"{path} was written by a newer release. Upgrade polytopic.")
-    return model, state, seen
+def as_seen(folder: Path) -> Seen:
+    """Take this before reading the model. A save in between then makes the analysis count as stale, not as current."""
+    return {folder.resolve(): _digest(model_path(folder))}
 
 
 def _digest(path: Path) -> str:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from polytopic.io.html import visible_text
+
 # A lone tag such as the one in "List<String>" or "how to centre a <div>" is what the text is about, and not markup.
 # Nor is "x<y and z=3 or w>2", so attributes must be quoted, or else be all that the tag holds.
 _HTML = re.compile(
@@ -12,12 +14,6 @@ _HTML = re.compile(
     r"""|[a-z][\w:-]*+(?:>\s*<[a-z]+[ >]|\s+[\w:-]+\s*=\s*["']|(?:\s+[\w:-]+=[^\s<>]++)++\s*/?>))""",
     re.IGNORECASE,
 )
-_UNSEEN = (
-    "head, title, script, style, noscript, template, iframe, svg, [hidden], "
-    '[style*="display:none" i], [style*="display: none" i]'
-)
-_HIDING = re.compile(r"<(?=(?:title|script|style|noscript|template|iframe|svg)\b)", re.IGNORECASE)
-_IN_LINE = "a abbr b big code del em font i ins mark s small span strong sub tt u wbr"
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 _CODES = re.compile(
     r"\x1b\[[\d;]*[A-Za-z]|\[/(?:b|i|u|url|img|quote|color|size|font|code|list)\]"
@@ -62,21 +58,6 @@ def clean_text(text: str) -> str:
     if any(hyphen in text for hyphen in _SOFT_HYPHENS):
         text = _SOFTLY_DIVIDED.sub("", text)
     return _DIVIDED.sub(_joined, text.replace("\u2010", "-")) if "\n" in text or "\r" in text else text
-
-
-def visible_text(page: str) -> str:
-    """What a browser would show of a page or a piece of one, with a line for each paragraph or cell."""
-    from selectolax.lexbor import LexborHTMLParser
-
-    if "</" not in page:  # In a title that quotes `<script src="a.js">`, the tag would hide the rest.
-        page = _HIDING.sub("&lt;", page)
-    # Outside a table the parser ignores the tags of cells, and would run their words together.
-    tree = LexborHTMLParser(re.sub(r"(?i)<(?=/?t[dhr]\b)", " <", page))
-    for node in reversed(tree.css(_UNSEEN)):
-        node.decompose()
-    tree.unwrap_tags(_IN_LINE.split())
-    tree.merge_text_nodes()
-    return "\n".join(filter(None, map(str.strip, tree.text(separator="\n").splitlines())))
 
 
 def _joined(divided: re.Match[str]) -> str:

@@ -12,7 +12,6 @@ import regex
 from scipy import sparse
 
 from polytopic._runtime.threads import Workers
-from polytopic.text import format_1
 from polytopic.text._kernels import numbered_words
 from polytopic.text.clean import CleanTexts
 from polytopic.text.copies import near_copies
@@ -70,7 +69,7 @@ class Pipeline:
 
     `lemmas` are the languages whose lemmas are used. `stop_words` are folded. `kept` are the user's own words, which
     count as they are. `phrases` has the words of each phrase that was found, and `finds_phrases` says whether to look
-    for more. Rules of `revision` 1 are those of `format_1`, which have no cleaning, lemmas, phrases or near-copies.
+    for more.
     """
 
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
@@ -80,16 +79,13 @@ class Pipeline:
     kept: list[str] = field(default_factory=list)
     phrases: dict[str, list[str]] = field(default_factory=dict)
     finds_phrases: bool = True
-    revision: int = 2
 
     def clean(self, texts: Sequence[str]) -> Sequence[str]:
         """The texts as they are counted, and as they should be shown."""
-        return CleanTexts(texts) if self.revision > 1 else texts
+        return CleanTexts(texts)
 
     def split(self, texts: Sequence[str], workers: Workers) -> Tokens:
         """The words of texts that have been cleaned."""
-        if self.revision == 1:
-            return Tokens.of_texts(texts, format_1.split, workers, format_1.SEPARATORS)
         return Tokens.of_texts(texts, Splitter(self.languages, self._own), workers)
 
     def count(
@@ -100,17 +96,17 @@ class Pipeline:
         Tokens that the user has `given` are taken as they are: each is a word, and none is joined or taken apart.
         Near-copies are marked if the rules learn, or if `copies` asks for that.
         """
-        lexicon, rules, modern = self._lexicon(tokens.words, given), self, self.revision > 1
+        lexicon, rules = self._lexicon(tokens.words, given), self
         is_copy, left_out = np.zeros(tokens.edges[-1], dtype=bool), LeftOut([], [])
         numbers = numbered_words(lexicon.keys)[0]
         content = np.where(lexicon.content, numbers, np.int32(-1))
-        if (learn or copies) and modern:
+        if learn or copies:
             is_copy = near_copies(tokens, content, workers)
             is_copy &= (~is_copy).sum() >= _MIN_ORIGINALS
         if learn and self.finds_phrases and not given:
             apart = lexicon.among([*self.keys(self.kept), *self.vocabulary.excluded])  # The user's choice stands.
             rules = self._with_phrases(tokens, np.where(apart, -1, content), ~is_copy)
-        if modern and not given and (phrases := rules._phrases_in(lexicon, numbers)):
+        if not given and (phrases := rules._phrases_in(lexicon, numbers)):
             tokens = join_phrases(tokens, numbers, phrases, workers)
             lexicon += Lexicon(list(phrases), self.keys(list(phrases)), np.ones(len(phrases), dtype=bool))
         if learn and not self.vocabulary.closed:
@@ -119,7 +115,7 @@ class Pipeline:
         columns, counted = rules._columns(lexicon)
         learned = replace(rules, vocabulary=rules.vocabulary.with_forms(lexicon.words, columns)) if learn else rules
         # A compound or a phrase that is too rare for a column of its own counts for its parts.
-        wholes, parts = parts_of(lexicon.words, counted & (columns < 0) & (modern and not given))
+        wholes, parts = parts_of(lexicon.words, counted & (columns < 0) & (not given))
         rows = np.append(np.arange(len(columns)), wholes)
         places, distinct = numbered_words(parts)
         columns = np.append(columns, rules._columns(rules._lexicon(distinct, False))[0][places])
@@ -152,18 +148,18 @@ class Pipeline:
         found = np.isin(self.look_up(self._own), counts.indices)
         return [word for word, there in zip(self._own, found, strict=True) if not there]
 
-    def describe(self, given_as: str) -> str:
+    def describe(self, given_as: str, has_copies: bool) -> str:
         """The rules as sentences, for documents that were given as "texts", "lists of tokens" or "word counts"."""
         vocabulary, languages = self.vocabulary, ", ".join(self.languages)
         least = f"{MIN_NPMI} ({MIN_NPMI_IF_SHORT} in short texts)"
         steps = {
             f"the documents were given as {given_as}": given_as != "texts",
-            "markup, addresses and handles were removed": self.revision > 1 and given_as == "texts",
+            "markup, addresses and handles were removed": given_as == "texts",
             "words were put in lower case": given_as == "texts",
-            f"stop words ({languages}) were left out": self.languages and (self.stop_words or self.revision == 1),
+            f"stop words ({languages}) were left out": self.languages and self.stop_words,
             f"words were reduced to their lemmas ({', '.join(self.lemmas)}) by simplemma": self.lemmas,
             f"{len(self.phrases):,} phrases with an NPMI of at least {least} were joined": self.phrases,
-            "near-copies of a text counted once in the fit": self.revision > 1 and given_as != "word counts",
+            "near-copies of a text counted once in the fit": has_copies,
         }
         done = "; ".join(step for step, applies in steps.items() if applies)
         left_out = "numbers, and " * (given_as == "texts") + "the rarest and most widespread words"
@@ -172,8 +168,6 @@ class Pipeline:
 
     def keys(self, words: Sequence[str]) -> list[str]:
         """What the forms of one word share. The user's own words are their own lemmas."""
-        if self.revision == 1:
-            return list(map(format_1.folded, words))
         keys = keys_of(words, self.lemmas, set(self.stop_words))
         if self.lemmas and (own := set(map(folded, self._own))):
             return [plain if plain in own else key for plain, key in zip(map(folded, words), keys, strict=True)]
@@ -189,8 +183,6 @@ class Pipeline:
 
     def _lexicon(self, words: list[str], given: bool) -> Lexicon:
         keys = self.keys(words)
-        if self.revision == 1:
-            return Lexicon(words, keys, np.ones(len(words), dtype=bool) if given else format_1.usable(words))
         stop_words = set(self.stop_words)
         content = [
             len(word) > (not given) if given or (word.isascii() and word.isalpha()) else _is_word(word, stop_words)
@@ -235,8 +227,7 @@ class Pipeline:
         totals, spreads = tokens.frequencies(numbered_words(keys)[0], used, workers)
         n_documents = int((used & (tokens.lengths > 0)).sum())
         # Small updates must not fill a large vocabulary with their rare words, so they are held to its own standard.
-        size = max(n_documents, len(old.words)) if self.revision > 1 else n_documents
-        least = old.least(size, short=self.revision > 1 and _is_short(tokens, used))
+        least = old.least(max(n_documents, len(old.words)), short=_is_short(tokens, used))
 
         kept = lexicon.among(self.keys(self.kept))
         frequent = np.flatnonzero((totals > 0) & ((spreads >= least) | kept))

@@ -1,6 +1,6 @@
 """Turn documents into word counts, by text rules that are fixed at a model's first fit and saved with it.
 
-The steps are in `polytopic.text`. Here the options of `fit_topics` become rules, and the user hears what they did.
+The steps are in `pipeline.py`. Here the options of `fit_topics` become rules, and the user hears what they did.
 """
 
 import os
@@ -11,16 +11,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes, stage
 from polytopic._runtime.threads import Workers
-from polytopic.io.documents import Documents
+from polytopic.batches import Batch
 from polytopic.io.sources import is_path, word_list
 from polytopic.text import languages as lists
 from polytopic.text.lemmas import lemma_languages
-from polytopic.text.passages import flattened, n_words, passages_of, runs_of, spaced_passages
+from polytopic.text.passages import flattened, n_words, passages_of, runs_of
 from polytopic.text.pipeline import Pipeline, Tally
 from polytopic.text.split import Splitter
 from polytopic.text.tokens import Tokens
@@ -30,21 +29,6 @@ _LONG_TEXT, _PASSAGE = 2000, 300  # In words.
 _SAMPLE = 100
 _NAMED = 10  # Words in one message.
 _COMMENT = re.compile(r"(?<!\b\w)#.*")  # But for the sign in `c#`.
-
-
-@dataclass(frozen=True)
-class Counted:
-    """Word counts with a row for each passage, or for each whole document.
-
-    `owners` gives the document that each row belongs to, in rising order. `texts` gives each row's text as a reader
-    should see it, and is None if the input held counts. `is_copy` marks the rows that nearly repeat an earlier one of
-    their batch, and which a fit must leave out.
-    """
-
-    counts: sparse.csr_array
-    owners: np.ndarray
-    texts: Sequence[str] | None
-    is_copy: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -65,7 +49,7 @@ class TextRules:
     @classmethod
     def from_options(
         cls,
-        documents: Documents,
+        sample: Batch,
         *,
         vocab: Any = None,
         language: str | None = None,
@@ -78,23 +62,23 @@ class TextRules:
         keep_words: Any = None,
         keywords: Sequence[str] = (),
     ) -> Self:
-        """The rules that the keywords of `fit_topics` ask for. A sample of the `documents` decides what is left open.
+        """The rules that the keywords of `fit_topics` ask for. A `sample` of the documents decides what is left open.
 
         Counts, lists of tokens and the words of a `vocab` are the user's own choice, so they get a language's stop
         words and lemmas only on request.
         """
-        if documents.counts is not None and (passages or min_documents or max_words != MAX_WORDS or lemmas):
+        if sample.words and (passages or min_documents or max_words != MAX_WORDS or lemmas):
             *others, last = map(option, ["passages", "max_words", "min_documents", "lemmas"])
-            raise ValueError(f"{documents.source} holds counts: {', '.join(others)} and {last} are for texts.")
-        closed = vocab is not None and documents.counts is None
-        chosen = closed or documents.counts is not None or documents.tokens is not None
+            raise ValueError(f"{sample.source} holds counts: {', '.join(others)} and {last} are for texts.")
+        closed = vocab is not None and not sample.words
+        chosen = bool(closed or sample.words or sample.tokens)
         kept = ["_".join(entry.lower().split()) for entry in _entries(keep_words, spaces=False)]
         pipeline = Pipeline(
             Vocabulary(word_list(vocab) if closed else [], [], max_words, min_documents, closed),
             kept=list(dict.fromkeys([*kept, *keywords])),
             finds_phrases=phrases and not chosen,
         )
-        texts = pipeline.clean(documents.cells.get("text", []))
+        texts = pipeline.clean(sample.texts)
         spoken = [] if language is None else lists.language_codes(language)
         if len(texts) and not spoken and (language is None or lemmas):
             spoken = lists.guess_languages(texts, trusting=bool(lemmas))
@@ -111,7 +95,7 @@ class TextRules:
         excluded += [word for entry in excluded for word in _one_word(entry, spoken)]
         keys = sorted(set(pipeline.keys(excluded)) - set(pipeline.keys(pipeline.kept)))
         pipeline = replace(pipeline, vocabulary=replace(pipeline.vocabulary, excluded=keys))
-        given_as = "word counts" if documents.counts is not None else "lists of tokens" if documents.tokens else "texts"
+        given_as = "word counts" if sample.words else "lists of tokens" if sample.tokens else "texts"
         return cls(pipeline, _passage_length(texts) if passages is None else passages, True, keywords, given_as)
 
     @property
@@ -119,59 +103,46 @@ class TextRules:
         """The word of each column. New words only ever go last."""
         return self.pipeline.vocabulary.words
 
-    def count(
-        self, documents: Documents, grow: bool, threads: int | None, copies: bool = False
-    ) -> tuple[Self, Counted]:
-        """The rules, with the documents' new words if the vocabulary may `grow`; and the counts.
+    def learn(self, batch: Batch, threads: int | None, share: float = 1.0) -> tuple[Self, Batch]:
+        """The rules with the batch's new words and phrases, and the batch counted by those.
 
-        Near-copies are marked if it may, or if `copies` asks for that.
+        The batch may be a sample that is this `share` of the documents.
         """
-        pipeline, owners = self.pipeline, np.arange(documents.size)
-        if documents.counts is not None:
-            words = np.asarray(documents.words).tolist()
-            pipeline = replace(pipeline, vocabulary=pipeline.vocabulary.extended(words)) if grow else pipeline
-            counted = Counted(pipeline.align(documents.counts, words), owners, None, np.zeros(len(owners), dtype=bool))
-            return replace(self, pipeline=pipeline, new=False), counted
-
-        with stage("Counting words"), Workers(threads) as workers:
-            texts, given, owners = self._rows(documents)
-            tokens = pipeline.split(texts, workers) if given is None else Tokens.of_lists(given)
-            pipeline, tally = pipeline.count(tokens, workers, learn=grow, given=given is not None, copies=copies)
-        if grow:
-            self._tell(pipeline, tally)
-        return replace(self, pipeline=pipeline, new=False), Counted(tally.counts, owners, texts, tally.is_copy)
-
-    def of_sample(self, sample: Documents, share: float, threads: int | None) -> tuple[Self, Counted]:
-        """`count` for the first documents, or for a `sample` that is this `share` of them."""
         asked = self.pipeline.vocabulary.min_documents
-        scaled = asked and max(min(asked, 2), round(asked * share))
-        rules, counted = self._with_min_documents(scaled).count(sample, True, threads)
-        return rules._with_min_documents(asked), counted
-
-    def shown(self, documents: Documents) -> Counted:
-        """The rows as a reader sees them. They are counted only where there are no texts."""
-        if documents.counts is not None:
-            return self.count(documents, False, 1)[1]
-        texts, _, owners = self._rows(documents)
-        return Counted(sparse.csr_array((len(owners), 0)), owners, texts, np.zeros(len(owners), dtype=bool))
-
-    def tell_of_copies(self, is_copy: np.ndarray) -> None:
-        if copies := int(is_copy.sum()):
-            notes.info(
-                f"{copies} of {len(is_copy)} {'passages' if self.passages else 'documents'} are near-copies of "
-                "earlier ones. They count once in the fit, and keep their own shares."
+        scaled = self._with_min_documents(asked and max(min(asked, 2), round(asked * share)))
+        pipeline, counted = scaled._count(batch, threads, learn=True, copies=True)
+        if not counted.counts.nnz and self.new:
+            column = f" in the column {batch.names['text']!r}" if "text" in batch.names else ""
+            raise ValueError(
+                f"No document of {batch.source} has a word{column} that is left after stop words, numbers and rare "
+                f"words. Check {option('text')}, {option('language')} and {option('min_documents')}."
             )
+        return replace(self, pipeline=pipeline, new=False)._with_min_documents(asked), counted
 
-    def describe(self) -> str:
+    def count(self, batch: Batch, threads: int | None, copies: bool = False) -> Batch:
+        """The batch with its counts of the rules' words; and with its near-`copies` marked, if those are asked for."""
+        return self._count(batch, threads, learn=False, copies=copies)[1]
+
+    def rows(self, batch: Batch) -> tuple[Sequence[str], Sequence[list[str]], np.ndarray]:
+        """Each passage's or whole document's text as a reader should see it, its given tokens, and its document."""
+        given, owners = batch.tokens, np.arange(batch.size)
+        texts = batch.texts if given else self.pipeline.clean(batch.texts)
+        if self.passages and given:
+            given, owners = flattened(runs_of(tokens, self.passages) for tokens in given)
+            texts = list(map(" ".join, given))
+        elif self.passages:
+            texts, owners = flattened(passages_of(text, self.passages) for text in texts)
+        return texts, given, owners
+
+    def describe(self, has_copies: bool) -> str:
         """The rules in words that can go into a paper's methods."""
         cut = f" Texts were cut into passages of {self.passages} words." * bool(self.passages)
-        return self.pipeline.describe(self.given_as) + cut
+        return self.pipeline.describe(self.given_as, has_copies) + cut
 
     def to_saved(self) -> dict[str, Any]:
-        """The rules as format 2 stores them. The keys belong to the format, and stay when a field is renamed."""
+        """The rules as a model file holds them. The keys belong to the format, and stay when a field is renamed."""
         pipeline, vocabulary = self.pipeline, self.pipeline.vocabulary
         return {
-            "revision": pipeline.revision,
             "given_as": self.given_as,
             "passages": self.passages,
             "languages": pipeline.languages,
@@ -192,36 +163,30 @@ class TextRules:
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
         forms = dict(zip(saved["forms"], saved["form_columns"].tolist(), strict=True))
+        limits = saved["max_words"], saved["min_documents"], saved["closed"]
         pipeline = Pipeline(
-            vocabulary=replace(_vocabulary(saved), forms=forms),
+            vocabulary=Vocabulary(saved["words"], saved["excluded"], *limits, forms),
             languages=saved["languages"],
             lemmas=saved["lemmas"],
             stop_words=saved["stop_words"],
             kept=saved["kept"],
             phrases={phrase: words for phrase, *words in saved["phrases"]},
             finds_phrases=saved["finds_phrases"],
-            revision=saved["revision"],
         )
         return cls(pipeline, saved["passages"], given_as=saved["given_as"])
 
-    @classmethod
-    def from_format_1(cls, rules: dict[str, Any]) -> Self:
-        """From the entry `rules` of a model in format 1, which goes on counting as it did when it was fitted."""
-        pipeline = Pipeline(_vocabulary(rules["vocabulary"]), rules["languages"], finds_phrases=False, revision=1)
-        return cls(pipeline, rules["passages"])
-
-    def _rows(self, documents: Documents) -> tuple[Sequence[str], list[list[str]] | None, np.ndarray]:
-        """Each passage's or whole document's text, its tokens if those were given, and the number of its document."""
-        pipeline, owners = self.pipeline, np.arange(documents.size)
-        given = documents.tokens if pipeline.revision > 1 else None
-        texts = pipeline.clean(documents.cells["text"]) if given is None else documents.cells["text"]
-        if self.passages and given is None:
-            cut = passages_of if pipeline.revision > 1 else spaced_passages
-            texts, owners = flattened(cut(text, self.passages) for text in texts)
-        elif self.passages and given is not None:
-            given, owners = flattened(runs_of(tokens, self.passages) for tokens in given)
-            texts = list(map(" ".join, given))
-        return texts, given, owners
+    def _count(self, batch: Batch, threads: int | None, learn: bool, copies: bool) -> tuple[Pipeline, Batch]:
+        pipeline = self.pipeline
+        if batch.words:
+            pipeline = replace(pipeline, vocabulary=pipeline.vocabulary.extended(batch.words)) if learn else pipeline
+            return pipeline, batch.changed(counts=pipeline.align(batch.counts, batch.words))
+        with stage("Counting words"), Workers(threads) as workers:
+            texts, given, owners = self.rows(batch)
+            tokens = Tokens.of_lists(given) if given else pipeline.split(texts, workers)
+            pipeline, tally = pipeline.count(tokens, workers, learn=learn, given=bool(given), copies=copies)
+        if self.new:
+            self._tell(pipeline, tally)
+        return pipeline, batch.changed(counts=tally.counts, owners=owners, is_copy=tally.is_copy)
 
     def _with_min_documents(self, least: int | None) -> Self:
         vocabulary = replace(self.pipeline.vocabulary, min_documents=least)
@@ -229,18 +194,13 @@ class TextRules:
 
     def _tell(self, learned: Pipeline, tally: Tally) -> None:
         """What became of the user's words in the first batch."""
-        if self.new and any(tally.left_out):
+        if any(tally.left_out):
             kinds = zip(("as too widespread", "as stop words"), tally.left_out, strict=True)
             named = "; ".join(f"{', '.join(words[:_NAMED])} ({why})" for why, words in kinds if words)
             notes.info(f"The most frequent words that were left out: {named}. {option('keep_words')} keeps a word.")
-        if self.new and (absent := [word for word in learned.absent(tally.counts) if word not in self.keywords]):
+        if absent := [word for word in learned.absent(tally.counts) if word not in self.keywords]:
             named = ", ".join(map(repr, absent[:_NAMED])) + ", …" * (len(absent) > _NAMED)
             warnings.warn(f"{len(absent)} of your words never occur in the documents: {named}.", stacklevel=5)
-
-
-def _vocabulary(saved: dict[str, Any]) -> Vocabulary:
-    words, excluded = list(saved["words"]), list(saved["excluded"])
-    return Vocabulary(words, excluded, saved["max_words"], saved["min_documents"], saved["closed"])
 
 
 def _entries(source: Any, spaces: bool) -> list[str]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from polytopic.analysis.api.topics import TopicAnalysis
-from polytopic.analysis.saved import from_format_1, from_saved
-from polytopic.storage.folder import is_unfinished, locked, read_model
+from polytopic.analysis.saved import from_saved
+from polytopic.storage.folder import MODEL, as_seen, is_unfinished, locked
+from polytopic.storage.loading import load_analysis
 
 if TYPE_CHECKING:
     from polytopic.interactions.analysis.api import InteractionAnalysis
@@ -46,12 +47,12 @@ def open_analysis(folder: str | os.PathLike[str]) -> TopicAnalysis | Interaction
 
 
 def _opened(folder: Path) -> TopicAnalysis | InteractionAnalysis:
-    model, saved, seen = read_model(folder)
+    seen, saved = as_seen(folder), load_analysis(folder / MODEL)
     try:
         if saved["kind"] == "interactions":
             from polytopic.interactions.analysis.api import InteractionAnalysis
 
-            return InteractionAnalysis.from_saved(model, saved, seen)
-        return TopicAnalysis(from_format_1(model, saved) if saved["version"] == 1 else from_saved(saved), seen)
+            return InteractionAnalysis.from_saved(saved, seen)
+        return TopicAnalysis(from_saved(saved), seen)
     except (LookupError, TypeError) as error:
         raise ValueError(f"The model in {folder} is damaged: {error!r}.") from error

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from polytopic._messages.options import option
 from polytopic._runtime.lazy import pd
-from polytopic.analysis import editing
 from polytopic.analysis.inference.covariates import covariates
 from polytopic.analysis.inference.effects import topic_effects
 from polytopic.analysis.inference.stability import with_stability
 from polytopic.analysis.state import State
+from polytopic.analysis.steps.measuring import divided
+from polytopic.analysis.steps.requests import with_edits
+from polytopic.analysis.summaries.findings import Findings
 from polytopic.io.documents import Reading
 
 if TYPE_CHECKING:
@@ -23,7 +26,11 @@ Topic = int | str
 class Steering:
     """The methods of `TopicAnalysis` that edit, test and draw its topics."""
 
-    _state: State
+    _findings: Findings
+
+    @property
+    def _state(self) -> State:
+        return self._findings.state
 
     def rename(self, names: Mapping[Any, str | None]) -> None:
         """Name some topics.
@@ -43,17 +50,15 @@ class Steering:
         """
         self.edit(names=names)
 
-    def merge(self, topics: Topic | Iterable[Topic], *others: Topic) -> None:
+    def merge(self, topics: Iterable[Topic]) -> None:
         """Merge several topics into one.
 
         The new topic has the lowest of their numbers, the first of their names, and the sum of their shares.
 
         Parameters
         ----------
-        topics : int, str or sequence of int or str
+        topics : sequence of int or str
             The numbers or names of the topics.
-        *others : int or str
-            More topics, so that `merge(4, 5)` is the same as `merge([4, 5])`.
 
         Examples
         --------
@@ -63,7 +68,7 @@ class Steering:
         >>> found.topics.topic.tolist()
         [0, 2]
         """
-        self.edit(merges=[editing.numbers_of(self._state, topics, *others)])
+        self.edit(merges=[self._findings.numbers_of(topics)])
 
     def split(self, topic: Topic, parts: int = 2) -> None:
         """Split a topic into finer ones.
@@ -77,19 +82,17 @@ class Steering:
         parts : int, default=2
             The number of parts.
         """
-        self.edit(splits={editing.number_of(self._state, topic): parts})
+        self.edit(splits={self._findings.number_of(topic): parts})
 
-    def drop(self, topics: Topic | Iterable[Topic], *others: Topic) -> None:
+    def drop(self, topics: Topic | Iterable[Topic]) -> None:
         """Remove some topics, and rescale each document's other shares to sum to 1.
 
         Parameters
         ----------
         topics : int, str or sequence of int or str
             The numbers or names of the topics.
-        *others : int or str
-            More topics, so that `drop(4, 5)` is the same as `drop([4, 5])`.
         """
-        self.edit(drops=editing.numbers_of(self._state, topics, *others))
+        self.edit(drops=topics)
 
     def edit(
         self,
@@ -114,11 +117,12 @@ class Steering:
         drops : sequence of int or str, default=()
             Topics to remove.
         """
-        self._become(editing.with_edits(self._state, names, merges, splits, drops))
+        self._become(with_edits(self._state, names, merges, splits, drops))
 
     def undo(self) -> None:
         """Reverse the last edit. Call it again to reverse earlier ones."""
-        self._become(editing.undone(self._state))
+        state = replace(self._state, edits=self._state.edits.undone())
+        self._become(replace(state, corpus=divided(state.corpus, state)))
 
     def effects(
         self,
@@ -180,12 +184,14 @@ class Steering:
             raise ValueError("by, controls and cluster take the names of columns. Give their values in data=.")
         if decimal not in (None, ".", ","):
             raise ValueError(f"{option('decimal')} is a point or a comma, not {decimal!r}.")
-        state, names = self._state, list(dict.fromkeys([by, *controls, *clusters]))
+        findings, names = self._findings, list(dict.fromkeys([by, *controls, *clusters]))
         categorical += [name for name in clusters if name not in [by, *controls]] + [by] * (baseline is not None)
         data = data.to_frame() if isinstance(data, pd.Series) else data
         reading = Reading(format=format, encoding=encoding, sheet=sheet, columns=columns)
-        frame = covariates(state, data, names, categorical, decimal, reading)
-        return topic_effects(state.shares, state.numbers, frame, by, list(dict.fromkeys(controls)), cluster, baseline)
+        frame = covariates(findings, data, names, categorical, decimal, reading)
+        return topic_effects(
+            findings.corpus, findings.numbers, frame, by, list(dict.fromkeys(controls)), cluster, baseline
+        )
 
     def stability(self, refits: int = 5) -> pd.Series:
         """Measure how reliably each topic is found again in samples of the documents.
@@ -202,18 +208,16 @@ class Steering:
         Series
             Each topic's mean similarity to the nearest topic of a refit, from 0 to 1, indexed by topic number.
         """
-        self._become(state := with_stability(self._state, refits))
-        return pd.Series(state.stability, pd.Index(state.numbers, name="topic"), name="stability")
+        self._become(with_stability(self._findings, refits))
+        return pd.Series(self._findings.stability, pd.Index(self._findings.numbers, name="topic"), name="stability")
 
-    def plot_topics(self, topics: Topic | Iterable[Topic] | None = None, *others: Topic) -> Figure:
+    def plot_topics(self, topics: Topic | Iterable[Topic] | None = None) -> Figure:
         """Draw a bar chart of the topics' shares, with their names and words.
 
         Parameters
         ----------
         topics : int, str or sequence of int or str, optional
             The numbers or names of the topics to draw. By default they are the 25 largest.
-        *others : int or str
-            More topics to draw.
 
         Returns
         -------
@@ -222,17 +226,15 @@ class Steering:
         """
         from polytopic.analysis.output import plots
 
-        return plots.plot_topics(self._state, self._places(topics, others))
+        return plots.plot_topics(self._findings, self._places(topics))
 
-    def plot_trends(self, topics: Topic | Iterable[Topic] | None = None, *others: Topic) -> Figure:
+    def plot_trends(self, topics: Topic | Iterable[Topic] | None = None) -> Figure:
         """Draw each topic's share over time, with its 95% interval.
 
         Parameters
         ----------
         topics : int, str or sequence of int or str, optional
             The numbers or names of the topics to draw. By default they are the six largest.
-        *others : int or str
-            More topics to draw.
 
         Returns
         -------
@@ -241,11 +243,9 @@ class Steering:
         """
         from polytopic.analysis.output import plots
 
-        return plots.plot_trends(self._state, self._places(topics, others))
+        return plots.plot_trends(self._findings, self._places(topics))
 
-    def plot_effects(
-        self, effects: pd.DataFrame, topics: Topic | Iterable[Topic] | None = None, *others: Topic
-    ) -> Figure:
+    def plot_effects(self, effects: pd.DataFrame, topics: Topic | Iterable[Topic] | None = None) -> Figure:
         """Draw each topic's estimated effect, with its 95% interval.
 
         Parameters
@@ -254,8 +254,6 @@ class Steering:
             The result of `effects`, or some of its rows.
         topics : int, str or sequence of int or str, optional
             The numbers or names of the topics to draw. By default they are the 25 with the largest absolute estimates.
-        *others : int or str
-            More topics to draw.
 
         Returns
         -------
@@ -266,16 +264,17 @@ class Steering:
 
         if not {"topic", "term", "estimate", "low", "high", "q"} <= set(getattr(effects, "columns", ())):
             raise ValueError("plot_effects takes the table that effects() returned.")
-        editing.numbers_of(self._state, effects.topic.unique())  # An edit may since have taken one away.
-        return plots.plot_effects(self._state, effects, self._places(topics, others))
+        self._findings.numbers_of(effects.topic.unique())  # An edit may since have taken one away.
+        return plots.plot_effects(self._findings, effects, self._places(topics))
 
-    def _places(self, topics: Any, others: Sequence[Topic]) -> list[int] | None:
+    def _places(self, topics: Any) -> list[int] | None:
         if topics is None:
             return None
-        if not (numbers := editing.numbers_of(self._state, topics, *others)):
+        if not (numbers := self._findings.numbers_of(topics)):
             raise ValueError("No topic was given, so there is nothing to draw.")
-        return list(map(self._state.numbers.index, numbers))
+        return list(map(self._findings.numbers.index, numbers))
 
     def _become(self, state: State) -> None:
-        self._state = state
-        vars(self).pop("model", None)
+        self._findings = Findings(state)
+        for name in ("model", "vectorizer"):
+            vars(self).pop(name, None)

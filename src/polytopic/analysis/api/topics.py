@@ -1,7 +1,8 @@
-"""`fit_topics`, and the analysis that it returns."""
+"""The analysis that `fit_topics` and `open_analysis` return."""
 
 from __future__ import annotations
 
+import copy
 import os
 import warnings
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,172 +18,28 @@ from polytopic._messages.options import option
 from polytopic._runtime.files import replacing
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.api.steering import Steering
-from polytopic.analysis.blocks import Block, cells_of, joined, joined_index, kept_columns
-from polytopic.analysis.editing import with_excerpts
 from polytopic.analysis.output.page import page_content
-from polytopic.analysis.saved import to_saved
+from polytopic.analysis.output.tables import documents_frame, share_names, topic_columns, write_documents
+from polytopic.analysis.saved import estimator_of, to_saved
 from polytopic.analysis.state import State
 from polytopic.analysis.steps import pipeline
-from polytopic.analysis.steps.keywords import read_keywords
-from polytopic.analysis.steps.read import check_period, first_settings, read_later
-from polytopic.analysis.summaries import labels, words
+from polytopic.analysis.steps.reading import Dates
+from polytopic.analysis.summaries import shares, wording, words
+from polytopic.analysis.summaries.findings import Findings
 from polytopic.analysis.summaries.trends import timeline
+from polytopic.batches import Batch, Corpus
+from polytopic.io.dates import UNDATED, read_periods
 from polytopic.io.documents import Reading
-from polytopic.io.export import as_csv, write_frame
-from polytopic.io.parts import read_parts
-from polytopic.lda.fit import LDA
+from polytopic.io.export import ending_of, write_frame
+from polytopic.io.table import as_cell
 from polytopic.report.page import write_page
-from polytopic.storage.archive import fetched
 from polytopic.storage.folder import Seen, Writers, write_folder
-from polytopic.text.rules import MAX_WORDS, TextRules
 
-_LISTED_WORDS = 20
+if TYPE_CHECKING:
+    from polytopic.lda.estimator import TopicModel
+    from polytopic.text.vectorizer import TextVectorizer
+
 _MAX_PERIODS = 100_000
-
-
-def fit_topics(
-    source: Any,
-    *,
-    text: Any = None,
-    id: Any = None,
-    time: Any = None,
-    group: Any = None,
-    keep: Sequence[str] = (),
-    topics: int | None = None,
-    resolution: float = 1.0,
-    keywords: Any = None,
-    period: str | None = None,
-    date_order: str | None = None,
-    skip_bad_dates: bool = False,
-    language: str | None = None,
-    stop_words: Any = None,
-    keep_words: Any = None,
-    phrases: bool = True,
-    lemmas: bool | None = None,
-    passages: int | None = None,
-    max_words: int = MAX_WORDS,
-    min_documents: int | None = None,
-    vocab: Any = None,
-    metadata: Any = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    columns: Sequence[str] = (),
-    seed: int = 0,
-    threads: int | None = None,
-    client: Any = None,
-) -> TopicAnalysis:
-    """Find the topics of some documents, and each document's shares of them.
-
-    The topics are found from the texts alone. `time` and `group` only say how to average the shares afterwards.
-
-    Parameters
-    ----------
-    source : sequence of str, DataFrame, path-like or matrix
-        The documents: a list of texts, a table, a file or a folder. It can also be word counts with a row for each
-        document, whose words are in `vocab`. A list of paths to tables, or a folder of tables, counts as one input.
-        Large tables are streamed, and are never all in memory.
-    text, id : str or sequence, optional
-        The documents' texts and ids, each as a column name or as a value for each document. By default the texts are in
-        the column `text`, or else in the one with by far the most words. The ids are in the column `id`, or else are
-        numbers from 1.
-    time, group : str or sequence, optional
-        The documents' dates and groups, each as a column name or as a value for each document.
-    keep : sequence of str, default=()
-        Other columns to copy into `documents` and the report, such as a title or a link.
-    topics : int, optional
-        The exact number of topics. By default it is chosen from the data.
-    resolution : float, default=1.0
-        A factor on the number of topics that is chosen: 0.5 gives coarser topics, and 2 gives finer ones.
-    keywords : dict of str to sequence of str, or path-like, optional
-        Lists of words and phrases that each start a named topic, as in `{"Climate": ["climate", "global warming"]}`. A
-        file has `Name: word, word` on each line. A list whose subject is not in the documents gets a warning, and no
-        topic.
-    period : {"decade", "year", "quarter", "month", "week", "day", "hour", "minute"}, optional
-        How to group dates. The default is years if the dates span at least three, or else months if they span three,
-        or else days.
-    date_order : {"dmy", "mdy", "ymd"}, optional
-        How to read ambiguous dates such as 03/04/2021.
-    skip_bad_dates : bool, default=False
-        Whether to treat an unreadable date as missing, instead of raising an error.
-    language : str, optional
-        The language of the stop words and lemmas, such as "en", "de,en" or "none". By default it is detected.
-    stop_words : sequence of str or path-like, optional
-        More words to leave out.
-    keep_words : sequence of str or path-like, optional
-        Words and phrases to count even if they are stop words, or are too rare or too common.
-    phrases : bool, default=True
-        Whether to count words that belong together, such as "north korea", as one.
-    lemmas : bool, optional
-        Whether to count the forms of a word, such as "Kind" and "Kindern", as one. The default depends on the language.
-    passages : int, optional
-        Cut the texts into passages of this many words. 0 turns this off. By default, long texts are cut at 300 words.
-    max_words : int, default=10000
-        The maximum size of the vocabulary.
-    min_documents : int, optional
-        Leave out words that occur in fewer documents than this. The default rises from 1 to 5 with the corpus's size.
-    vocab : sequence of str or path-like, optional
-        For word counts, the word of each column. For texts, the only words to count.
-    metadata : DataFrame or path-like, optional
-        A table that supplies the ids, times, groups and kept columns of a folder, or of word counts.
-    format, encoding, sheet : str, optional
-        A file's format, its encoding, and the sheet to read from a workbook. By default they are detected.
-    columns : sequence of str, default=()
-        The column names of a table that has no header.
-    seed : int, default=0
-        The random seed. The same seed gives the same result.
-    threads : int, optional
-        The number of threads. By default all the available cores are used. It does not change the result.
-    client : distributed.Client, optional
-        A Dask client whose workers read and count large files, and make the passes over them. It does not change the
-        result.
-
-    Returns
-    -------
-    TopicAnalysis
-        The topics and the shares, with methods to edit, test, update and save them.
-
-    Raises
-    ------
-    ValueError
-        If the input cannot be read or has no words. The message names the cause.
-
-    Examples
-    --------
-    >>> texts = ["apples pears plums", "ships sails ports"] * 5
-    >>> found = fit_topics(texts, time=[2020, 2021] * 5, topics=2, phrases=False)
-    >>> sorted(sorted(words.split()[:3]) for words in found.topics.words)
-    [['apples', 'pears', 'plums'], ['ports', 'sails', 'ships']]
-    >>> found.shares.shape
-    (10, 2)
-    >>> found.shares_over_time.columns.tolist()
-    ['documents', 'topic_0', 'topic_1']
-    """
-    pipeline.check_sizes(topics=topics, passages=passages, max_words=max_words, min_documents=min_documents)
-    pipeline.check_fit(resolution, seed)
-    keywords = read_keywords(keywords, topics)
-    how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, keep=keep)
-    check_period(how, period)
-    with read_parts(source, how, threads, client) as parts:
-        sample = parts.sample()
-        settings = first_settings(sample, period, date_order, skip_bad_dates, columns)
-        rules = TextRules.from_options(
-            sample,
-            vocab=vocab,
-            language=language,
-            stop_words=stop_words,
-            keep_words=keep_words,
-            keywords=[word for own in keywords.values() for word in own],
-            phrases=phrases,
-            lemmas=lemmas,
-            passages=passages,
-            max_words=max_words,
-            min_documents=min_documents,
-        )
-        rules, blocks = pipeline.first_blocks(parts, sample, settings, rules, threads)
-        del sample
-        state = pipeline.analyse(parts, blocks, settings, rules, topics, resolution, keywords, seed, threads)
-    return TopicAnalysis(state)
 
 
 class TopicAnalysis(Steering):
@@ -205,23 +62,34 @@ class TopicAnalysis(Steering):
     """
 
     def __init__(self, state: State, seen: Seen | None = None) -> None:
-        self._state, self._seen = state, seen or {}
+        self._findings, self._seen = Findings(state), seen or {}
 
     @cached_property
-    def model(self) -> Any:
+    def model(self) -> TopicModel:
         """The fitted estimator, whose columns are `words` and whose topics are the rows of `topics`.
 
-        After a merge, a split or a drop, it computes shares from scratch with the edited topics. They then differ a
-        little from those of `apply`, or a lot for a document that was mostly about a dropped topic.
+        It has the edits too. For texts within one passage, `model.transform(vectorizer.transform(texts))` gives the
+        shares of `apply(texts)`.
 
         Returns
         -------
-        TopicModel, SDM, DM or SDDM
-            A `TopicModel`, unless the documents have times (`SDM`), groups (`DM`) or both (`SDDM`).
+        TopicModel
+            A copy: fitting it again does not change the analysis.
         """
-        from polytopic.lda.estimator import as_estimator
+        return copy.deepcopy(estimator_of(self._state)).built().set_params(n_jobs=self._state.corpus.threads)
 
-        return as_estimator(model) if isinstance(model := self._state.estimator(), LDA) else model
+    @cached_property
+    def vectorizer(self) -> TextVectorizer:
+        """The fitted text rules, which count texts' `words` for `model`.
+
+        Returns
+        -------
+        TextVectorizer
+            It gives one row for each text, and so does not cut long ones into passages.
+        """
+        from polytopic.text.vectorizer import as_vectorizer
+
+        return as_vectorizer(self._state.rules, self._state.corpus.threads)
 
     @property
     def words(self) -> list[str]:
@@ -245,14 +113,7 @@ class TopicAnalysis(Steering):
             `coherence` (NPMI, from −1 to 1), its `name` and its `theme`. With times, it also has the periods of the
             topic's `peak` and when it was `born`. It has the topic's `stability` once that has been measured.
         """
-        state, columns = self._state, self.summary()
-        described = {
-            "distinctive": words.spelt(
-                words.distinctive(state.word_counts, _LISTED_WORDS, state.common_columns), state.rules.words
-            ),
-            "coherence": state.coherence,
-        }
-        return pd.DataFrame(columns | described | self._last_columns())
+        return pd.DataFrame(topic_columns(self._findings, described=True))
 
     @property
     def names(self) -> dict[int, str]:
@@ -263,7 +124,7 @@ class TopicAnalysis(Steering):
         dict of int to str
             The names, by topic number.
         """
-        return {number: name for number, name in zip(self._state.numbers, self._state.names, strict=True) if name}
+        return {number: name for number, name in zip(self._findings.numbers, self._findings.names, strict=True) if name}
 
     @property
     def examples(self) -> pd.DataFrame:
@@ -275,9 +136,9 @@ class TopicAnalysis(Steering):
             The `topic`, the document's `id`, and the `text` of the excerpt. After a split, a text may be blank until
             you give that document to `update` again.
         """
-        state = self._state
-        listed = [(number, one) for number, own in zip(state.numbers, state.shown_examples, strict=True) for one in own]
-        ids = cells_of(state.blocks, [one.document for _, one in listed], attrgetter("ids"))
+        findings = self._findings
+        listed = [(number, one) for number, own in zip(findings.numbers, findings.examples, strict=True) for one in own]
+        ids = findings.corpus.cells(attrgetter("ids"), [one.document for _, one in listed])
         rows = [(number, id, one.text) for (number, one), id in zip(listed, ids, strict=True)]
         return pd.DataFrame(rows, columns=["topic", "id", "text"])
 
@@ -290,7 +151,7 @@ class TopicAnalysis(Steering):
         DataFrame
             Each document's `id`, any kept columns, and its shares in the columns `topic_0`, `topic_1` and so on.
         """
-        return pd.DataFrame(_document_columns(self._state.numbers, self._state.blocks, self._state.shares.values))
+        return documents_frame(self._findings.corpus, self._findings.numbers)
 
     @property
     def shares(self) -> pd.DataFrame:
@@ -301,13 +162,13 @@ class TopicAnalysis(Steering):
         DataFrame of shape (n_documents, n_topics)
             The shares. They have the index of the frame or series that you gave, so you can join them to it.
         """
-        if (index := joined_index(self._state.blocks)).has_duplicates:
+        if (index := self._state.corpus.index()).has_duplicates:
             warnings.warn(
                 f"Several documents have the index {index[index.duplicated()][:1].tolist()[0]!r}, so a join would give "
                 "rows other documents' shares. The rows are in the order in which the documents were given.",
                 stacklevel=2,
             )
-        return self._by_topic(self._state.shares.values, index)
+        return self._by_topic(self._findings.corpus.column("shares"), index)
 
     @property
     def shares_over_time(self) -> pd.DataFrame:
@@ -319,7 +180,7 @@ class TopicAnalysis(Steering):
             A row for each period from the first to the last, with its number of `documents` and their average shares.
         """
         calendar = self._state.settings.calendar
-        starts, codes = timeline(self._state.periods, calendar.step, _MAX_PERIODS)
+        starts, codes = timeline(self._findings.periods, calendar.step, _MAX_PERIODS)
         return self._averages(codes, pd.Index(calendar.labels(starts), name="period"))
 
     @property
@@ -331,9 +192,8 @@ class TopicAnalysis(Steering):
         DataFrame
             A row for each group, with its number of `documents` and their average shares.
         """
-        if not self._state.settings.grouped:
-            raise ValueError(f"The documents have no groups: fit them with {option('group')}.")
-        codes, names = self._state.groups
+        self._require_groups()
+        codes, names = self._findings.groups
         return self._averages(codes, pd.Index(names, name="group"))
 
     def themes(self, k: int | None = None) -> pd.Series:
@@ -358,8 +218,8 @@ class TopicAnalysis(Steering):
         >>> found.themes(1).tolist()
         [0, 0]
         """
-        themes = self._state.themes.cut(k)
-        return pd.Series(themes, pd.Index(self._state.numbers, name="topic"), name="theme")
+        themes = self._findings.themes.cut(k)
+        return pd.Series(themes, pd.Index(self._findings.numbers, name="topic"), name="theme")
 
     def theme_labels(self, k: int | None = None) -> pd.Series:
         """Label each theme with the words that best distinguish it.
@@ -374,18 +234,46 @@ class TopicAnalysis(Steering):
         Series
             The labels, indexed by theme number.
         """
-        return pd.Series(self._state.theme_labels(k), name="label").rename_axis("theme")
+        return pd.Series(self._findings.theme_labels(k), name="label").rename_axis("theme")
 
-    def summary(self) -> dict[str, Any]:
-        """Get just the columns of `topics` that are quick to compute.
+    def topics_at(self, time: Any) -> np.ndarray:
+        """Get the topics as they are worded in one period.
+
+        A period borrows words from the whole corpus, and above all from the six periods on either side.
+
+        Parameters
+        ----------
+        time : int, str, date or pandas.Period
+            A time within the period. Without times, the first documents are the period 0, and each update is the next.
 
         Returns
         -------
-        dict of str to sequence
-            The columns `topic`, `share` and `words`.
+        ndarray of shape (n_topics, n_words)
+            Word probabilities, with a row for each row of `topics` and a column for each of `words`.
         """
-        spelt = words.spelt(words.frequent(self._state.word_counts, _LISTED_WORDS), self._state.rules.words)
-        return {"topic": np.array(self._state.numbers), "share": self._state.shares.average.round(6), "words": spelt}
+        settings, cell = self._state.settings, as_cell(getattr(time, "start_time", time))
+        if cell.isdecimal() and len(cell) == 4 and settings.period not in (None, "year", "decade"):
+            raise ValueError(f"The periods are by {settings.period}, so give a date and not {cell}.")
+        (period,), _ = read_periods([cell], lambda _: "The time", settings.period or "year", settings.date_order, False)
+        if period == UNDATED:
+            raise ValueError(f"{time!r} is no time.")
+        return wording.topics_at(self._state, int(period))
+
+    def topics_in(self, group: Any) -> np.ndarray:
+        """Get the topics as they are worded in one group.
+
+        Parameters
+        ----------
+        group : str
+            The group's name, as in `shares_by_group`.
+
+        Returns
+        -------
+        ndarray of shape (n_topics, n_words)
+            Word probabilities, with a row for each row of `topics` and a column for each of `words`.
+        """
+        self._require_groups()
+        return wording.topics_in(self._state, as_cell(group).strip())
 
     def label_words(self, count: int = 10) -> list[str]:
         """Get the words that best distinguish each topic. A topic's label consists of the first few.
@@ -400,9 +288,7 @@ class TopicAnalysis(Steering):
         list of str
             Each topic's words, separated by spaces.
         """
-        state = self._state
-        columns = labels.label_columns(state.word_counts, state.rules.words, count, state.common_columns)
-        return words.spelt(columns, state.rules.words)
+        return words.spelt(self._findings.label_columns(count), self._state.rules.words)
 
     def update(
         self,
@@ -463,14 +349,10 @@ class TopicAnalysis(Steering):
         >>> found.update(["plums and apples", "ports for ships"] * 10)
         20
         """
-        if rescore:
-            self._state.require_counts(option("rescore", True))
-        before = replace(self._state, threads=threads)
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns)
-        batch = read_later(source, how, before.settings, before.rules.words, date_order, skip_bad_dates)
-        after = pipeline.add_batch(before, *batch)
-        self._become(with_excerpts(after.rescored() if rescore else after, batch[0]))
-        return len(after.periods) - len(before.periods)
+        before = self._on(threads)
+        self._become(pipeline.update(before, source, how, Dates(date_order, skip_bad_dates), rescore))
+        return self._state.corpus.size - before.corpus.size
 
     def apply(
         self,
@@ -525,11 +407,34 @@ class TopicAnalysis(Steering):
         >>> found.apply(["a basket of plums"]).columns.tolist()
         ['id', 'topic_0', 'topic_1']
         """
-        state = replace(self._state, threads=threads)
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns)
-        batch = read_later(source, how, state.settings, state.rules.words, date_order, skip_bad_dates)
-        blocks = pipeline.new_blocks(state, *batch)
-        return pd.DataFrame(_document_columns(state.numbers, blocks, state.shares_of_new(blocks)))
+        return documents_frame(
+            self._applied(source, how, Dates(date_order, skip_bad_dates), threads), self._findings.numbers
+        )
+
+    def write_shares(self, source: Any, path: str | os.PathLike[str], **options: Any) -> int:
+        """Write the table that `apply` gives to a file. For large tables in files, it is never all in memory.
+
+        Parameters
+        ----------
+        source : sequence of str, DataFrame, path-like or matrix
+            The documents, as in `fit_topics`.
+        path : str or path-like
+            The file to write, which ends in `.csv`, `.tsv` or `.parquet`.
+        **options : dict
+            The keywords of `apply`.
+
+        Returns
+        -------
+        int
+            The number of documents.
+        """
+        ending, threads = ending_of(Path(path)), options.pop("threads", None)
+        dates = Dates(options.pop("date_order", None), options.pop("skip_bad_dates", False))
+        corpus = self._applied(source, Reading(**options), dates, threads)
+        with replacing(path) as scratch:
+            write_documents(corpus, self._findings.numbers, scratch, ending)
+        return corpus.size
 
     def write_report(self, path: str | os.PathLike[str]) -> None:
         """Write the report, as one HTML file that works offline.
@@ -553,64 +458,53 @@ class TopicAnalysis(Steering):
             Whether to overwrite an existing model. Saving is still refused if something else has changed that model
             since this analysis opened or saved it.
         """
-        state = self._state
+        findings, state = self._findings, self._state
         writers: Writers = {
             "report.html": self._write_report,
-            "topics.csv": lambda path: write_frame(self.summary() | self._last_columns(), path),
-            "documents.csv": self._write_documents,
+            "topics.csv": lambda path: write_frame(topic_columns(findings), path),
+            "documents.csv": partial(write_documents, findings.corpus, findings.numbers),
         }
-        write_folder(Path(folder), state.estimator(), to_saved(state), writers, force, self._seen, state.threads)
+        write_folder(
+            Path(folder), estimator_of(state), to_saved(state), writers, force, self._seen, state.corpus.threads
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle may outlive the temporary folder of a streamed fit, so it takes in what is there."""
-        return {"_state": self._state.in_memory(), "_seen": self._seen}
+        corpus = Corpus(list(map(Batch.in_memory, self._state.corpus.batches)), self._state.corpus.threads)
+        return {"_findings": Findings(replace(self._state, corpus=corpus)), "_seen": self._seen}
 
     def __repr__(self) -> str:
-        n_topics, n_documents = len(self._state.numbers), len(self._state.periods)
-        return f"<TopicAnalysis: {n_topics} topics in {n_documents:,} documents>"
+        return f"<TopicAnalysis: {len(self._findings.numbers)} topics in {self._state.corpus.size:,} documents>"
 
     def _repr_html_(self) -> str:
         table = self.topics.drop(columns=["words", "distinctive"]).assign(words=self.label_words())
         table = table[list(dict.fromkeys(["topic", "name", "share", "words", *table]))].fillna({"peak": "", "born": ""})
         formats = {"share": "{:.1%}".format, "coherence": "{:.2f}".format, "stability": "{:.2f}".format}
         html = table.to_html(index=False, formatters=formats, na_rep="", classes=["tex2jax_ignore", "mathjax_ignore"])
-        return f"<p>{len(table)} topics in {len(self._state.periods):,} documents</p>\n{html}"
+        return f"<p>{len(table)} topics in {self._state.corpus.size:,} documents</p>\n{html}"
 
-    def _by_topic(self, shares: np.ndarray, index: pd.Index) -> pd.DataFrame:
-        return pd.DataFrame(shares, index, [f"topic_{number}" for number in self._state.numbers], copy=True)
+    def _on(self, threads: int | None) -> State:
+        return replace(self._state, corpus=Corpus(self._state.corpus.batches, threads))
 
-    def _write_documents(self, path: Path) -> None:
-        state = self._state
-        items = enumerate(zip(state.blocks, state.shares.parts, strict=True))
-        with path.open("wb") as file:
-            file.writelines(state.map(partial(_csv_rows, state.numbers), items, "Writing documents.csv"))
+    def _applied(self, source: Any, how: Reading, dates: Dates, threads: int | None) -> Corpus:
+        return shares.edited(pipeline.apply(state := self._on(threads), source, how, dates), state)
+
+    def _require_groups(self) -> None:
+        if not self._state.settings.grouped:
+            raise ValueError(f"The documents have no groups: fit them with {option('group')}.")
+
+    def _by_topic(self, values: np.ndarray, index: pd.Index) -> pd.DataFrame:
+        return pd.DataFrame(values, index, share_names(self._findings.numbers), copy=True)
 
     def _averages(self, codes: np.ndarray, index: pd.Index) -> pd.DataFrame:
-        shares = self._state.shares
-        sizes, means = shares.sizes_by(codes, len(index)), shares.sums_by(codes, len(index)).means
+        corpus = self._findings.corpus
+        sizes, means = shares.sizes_by(corpus, codes, len(index)), shares.sums_by(corpus, codes, len(index)).means
         return pd.concat([pd.Series(sizes, index, name="documents"), self._by_topic(means, index)], axis=1)
 
-    def _last_columns(self) -> dict[str, Any]:
-        state = self._state
-        stability = {} if state.stability is None else {"stability": state.stability.round(3)}
-        return {"name": state.shown_names, "theme": state.themes.cut()} | self._peaks_and_births() | stability
-
-    def _peaks_and_births(self) -> dict[str, list[str | None]]:
-        if not self._state.settings.timed:
-            return {}
-        labels = self._state.settings.calendar.labels
-        found = zip(("peak", "born"), self._state.peaks_and_births, strict=True)
-        return {name: [None if one is None else labels([one])[0] for one in periods] for name, periods in found}
-
     def _write_report(self, path: Path) -> None:
-        write_page(path, "topics.html", page_content(self._state))
+        write_page(path, "topics.html", page_content(self._findings))
 
 
-def _document_columns(numbers: list[int], blocks: Sequence[Block], shares: np.ndarray) -> dict[str, Any]:
-    by_topic = {f"topic_{number}": column for number, column in zip(numbers, shares.T, strict=True)}
-    return {"id": joined(blocks, "ids").tolist()} | kept_columns(blocks) | by_topic
-
-
-def _csv_rows(numbers: list[int], item: tuple[int, tuple[Block, Any]]) -> bytes:
-    place, (block, shares) = item
-    return as_csv(_document_columns(numbers, [block], fetched(shares)), header=place == 0)
+def findings_of(analysis: TopicAnalysis) -> Findings:
+    """For the command line, which prints the topics without waiting to import pandas."""
+    return analysis._findings

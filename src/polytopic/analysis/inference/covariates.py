@@ -11,8 +11,7 @@ import numpy as np
 
 from polytopic._messages.options import option
 from polytopic._runtime.lazy import pd
-from polytopic.analysis.blocks import joined, joined_index, kept_columns
-from polytopic.analysis.state import State
+from polytopic.analysis.summaries.findings import Findings
 from polytopic.io.dates import UNDATED
 from polytopic.io.documents import Reading, as_table
 from polytopic.io.numbers import read_numbers
@@ -21,17 +20,22 @@ from polytopic.io.variables import coded_columns, labels
 
 
 def covariates(
-    state: State, data: Any, names: Sequence[str], categorical: Collection[str], decimal: str | None, reading: Reading
+    findings: Findings,
+    data: Any,
+    names: Sequence[str],
+    categorical: Collection[str],
+    decimal: str | None,
+    reading: Reading,
 ) -> pd.DataFrame:
     """A row for each document, with numbers or categories under each of the `names`. A gap is missing.
 
     A column that `data` lacks may be the analysis's time or group, or one that it has kept.
     """
-    own, columns = _own_table(state, categorical), {}
+    own, columns = _own_table(findings, categorical), {}
     given = own if data is None else as_table(data, reading, names)
     for table in [own] if data is None else [given, own]:
         found = {name: column for name in names if name not in columns and (column := table.find(name))}
-        rows = _rows(state, table, data) if found and table is not own else np.arange(len(own))
+        rows = _rows(findings, table, data) if found and table is not own else np.arange(len(own))
         typed = getattr(data, "dtypes", {}) if isinstance(data, pd.DataFrame) and table is given else {}
         levels = {str(name): kind.categories for name, kind in typed.items() if isinstance(kind, pd.CategoricalDtype)}
         texts = {*levels, *coded_columns(table), *(found.get(name) for name in categorical)}
@@ -49,28 +53,28 @@ def covariates(
     return pd.DataFrame(columns)
 
 
-def _own_table(state: State, categorical: Collection[str]) -> Table:
+def _own_table(findings: Findings, categorical: Collection[str]) -> Table:
     """The time is its period's number, so that an effect is one for each year or month; or as a category, its label."""
-    settings, columns = state.settings, dict[str, list[str]]()
+    settings, columns = findings.state.settings, dict[str, list[str]]()
     if settings.timed:
-        periods = np.unique(state.periods[state.periods != UNDATED])
+        periods = np.unique(findings.periods[findings.periods != UNDATED])
         for name in settings.columns.get("time", "time"), "time":
             as_category = name.casefold() in map(str.casefold, categorical)
             cells = settings.calendar.labels(periods) if as_category else periods.astype(str).tolist()
-            columns[name] = pd.Series(cells, periods).reindex(state.periods, fill_value="").tolist()
+            columns[name] = pd.Series(cells, periods).reindex(findings.periods, fill_value="").tolist()
     if settings.grouped:
-        groups = joined(state.blocks, "groups").tolist()
+        groups = findings.corpus.column("groups").tolist()
         columns |= dict.fromkeys([settings.columns.get("group", "group"), "group"], groups)
-    kept = kept_columns(state.blocks)
+    kept = findings.corpus.kept_columns()
     columns = {name: cells for name, cells in columns.items() if name in settings.columns.values() or name not in kept}
-    return Table("The analysis", kept | columns, range(1, len(state.periods) + 1), "document")
+    return Table("The analysis", kept | columns, range(1, len(findings.periods) + 1), "document")
 
 
-def _rows(state: State, table: Table, data: Any) -> np.ndarray:
+def _rows(findings: Findings, table: Table, data: Any) -> np.ndarray:
     """Each document's row of the table, or −1: by id if the table has the documents' ids, and otherwise in order."""
-    ids = pd.Index(joined(state.blocks, "ids")).str.strip()
-    numbered = (ids == np.arange(1, len(ids) + 1).astype(str)).all() and "id" not in state.settings.columns
-    column = table.find(state.settings.columns.get("id", "id")) or table.find("id")
+    ids = pd.Index(findings.corpus.column("ids")).str.strip()
+    numbered = (ids == np.arange(1, len(ids) + 1).astype(str)).all() and "id" not in findings.state.settings.columns
+    column = table.find(findings.state.settings.columns.get("id", "id")) or table.find("id")
     indexed = isinstance(data, pd.DataFrame | pd.Series) and not pd.api.types.is_integer_dtype(data.index)
     theirs = pd.Index(
         table.columns[column] if column else as_cells(data.index) if indexed else [], dtype=str
@@ -96,7 +100,7 @@ def _rows(state: State, table: Table, data: Any) -> np.ndarray:
             f"{table.source} has {len(table)} rows for {len(ids)} documents. Give a row for each, in order, or a "
             "column `id` with the documents' ids."
         )
-    own = joined_index(state.blocks)
+    own = findings.corpus.index()
     index = data.index if isinstance(data, pd.DataFrame | pd.Series) else own
     if not index.equals(own) and index.is_unique and index.isin(own).all():
         warnings.warn(

@@ -13,7 +13,7 @@ from polytopic._messages.options import option
 from polytopic._messages.progress import notes
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.inference.regression import regress
-from polytopic.analysis.summaries.shares import Shares
+from polytopic.batches import Corpus
 from polytopic.io.table import as_cells
 
 _FEW_CLUSTERS, _MAX_CELLS = 10, 200_000_000
@@ -21,7 +21,7 @@ _DEPENDENT = 1e-8  # A unit column is collinear if less than this is left after 
 
 
 def topic_effects(
-    shares: Shares,
+    corpus: Corpus,
     numbers: Sequence[int],
     frame: pd.DataFrame,
     by: str,
@@ -34,10 +34,10 @@ def topic_effects(
 
     if len(numbers) == 1:
         raise ValueError("There is only one topic, so every document has the same share of it.")
-    frame = _complete(frame, shares.has_words)
+    frame = _complete(frame, corpus.column("has_words"))
     design, terms, baseline = _design(frame, by, controls, baseline)
     clusters = None if cluster is None else _clusters(frame[cluster], design, len(terms))
-    estimates, errors, freedom = _coefficients(shares.values[frame.index], design, len(terms), clusters)
+    estimates, errors, freedom = _coefficients(corpus.column("shares")[frame.index], design, len(terms), clusters)
     margins, p = (
         scipy.special.stdtrit(freedom, 0.975) * errors,
         2 * scipy.special.stdtr(freedom, -np.abs(estimates) / np.maximum(errors, 1e-12)),

@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from polytopic.analysis.blocks import Block, cells_of
 from polytopic.analysis.output.sets import drawn_periods, groups_content, period_labels, span_labels, time_content
-from polytopic.analysis.state import State
-from polytopic.analysis.summaries.words import Span, frequent
+from polytopic.analysis.state import Span
+from polytopic.analysis.summaries import shares
+from polytopic.analysis.summaries.findings import Findings
+from polytopic.analysis.summaries.words import frequent
+from polytopic.batches import Batch
 from polytopic.io.dates import UNDATED
 from polytopic.report.layout import hellinger_distances, topic_map
 
@@ -24,46 +26,51 @@ _SIMILAR, _LEADING = 5, 10
 _CELL, _LINK = 200, 2000  # Characters of a kept column. A link is of no use unless it is whole.
 
 
-def page_content(state: State) -> dict[str, Any]:
-    periods = drawn_periods(state)
-    time, groups = time_content(state, periods), groups_content(state) if state.settings.grouped else None
+def page_content(findings: Findings) -> dict[str, Any]:
+    periods = drawn_periods(findings)
+    time, groups = (
+        time_content(findings, periods),
+        groups_content(findings) if findings.state.settings.grouped else None,
+    )
     places: dict[int, int] = {}
-    topics = _topics(state, places, periods[periods != UNDATED] if time else None)
+    topics = _topics(findings, places, periods[periods != UNDATED] if time else None)
     identity = [len(periods), [(topic["number"], topic["name"], topic["label"], topic["share"]) for topic in topics]]
     data = {
-        "title": f"Topics of {state.settings.source.replace('The ', 'the ', 1)}",
+        "title": f"Topics of {findings.state.settings.source.replace('The ', 'the ', 1)}",
         "key": hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16],
         "topics": topics,
-        "themes": state.theme_labels(),
-        "vocabulary": _vocabulary(state),
-        **_documents(state, list(places)),
+        "themes": findings.theme_labels(),
+        "vocabulary": _vocabulary(findings),
+        **_documents(findings, list(places)),
         "time": time,
         "groups": groups,
-        "method": _method(state),
+        "method": _method(findings),
     }
     summary = f"{_counted(len(topics), 'topic')} in {_counted(len(periods), 'document')}"
     if time:
         dated = periods[periods != UNDATED]
-        summary += ", from " + " to ".join(period_labels(state, [dated.min(), dated.max()]))
+        summary += ", from " + " to ".join(period_labels(findings, [dated.min(), dated.max()]))
     if groups:
         summary += f", in {_counted(len(groups['labels']) + groups['leftOut'], 'group')}"
     return {"data": data, "summary": f"{summary}."}
 
 
-def _topics(state: State, places: dict[int, int], dated: np.ndarray | None) -> list[dict[str, Any]]:
+def _topics(findings: Findings, places: dict[int, int], dated: np.ndarray | None) -> list[dict[str, Any]]:
     """Each document that a topic lists gets one of the `places` in the page's list. `dated` are the trends' periods."""
-    counts, shares = state.word_counts, state.shares
-    numbers, names, stability = state.numbers, state.names, state.stability
+    counts, average = findings.word_counts, findings.average
+    numbers, names, stability = findings.numbers, findings.names, findings.stability
     chances = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
-    distances, themes, columns = hellinger_distances(chances), state.themes.cut(), _listed_words(counts, chances)
-    circles = topic_map(distances, shares.average)
-    peaks, births = ([None] * len(counts),) * 2 if dated is None else state.peaks_and_births
-    spans = [] if dated is None else _labelled_spans(state, dated)
-    leading, examples = shares.leading(_LEADING), [one.document for own in state.shown_examples for one in own]
-    values = shares.of_rows(rows := np.unique(np.concatenate([*leading, np.array(examples, dtype=np.intp)])))
+    distances, themes, columns = hellinger_distances(chances), findings.themes.cut(), _listed_words(counts, chances)
+    circles = topic_map(distances, average)
+    peaks, births = ([None] * len(counts),) * 2 if dated is None else findings.peaks_and_births
+    spans = [] if dated is None else _labelled_spans(findings, dated)
+    leading = shares.leading(findings.corpus, average, _LEADING)
+    examples = [one.document for own in findings.examples for one in own]
+    rows = np.unique(np.concatenate([*leading, np.array(examples, dtype=np.intp)]))
+    values = findings.corpus.cells(attrgetter("shares"), rows)
 
     def period(number: int | None) -> dict[str, Any] | None:
-        return None if number is None else {"number": int(number), "label": period_labels(state, [number])[0]}
+        return None if number is None else {"number": int(number), "label": period_labels(findings, [number])[0]}
 
     def listed(document: int, topic: int) -> dict[str, Any]:
         share = _rounded(values[np.searchsorted(rows, document), topic], 3)
@@ -73,10 +80,10 @@ def _topics(state: State, places: dict[int, int], dated: np.ndarray | None) -> l
         {
             "number": numbers[topic],
             "name": names[topic],
-            "label": state.labels[topic],
+            "label": findings.labels[topic],
             "theme": int(themes[topic]),
-            "share": _rounded(shares.average[topic], 5),
-            "coherence": _rounded(state.coherence[topic], 3),
+            "share": _rounded(average[topic], 5),
+            "coherence": _rounded(findings.coherence[topic], 3),
             "stability": None if stability is None else _rounded(stability[topic], 3),
             "circle": circles[topic].round(1).tolist(),
             "similar": [numbers[one] for one in np.argsort(distances[topic], kind="stable") if one != topic][:_SIMILAR],
@@ -85,8 +92,8 @@ def _topics(state: State, places: dict[int, int], dated: np.ndarray | None) -> l
             "tokens": max(round(float(counts[topic].sum()), 2), 0.01),
             "peak": period(peaks[topic]),
             "born": period(births[topic]),
-            "spans": _span_words(spans, topic, shares.average[topic]),
-            "examples": [listed(one.document, topic) | {"text": one.text} for one in state.shown_examples[topic]],
+            "spans": _span_words(spans, topic, average[topic]),
+            "examples": [listed(one.document, topic) | {"text": one.text} for one in findings.examples[topic]],
             "leading": [listed(document, topic) for document in leading[topic]],
         }
         for topic in range(len(counts))
@@ -102,20 +109,20 @@ def _listed_words(counts: np.ndarray, chances: np.ndarray) -> list[np.ndarray]:
     ]
 
 
-def _vocabulary(state: State) -> dict[str, Any]:
-    pipeline = state.rules.pipeline
+def _vocabulary(findings: Findings) -> dict[str, Any]:
+    pipeline = findings.state.rules.pipeline
     return {
-        "words": [word.replace("_", " ").strip() or word for word in state.rules.words],
-        "totals": _brief(state.word_counts.sum(axis=0)),
+        "words": [word.replace("_", " ").strip() or word for word in findings.state.rules.words],
+        "totals": _brief(findings.word_counts.sum(axis=0)),
         "forms": list(pipeline.vocabulary.forms.items()),
-        "leftOut": sorted({*pipeline.stop_words, *pipeline.vocabulary.excluded} - set(state.rules.words)),
+        "leftOut": sorted({*pipeline.stop_words, *pipeline.vocabulary.excluded} - set(findings.state.rules.words)),
     }
 
 
-def _labelled_spans(state: State, dated: np.ndarray) -> list[tuple[str, Span]]:
+def _labelled_spans(findings: Findings, dated: np.ndarray) -> list[tuple[str, Span]]:
     """A stray date does not show in a label, as it does not in a chart."""
-    ends = np.clip([(span.first, span.last) for span in state.spans], dated.min(), dated.max()).reshape(-1, 2)
-    return list(zip(span_labels(state, *ends.T), state.spans, strict=True))
+    ends = np.clip([(span.first, span.last) for span in findings.spans], dated.min(), dated.max()).reshape(-1, 2)
+    return list(zip(span_labels(findings, *ends.T), findings.spans, strict=True))
 
 
 def _span_words(spans: list[tuple[str, Span]], topic: int, share: float) -> list[dict[str, Any]]:
@@ -128,40 +135,41 @@ def _span_words(spans: list[tuple[str, Span]], topic: int, share: float) -> list
     ]
 
 
-def _documents(state: State, rows: list[int]) -> dict[str, Any]:
+def _documents(findings: Findings, rows: list[int]) -> dict[str, Any]:
     """What says which document each row is: its id, time, group and kept columns, under the input's own names."""
-    settings, periods = state.settings, state.periods[rows]
-    columns: dict[str, Any] = {settings.columns.get("id", "document"): cells_of(state.blocks, rows, attrgetter("ids"))}
+    settings, periods = findings.state.settings, findings.periods[rows]
+    columns: dict[str, Any] = {settings.columns.get("id", "document"): findings.corpus.cells(attrgetter("ids"), rows)}
     if settings.timed:
         dates = np.full(len(rows), "", dtype=object)
-        dates[periods != UNDATED] = period_labels(state, periods[periods != UNDATED])
+        dates[periods != UNDATED] = period_labels(findings, periods[periods != UNDATED])
         columns[settings.period or settings.columns.get("time", "time")] = dates
     if settings.grouped:
-        columns[settings.columns.get("group", "group")] = state.groups[1][state.groups[0][rows]]
-    columns |= {name: cells_of(state.blocks, rows, partial(_kept, name)) for name in settings.kept}
+        columns[settings.columns.get("group", "group")] = findings.groups[1][findings.groups[0][rows]]
+    columns |= {name: findings.corpus.cells(partial(_kept, name), rows) for name in settings.kept}
     cells = [list(map(_shortened, row)) for row in zip(*columns.values(), strict=True)]
     return {"fields": list(columns), "documents": cells}
 
 
-def _kept(name: str, block: Block) -> np.ndarray:
-    return block.kept[name]
+def _kept(name: str, batch: Batch) -> np.ndarray:
+    return batch.kept[name]
 
 
-def _method(state: State) -> list[str]:
-    n_updates, n_empty = state.blocks[-1].batch, int((~state.shares.has_words).sum())
-    corpus = f"The corpus has {_counted(len(state.periods), 'document')}"
+def _method(findings: Findings) -> list[str]:
+    state = findings.state
+    n_updates, n_empty = state.n_updates, int((~findings.has_words).sum())
+    corpus = f"The corpus has {_counted(len(findings.periods), 'document')}"
     corpus += f", {n_empty:,} of which had no counted word and were left out of the averages." if n_empty else "."
     fit = (
         f"Topics were fitted with polytopic {version('polytopic')}, which starts from the geometry of the documents' "
         "word frequencies and refines the topics under latent Dirichlet allocation (Blei, Ng and Jordan 2003). "
-        f"The model has {_counted(len(state.word_counts), 'topic')}"
+        f"The model has {_counted(len(findings.word_counts), 'topic')}"
     )
     fit += f", after {_counted(n_updates, 'update')} with later documents." if n_updates else "."
-    if state.topics.latest.n_components is None and not state.format_1:
-        fit += f" Their number was found from the documents, at a resolution of {state.topics.latest.resolution:g}."
-    if state.topics.latest.random_state is not None:
-        fit += f" The random seed was {state.topics.latest.random_state}."
-    for name, columns in (state.topics.latest.keywords or {}).items():
+    if state.fit.finds_k:
+        fit += f" Their number was found from the documents, at a resolution of {state.fit.resolution:g}."
+    if state.fit.seed is not None:
+        fit += f" The random seed was {state.fit.seed}."
+    for name, columns in state.topics.keywords.items():
         listed = ", ".join(state.rules.words[column].replace("_", " ") for column in columns)
         fit += f" The topic “{name}” was guided by keywords ({listed})."
     if edits := state.edits.describe():
@@ -173,9 +181,9 @@ def _method(state: State) -> list[str]:
         "Themes are branches of Ward's clustering of the topics by their words and documents. Coherence is the "
         "normalised pointwise mutual information of a topic's ten most probable words in the corpus."
     )
-    if state.stability is not None:
+    if findings.stability is not None:
         figures += " A topic's stability is its mean likeness to the nearest topic in refits to resampled documents."
-    return [f"{corpus} {state.rules.describe()}", fit, figures]
+    return [f"{corpus} {state.rules.describe(bool(state.corpus.column('is_copy').any()))}", fit, figures]
 
 
 def _shortened(cell: str) -> str:

@@ -11,8 +11,8 @@ import pandas as pd
 from polytopic._messages.options import option
 from polytopic.analysis.inference.intervals import share_intervals
 from polytopic.analysis.output.sets import drawn_periods, period_unit, usual_width
-from polytopic.analysis.state import State
-from polytopic.analysis.summaries import labels
+from polytopic.analysis.summaries.findings import Findings
+from polytopic.analysis.summaries.shares import sums_by
 from polytopic.io.dates import UNDATED
 from polytopic.io.periods import period_index
 
@@ -37,41 +37,45 @@ class Figure(figure.Figure):
         return picture.getvalue()
 
 
-def plot_topics(state: State, places: Sequence[int] | None) -> Figure:
+def plot_topics(findings: Findings, places: Sequence[int] | None) -> Figure:
     """A bar for each topic's share, the largest first. A topic that the user has named also has its words."""
-    shares = state.shares.average
+    shares = findings.average
     places = np.argsort(-shares, kind="stable")[:_TOPICS].tolist() if places is None else places
-    columns = labels.label_columns(state.word_counts, state.rules.words, _WORDS, state.common_columns)
-    words = [", ".join(state.rules.words[column].replace("_", " ") for column in own) for own in columns]
-    names = [f"{state.names[k]}: {words[k]}" if state.names[k] else words[k] for k in places]
+    columns = findings.label_columns(_WORDS)
+    words = [", ".join(findings.state.rules.words[column].replace("_", " ") for column in own) for own in columns]
+    names = [f"{findings.names[k]}: {words[k]}" if findings.names[k] else words[k] for k in places]
     page, (axes,) = _page(1, 1, 0.7 + _ROW * len(places))
     bars = axes.barh(range(len(places)), shares[places], 0.7, color=_INK)
     axes.bar_label(bars, [f"{share:.1%}" for share in shares[places]], padding=3, size=_SIZE - 1, color=_FAINT)
-    _list(axes, [_title(state.numbers[k], name, 60) for k, name in zip(places, names, strict=True)])
+    _list(axes, [_title(findings.numbers[k], name, 60) for k, name in zip(places, names, strict=True)])
     axes.margins(x=0.16)
     axes.xaxis.set(major_locator=ticker.MaxNLocator(5, steps=[1, 2, 5, 10]), major_formatter=_percent("%"))
     axes.set_xlabel(f"Share of the documents{_part(len(places), len(shares))}", **_text())
     return page
 
 
-def plot_trends(state: State, places: Sequence[int] | None) -> Figure:
+def plot_trends(findings: Findings, places: Sequence[int] | None) -> Figure:
     """A panel for each topic. As in the report, periods are pooled where they hold few documents."""
-    periods, shares, step = drawn_periods(state), state.shares, state.settings.calendar.step
+    periods, step = drawn_periods(findings), findings.state.settings.calendar.step
     if len(np.unique(dated := periods[periods != UNDATED])) < 2:
         raise ValueError(f"A trend needs documents from several periods: fit them with {option('time')}.")
-    places = np.argsort(-shares.average, kind="stable")[:_TRENDS].tolist() if places is None else places
-    width, codes = usual_width(state, dated), np.full(len(periods), -1)
+    places = np.argsort(-findings.average, kind="stable")[:_TRENDS].tolist() if places is None else places
+    width, codes = usual_width(findings, dated), np.full(len(periods), -1)
     points, codes[periods != UNDATED] = np.unique(_points(dated, width, step), return_inverse=True)
-    sums = shares.sums_by(codes, len(points))
+    sums = sums_by(findings.corpus, codes, len(points))
     means, (low, high) = sums.means, share_intervals(sums)
-    times = _times(state, np.rint(np.bincount(codes[codes >= 0], dated) / np.bincount(codes[codes >= 0])).astype(int))
+    times = _times(
+        findings, np.rint(np.bincount(codes[codes >= 0], dated) / np.bincount(codes[codes >= 0])).astype(int)
+    )
     n_columns = 1 if len(places) == 1 else 2
     n_rows = -(-len(places) // n_columns)
     page, panels = _page(n_rows, n_columns, 3.0 if len(places) == 1 else 0.5 + 1.6 * n_rows)
     for axes, place in zip(panels, places, strict=False):
         axes.fill_between(times, low[:, place], high[:, place], color=_INK, alpha=0.18, linewidth=0)
         axes.plot(times, means[:, place], color=_INK, linewidth=1.3, marker="o", markersize=2.5 * (len(points) <= 30))
-        axes.set_title(_title(state.numbers[place], state.shown_names[place], 90 // n_columns), loc="left", **_text())
+        axes.set_title(
+            _title(findings.numbers[place], findings.shown_names[place], 90 // n_columns), loc="left", **_text()
+        )
         axes.update_datalim([(axes.convert_xunits(time), 0) for time in times[[0, -1]]])
         axes.set_ylim(bottom=0)
         axes.grid(axis="y", color=_GRID)
@@ -79,22 +83,22 @@ def plot_trends(state: State, places: Sequence[int] | None) -> Figure:
         _time_axis(axes, times)
     for axes in panels[len(places) :]:
         axes.remove()
-    unit = period_unit(state, dated.min())
+    unit = period_unit(findings, dated.min())
     span = f"each {unit}" if width == step else f"every {width // step} {unit}{'es' if unit == 'batch' else 's'}"
     page.supxlabel(f"Mean of {span}, with its 95% interval", color=_FAINT, **_text())
     page.supylabel("Share of the documents", **_text())
     return page
 
 
-def plot_effects(state: State, effects: pd.DataFrame, places: Sequence[int] | None) -> Figure:
+def plot_effects(findings: Findings, effects: pd.DataFrame, places: Sequence[int] | None) -> Figure:
     """A panel for each term, and in it a point and an interval for each topic. A point is filled where q < 0.05."""
     strongest = effects.estimate.abs().groupby(effects.topic).max().nlargest(_TOPICS).index
-    shown = effects[effects.topic.isin(strongest if places is None else [state.numbers[k] for k in places])]
+    shown = effects[effects.topic.isin(strongest if places is None else [findings.numbers[k] for k in places])]
     if shown.estimate.isna().all():
         raise ValueError("The table of effects has no estimate for these topics.")
     terms = shown.term.unique()
     topics = shown.groupby("topic").estimate.mean().sort_values(ascending=False).index
-    names = [_title(topic, state.shown_names[state.numbers.index(topic)], 40) for topic in topics]
+    names = [_title(topic, findings.shown_names[findings.numbers.index(topic)], 40) for topic in topics]
     n_rows, n_columns = -(-len(terms) // _PANELS), min(len(terms), _PANELS)
     page, panels = _page(n_rows, n_columns, 0.5 + n_rows * (0.6 + _ROW * len(topics)), sharex=True, sharey=True)
     for axes, term in zip(panels, terms, strict=False):
@@ -161,8 +165,8 @@ def _points(periods: np.ndarray, width: int, step: int) -> np.ndarray:
     return np.clip(periods, periods.min() + margin, periods.max() - margin) // width
 
 
-def _times(state: State, periods: np.ndarray) -> np.ndarray:
-    index = period_index(periods + (not state.settings.timed), state.settings.calendar.unit)
+def _times(findings: Findings, periods: np.ndarray) -> np.ndarray:
+    index = period_index(periods + (not findings.state.settings.timed), findings.state.settings.calendar.unit)
     return (index.to_timestamp() if isinstance(index, pd.PeriodIndex) else index).to_numpy()
 
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from polytopic.analysis.inference.intervals import share_intervals
-from polytopic.analysis.state import State
-from polytopic.analysis.summaries.shares import Shares
+from polytopic.analysis.summaries.findings import Findings
+from polytopic.analysis.summaries.shares import sizes_by, sums_by
+from polytopic.batches import Corpus
 from polytopic.io.dates import UNDATED
 
 _PARTS = 100_000  # A share is a whole number of these, which keeps the page small.
@@ -29,72 +30,76 @@ _ROUND_NUMBERS = {
 }
 
 
-def period_labels(state: State, periods: Any) -> list[str]:
+def period_labels(findings: Findings, periods: Any) -> list[str]:
     """Without times, each update is a period."""
-    return state.settings.calendar.labels(periods) if state.settings.timed else [f"batch {n + 1}" for n in periods]
+    return (
+        findings.state.settings.calendar.labels(periods)
+        if findings.state.settings.timed
+        else [f"batch {n + 1}" for n in periods]
+    )
 
 
-def period_unit(state: State, first: int) -> str:
+def period_unit(findings: Findings, first: int) -> str:
     """What a period is called. Plain numbers are taken for years if the `first` looks like one."""
-    if not state.settings.timed:
+    if not findings.state.settings.timed:
         return "batch"
-    return state.settings.period or ("year" if 1000 < first < 2200 else "period")
+    return findings.state.settings.period or ("year" if 1000 < first < 2200 else "period")
 
 
-def span_labels(state: State, firsts: Any, lasts: Any) -> list[str]:
-    ends = zip(period_labels(state, firsts), period_labels(state, lasts), strict=True)
+def span_labels(findings: Findings, firsts: Any, lasts: Any) -> list[str]:
+    ends = zip(period_labels(findings, firsts), period_labels(findings, lasts), strict=True)
     return [first if first == last else f"{first}{'–' if first.isdigit() else ' to '}{last}" for first, last in ends]
 
 
-def drawn_periods(state: State) -> np.ndarray:
+def drawn_periods(findings: Findings) -> np.ndarray:
     """Each document's period, or `UNDATED` if it is left out of the trends.
 
     Those are the documents without words, and the earliest and latest thousandth if they have periods to themselves:
     one mistyped year would otherwise stretch every chart.
     """
-    periods = np.where(state.shares.has_words, state.periods, UNDATED)
+    periods = np.where(findings.has_words, findings.periods, UNDATED)
     if not (dated := periods != UNDATED).any():
         return periods
     first, last = np.quantile(periods[dated], [_STRAYS, 1 - _STRAYS], method="inverted_cdf")
     return np.where((periods >= first) & (periods <= last), periods, UNDATED)
 
 
-def time_content(state: State, periods: np.ndarray) -> dict[str, Any] | None:
+def time_content(findings: Findings, periods: np.ndarray) -> dict[str, Any] | None:
     """The trends in up to three degrees of detail, and the stretches of time. None unless there are two periods."""
     dated = np.sort(periods[periods != UNDATED])
     if not len(dated) or dated[0] == dated[-1]:
         return None
-    rounds = _ROUND_NUMBERS.get(state.settings.period or "", _TENS)
-    widths, usual = _widths(dated, rounds, min(_MAX_POINTS, _MAX_VALUES // len(state.word_counts)))
+    rounds = _ROUND_NUMBERS.get(findings.state.settings.period or "", _TENS)
+    widths, usual = _widths(dated, rounds, min(_MAX_POINTS, _MAX_VALUES // len(findings.word_counts)))
     # Equal numbers of documents, but no period is divided.
     eras = (_ERAS * (np.searchsorted(dated, periods) + np.searchsorted(dated, periods, "right"))) // (2 * len(dated))
     eras = np.where(periods == UNDATED, -1, np.searchsorted(np.unique(eras[periods != UNDATED]), eras))
     ends = np.array([(periods[eras == era].min(), periods[eras == era].max()) for era in range(eras.max() + 1)])
     return {
-        "timelines": [_timeline(state, periods, dated[0], dated[-1], width) for width in widths],
+        "timelines": [_timeline(findings, periods, dated[0], dated[-1], width) for width in widths],
         "usual": widths.index(usual),
         "rounds": rounds,
-        "eras": _sets(state.shares, eras, span_labels(state, *ends.T)),
-        "leftOut": int(state.shares.has_words.sum() - len(dated)),
+        "eras": _sets(findings.corpus, eras, span_labels(findings, *ends.T)),
+        "leftOut": int(findings.has_words.sum() - len(dated)),
     }
 
 
-def usual_width(state: State, dated: np.ndarray) -> int:
+def usual_width(findings: Findings, dated: np.ndarray) -> int:
     """How many periods a point of a trend pools, unless the reader chooses otherwise."""
-    return _widths(np.sort(dated), _ROUND_NUMBERS.get(state.settings.period or "", _TENS), _MAX_POINTS)[1]
+    return _widths(np.sort(dated), _ROUND_NUMBERS.get(findings.state.settings.period or "", _TENS), _MAX_POINTS)[1]
 
 
-def groups_content(state: State) -> dict[str, Any]:
+def groups_content(findings: Findings) -> dict[str, Any]:
     """The groups that have words, the largest first."""
-    codes, names = state.groups
-    sizes = state.shares.sizes_by(codes, len(names))
+    codes, names = findings.groups
+    sizes = sizes_by(findings.corpus, codes, len(names))
     shown = np.argsort(-sizes, kind="stable")[: min(_MAX_GROUPS, np.count_nonzero(sizes))]
     places = np.full(len(names), -1)
     places[shown] = np.arange(len(shown))
-    column = state.settings.columns.get("group", "group")
+    column = findings.state.settings.columns.get("group", "group")
     # A bare number would read as a count or a topic.
     labels = [f"{column} {name}" if name.isdigit() else name or "(blank)" for name in names[shown]]
-    return _sets(state.shares, places[codes], labels) | {
+    return _sets(findings.corpus, places[codes], labels) | {
         "column": column,
         "leftOut": int(np.count_nonzero(sizes) - len(shown)),
     }
@@ -115,24 +120,26 @@ def _widths(dated: np.ndarray, rounds: Sequence[int], max_points: int) -> tuple[
     return sorted({finest, usual, coarse}), usual
 
 
-def _timeline(state: State, periods: np.ndarray, first: int, last: int, width: int) -> dict[str, Any]:
-    step, starts = state.settings.calendar.step, np.arange(first // width, last // width + 1) * width
+def _timeline(findings: Findings, periods: np.ndarray, first: int, last: int, width: int) -> dict[str, Any]:
+    step, starts = findings.state.settings.calendar.step, np.arange(first // width, last // width + 1) * width
     codes = np.where(periods == UNDATED, -1, periods // width - first // width)
-    labels = span_labels(state, np.maximum(starts, first), np.minimum(starts + width - step, last))
-    unit = period_unit(state, first)
+    labels = span_labels(findings, np.maximum(starts, first), np.minimum(starts + width - step, last))
+    unit = period_unit(findings, first)
     point = f"one {unit}" if width == step else f"{width // step} {unit}{'es' if unit == 'batch' else 's'}"
     named = width > step or unit == "week"
-    return _sets(state.shares, codes, [f"week of {label}" for label in labels] if point == "one week" else labels) | {
+    return _sets(
+        findings.corpus, codes, [f"week of {label}" for label in labels] if point == "one week" else labels
+    ) | {
         "first": int(starts[0]),
         "width": width,
-        "starts": period_labels(state, starts),
+        "starts": period_labels(findings, starts),
         "point": point,
         "axis": f"Each point is {point}" + ", named by its start" * named,
     }
 
 
-def _sets(shares: Shares, codes: np.ndarray, labels: list[str]) -> dict[str, Any]:
-    sizes, sums = shares.sizes_by(codes, len(labels)), shares.sums_by(codes, len(labels))
+def _sets(corpus: Corpus, codes: np.ndarray, labels: list[str]) -> dict[str, Any]:
+    sizes, sums = sizes_by(corpus, codes, len(labels)), sums_by(corpus, codes, len(labels))
     means, (lows, highs) = sums.means, share_intervals(sums)
     matrices = {"shares": np.rint(_PARTS * means), "lows": np.floor(_PARTS * lows), "highs": np.ceil(_PARTS * highs)}
     return {"labels": labels, "sizes": sizes.tolist()} | {name: _by_topic(parts) for name, parts in matrices.items()}

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from polytopic._messages.options import option
-from polytopic.analysis.edits import checked_name
 from polytopic.io.files import fault, read_lines
 from polytopic.io.sources import is_path
 from polytopic.text.rules import TextRules
@@ -55,6 +54,12 @@ def keyword_columns(keywords: Keywords, rules: TextRules, totals: np.ndarray) ->
         if len(absent) < len(words):
             found[name] = np.unique(columns[occurs[columns]]).tolist()
     return found
+
+
+def checked_name(name: Any) -> str:
+    if not isinstance(name, str) or not name.strip() or name.encode(errors="replace").decode() != name:
+        raise ValueError(f"A topic's name must be some text, not {name!r}.")
+    return str(name).strip()
 
 
 def _lines(path: Path) -> Iterable[tuple[str, str]]:

@@ -1,15 +1,16 @@
 """Each topic's most representative documents, with the only excerpts of text that an analysis keeps."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from polytopic.analysis.blocks import Block
-from polytopic.analysis.summaries.excerpts import excerpts
-from polytopic.text.rules import Counted, TextRules
+from polytopic.analysis.state import Example, State
+from polytopic.analysis.summaries.shares import of_topic
+from polytopic.batches import Batch, Corpus
 
-N_EXAMPLES = 5
+_SHOWN = 5
 _SPARE, _CANDIDATES = 2, 60
 _MIN_SHARE = 0.1
 _SURE_LENGTH = 20  # Tokens. A share counts for half in a text this short.
@@ -17,25 +18,15 @@ _SAME_PERIOD, _NEAR_PERIOD = 0.5, 0.8  # What is left of a score beside an examp
 _CANDIDATE = np.dtype([("document", "i8"), ("passage", "i8"), ("period", "i8"), ("share", "f8"), ("score", "f8")])
 
 
-@dataclass(frozen=True)
-class Example:
-    """A `document` by its place, the topic's `share` of the passage that `text` is cut from, and a `score`."""
-
-    document: int
-    share: float
-    score: float
-    text: str
-
-
-def sureness(lengths: np.ndarray) -> np.ndarray:
+def _sureness(lengths: np.ndarray) -> np.ndarray:
     """How much of a share counts toward an example's score, in texts of these lengths."""
     return lengths / (lengths + _SURE_LENGTH)
 
 
-def candidates(block: Block, first: int, shares: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
-    """For each topic, the best of the rows that have a length, in a block that has `first` documents before it."""
-    sure, main, owners, found = sureness(lengths), shares.argmax(axis=1), block.owners, []
-    passages, periods = np.arange(len(owners)) - np.searchsorted(owners, owners), block.periods[owners]
+def candidates(batch: Batch, first: int, shares: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
+    """For each topic, the best of the rows that have a length, in a batch that has `first` documents before it."""
+    sure, main, owners, found = _sureness(lengths), shares.argmax(axis=1), batch.owners, []
+    passages, periods = np.arange(len(owners)) - np.searchsorted(owners, owners), batch.periods[owners]
     for topic in range(shares.shape[1]):
         rows = np.flatnonzero((main == topic) & (lengths > 0))
         rows = rows if len(rows) >= _CANDIDATES else np.flatnonzero(lengths > 0)
@@ -69,13 +60,11 @@ def best_examples(
     earlier: list[list[Example]],
     found: list[np.ndarray],
     periods: np.ndarray,
-    read: Callable[[np.ndarray], Counted],
-    rules: TextRules,
-    word_counts: np.ndarray,
+    cut: Callable[[list[tuple[int, int, int]]], list[str]],
 ) -> list[list[Example]]:
     """Each topic's best among its `earlier` examples and the candidates `found`. `periods` are those of all documents.
 
-    The excerpts are cut from what `read` gives for the rising numbers of the chosen documents.
+    `cut` gives an excerpt for each topic, document and passage in a list.
     """
     passages = [
         {Example(document, share, score, ""): passage for document, passage, _, share, score in own.tolist()}
@@ -84,16 +73,41 @@ def best_examples(
     known = earlier + [[]] * (len(found) - len(earlier))
     chosen = [_varied([*own, *new], periods) for own, new in zip(known, passages, strict=True)]
     new = [(topic, one) for topic, own in enumerate(chosen) for one in own if one in passages[topic]]
-    texts = {}
-    if new:
-        documents, places = np.unique([one.document for _, one in new], return_inverse=True)
-        starts = np.searchsorted((counted := read(documents)).owners, places).tolist()
-        rows = [(topic, start + passages[topic][one]) for (topic, one), start in zip(new, starts, strict=True)]
-        texts = dict(zip(new, excerpts(counted, rules, word_counts, rows), strict=True))
+    texts = dict(zip(new, cut([(topic, one.document, passages[topic][one]) for topic, one in new]), strict=True))
     return [
-        _distinct(replace(one, text=texts.get((topic, one), one.text)) for one in own)[:N_EXAMPLES]
+        _distinct(replace(one, text=texts.get((topic, one), one.text)) for one in own)[:_SHOWN]
         for topic, own in enumerate(chosen)
     ]
+
+
+def edited_examples(state: State, corpus: Corpus) -> list[list[Example]]:
+    """A split's parts get the documents with their largest shares, whose text is blank unless it is already known."""
+
+    def merge(lists: list[list[Example] | None]) -> list[Example] | None:
+        ranked = sorted((one for own in lists for one in own or []), key=lambda one: one.score)
+        best = sorted({one.document: one for one in ranked}.values(), key=lambda one: -one.score)
+        return None if None in lists else best[:_SHOWN]
+
+    @cache
+    def sureness() -> np.ndarray:
+        return _sureness(np.concatenate(list(corpus.map(_lengths, "Choosing examples"))))
+
+    def leading(place: int) -> list[Example]:
+        scores = np.nan_to_num(own := of_topic(corpus, place)) * sureness()
+        rows = [row for row in np.argsort(-scores, kind="stable")[:_SHOWN].tolist() if scores[row] > 0]
+        return [Example(row, float(own[row]), float(scores[row]), texts.get(row, "")) for row in rows]
+
+    edits, fitted = state.edits, state.examples
+    lists: dict[int, list[Example] | None] = edits.replay(fitted, merge, lambda edit, _: [None] * len(edit.topics))
+    split = [
+        own for number, own in zip(edits.of_fitted(len(fitted)), fitted, strict=True) if lists.get(number, []) is None
+    ]
+    texts = {one.document: one.text for own in split for one in own} | state.excerpts
+    return [leading(place) if own is None else own for place, own in enumerate(edits.kept(lists).values())]
+
+
+def _lengths(batch: Batch) -> np.ndarray:
+    return np.bincount(batch.owners, batch.counts.sum(axis=1), batch.size)
 
 
 def _varied(examples: Sequence[Example], periods: np.ndarray) -> list[Example]:
@@ -103,10 +117,10 @@ def _varied(examples: Sequence[Example], periods: np.ndarray) -> list[Example]:
     documents, scores = np.array([one.document for one in examples], int), np.array([one.score for one in examples])
     ranks = np.unique(periods[documents], return_inverse=True)[1]
     weights, best = np.ones(len(examples)), list[Example]()
-    while len(best) < N_EXAMPLES + _SPARE and weights.any():
+    while len(best) < _SHOWN + _SPARE and weights.any():
         place = int(np.argmax(scores * weights))
         best.append(examples[place])
-        distances = np.abs(ranks - ranks[place]) * N_EXAMPLES / (ranks.max() + 1)
+        distances = np.abs(ranks - ranks[place]) * _SHOWN / (ranks.max() + 1)
         weights = np.minimum(
             weights, np.where(distances, np.interp(distances, [0, 1], [_NEAR_PERIOD, 1]), _SAME_PERIOD)
         )

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 import regex
+from scipy import sparse
 
 from polytopic._runtime.threads import Workers
+from polytopic.batches import Corpus
 from polytopic.io.table import encodable
-from polytopic.text.rules import Counted, TextRules
+from polytopic.text.rules import TextRules
 
 _LENGTH, _PIECE = 500, 120  # Characters: of an excerpt, and of the pieces of a sentence that is too long for one.
 _READ = 50_000  # Characters of each text.
@@ -31,18 +33,23 @@ class _Piece(NamedTuple):
 
 
 def excerpts(
-    counted: Counted, rules: TextRules, word_counts: np.ndarray, places: Sequence[tuple[int, int]]
+    corpus: Corpus, rules: TextRules, word_counts: np.ndarray, wanted: Sequence[tuple[int, int, int]]
 ) -> list[str]:
-    """For each pair of a topic and a row, an excerpt of the row's text or, where the input held counts, its words."""
-    if counted.texts is None or not places:
-        return [_commonest_words(counted, rules.words, row) for _, row in places]
-    texts = [_pieces(counted.texts[row], counted.owners, row) for _, row in places]
+    """For each topic, document and passage, an excerpt of its text or, where the input held counts, its words."""
+    if not wanted:
+        return []
+    of_topics, documents, passages = np.array(wanted).T
+    documents, places = np.unique(documents, return_inverse=True)
+    if not len((batch := corpus.take(documents)).texts):
+        return [_commonest_words(batch.counts[[place]], rules.words) for place in places]
+    shown, _, owners = rules.rows(batch)
+    texts = [_pieces(shown[row], owners, row) for row in (np.searchsorted(owners, places) + passages).tolist()]
     with Workers(1) as workers:
         tokens = rules.pipeline.split([piece.text for pieces in texts for piece in pieces], workers)
         present = rules.pipeline.count(tokens, workers, learn=False)[1].counts.tocoo()
     least = np.sort(word_counts, axis=1)[:, -_TOP_WORDS:][:, :1]
     weights, sizes = np.sqrt(np.where(word_counts >= least, word_counts, 0)), list(map(len, texts))
-    topics = np.repeat([topic for topic, _ in places], sizes)
+    topics = np.repeat(of_topics, sizes)
     scores = np.bincount(present.row, weights[topics[present.row], present.col], len(topics))
     return list(map(_best_run, texts, np.split(scores, np.cumsum(sizes))))
 
@@ -80,7 +87,6 @@ def _best_run(pieces: list[_Piece], scores: np.ndarray) -> str:
     return "… " * (not pieces[start].starts) + text + " …" * (not pieces[stop - 1].ends)
 
 
-def _commonest_words(counted: Counted, words: list[str], row: int) -> str:
-    entries = counted.counts[[row]]
+def _commonest_words(entries: sparse.csr_array, words: list[str]) -> str:
     order = np.argsort(-entries.data, kind="stable")[:20]
     return ", ".join(f"{words[entries.indices[entry]]} ×{entries.data[entry]:g}" for entry in order)

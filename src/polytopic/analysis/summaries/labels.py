@@ -5,51 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
-from scipy import sparse
 
-from polytopic._checks.sources import stacked, with_width
-from polytopic.analysis.blocks import Block, Mapper
 from polytopic.analysis.summaries.words import frequent
 from polytopic.lda.em import SMOOTHING
-from polytopic.lda.fit import LDA
-from polytopic.matching.pooled import shares_of
-from polytopic.storage.archive import Stored, fetched
 
 _CANDIDATES, _WORDS, _MOST_WORDS = 100, 3, 8
-_ROWS_A_TOPIC, _FEW_TOPICS = 30, 60  # The sample is as large for fewer topics as for so many.
 _TOP, _NAMED = 10, 15
-_USUAL_RATE, _MOST_TOPICS = 0.5, 0.75
 _ENDINGS, _STEM = ("s", "es", "d", "ed", "ing", "n", "an", "ian"), 3  # A stem has at least so many letters.
-
-
-def counts_by_main_topic(blocks: Sequence[Block], model: LDA, threads: int | None, visit: Mapper) -> np.ndarray:
-    """The word counts of the rows in which each topic is the largest (K × V), in a sample without near-copies."""
-    chance = _ROWS_A_TOPIC * max(model.n_components_, _FEW_TOPICS) / max(1, sum(len(one.owners) for one in blocks))
-    rng, width = np.random.default_rng(0), model.n_features_in_
-    chosen = ((block.unread_counts(), (rng.random(len(block.owners)) < chance) & ~block.is_copy) for block in blocks)
-    rows = with_width(stacked(visit(_chosen_rows, chosen, "Finding the common words")), width)
-    main = shares_of(model, rows, threads)[0].argmax(axis=1)
-    members = sparse.csr_array((np.ones(len(main)), (main, np.arange(len(main)))), (model.n_components_, len(main)))
-    return (members @ rows).toarray()
-
-
-def _chosen_rows(item: tuple[sparse.csr_array | Stored, np.ndarray]) -> sparse.csr_array:
-    return fetched(item[0])[item[1]]
-
-
-def common_columns(counts: np.ndarray) -> np.ndarray:
-    """The words that belong to no topic in particular, commonest first.
-
-    In at least three quarters of the topics, such a word is at least half as frequent as it is overall. The `counts`
-    should be those of each topic's rows, since a fit may put a corpus's greetings into a topic of their own.
-    """
-    counts = counts[counts.any(axis=1)]
-    if len(counts) < 2:
-        return np.zeros(0, dtype=np.intp)
-    totals = counts.sum(axis=0)
-    usual = counts > _USUAL_RATE * np.outer(counts.sum(axis=1), totals / totals.sum())
-    common = np.flatnonzero(usual.mean(axis=0) >= _MOST_TOPICS)
-    return common[np.argsort(-totals[common], kind="stable")]
 
 
 def named_common(word_counts: np.ndarray, words: Sequence[str], common: np.ndarray) -> list[str]:

@@ -1,9 +1,12 @@
 """The periods of a trend, and each topic's peak and birth."""
 
+from operator import attrgetter
+
 import numpy as np
 from scipy import sparse
 
-from polytopic.analysis.summaries.shares import Shares
+from polytopic.analysis.summaries.shares import of_topic, sums_by
+from polytopic.batches import Corpus
 from polytopic.io.dates import UNDATED
 
 # A peak or a birth rests on a hundredth of the documents, within these bounds, or on a quarter if that is fewer.
@@ -33,20 +36,22 @@ def runs_of_periods(periods: np.ndarray, least: float) -> np.ndarray:
     return firsts[places]
 
 
-def peaks_and_births(shares: Shares, periods: np.ndarray) -> tuple[list[int | None], list[int | None]]:
+def peaks_and_births(corpus: Corpus) -> tuple[list[int | None], list[int | None]]:
     """Each topic's peak and birth as periods, or None. Only the documents in which it was measured count."""
-    peaks: list[int | None] = [None] * len(shares.average)
-    births, usable = peaks.copy(), shares.has_words & (periods != UNDATED)
-    # Format 1 has 0 for a share that was not measured, and a measured one is never 0.
-    n_measured = np.sum([np.sum(values[usable[own]] > 0, axis=0) for own, values in shares], axis=0)
+    periods = corpus.column("periods")
+    usable = corpus.column("has_words") & (periods != UNDATED)
+    # A measured share is always above 0.
+    n_measured = np.sum([np.sum(batch.shares[usable[own]] > 0, axis=0) for own, batch in corpus.slices()], axis=0)
+    peaks: list[int | None] = [None] * len(n_measured)
+    births = peaks.copy()
     for size in np.unique(n_measured[n_measured > 0]):
         topics = np.flatnonzero(n_measured == size)
-        rows, codes = np.flatnonzero(usable & (shares.of_topic(topics[0]) > 0)), np.full(len(periods), -1)
+        rows, codes = np.flatnonzero(usable & (of_topic(corpus, topics[0]) > 0)), np.full(len(periods), -1)
         history = _History(periods[rows])
         codes[rows] = history.places
-        found = history.peaks(*(part[:, topics] for part in shares.sums_by(codes, len(history.periods))[1:]))
+        found = history.peaks(*(part[:, topics] for part in sums_by(corpus, codes, len(history.periods))[1:]))
         rows = rows[:: 1 + len(rows) * len(peaks) // _SHUFFLED_SHARES]
-        born = _History(periods[rows]).births(shares.of_rows(rows)[:, topics])
+        born = _History(periods[rows]).births(corpus.cells(attrgetter("shares"), rows)[:, topics])
         for topic, peak, birth in zip(topics, found, born, strict=True):
             peaks[topic], births[topic] = peak, birth
     return peaks, births

@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.metrics import normalized_mutual_info_score
 from threadpoolctl import threadpool_limits
 
-from polytopic.analysis.api.topics import fit_topics
+from polytopic.analysis import fit_topics
 from polytopic.experiments.datasets.labelled import NAMES, read_labelled
 from polytopic.experiments.datasets.simulated import as_texts
 from polytopic.experiments.meters import timed

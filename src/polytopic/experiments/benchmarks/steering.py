@@ -15,7 +15,8 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.cluster import contingency_matrix
 
-from polytopic.analysis.api.topics import TopicAnalysis, fit_topics
+from polytopic.analysis.api.topics import TopicAnalysis
+from polytopic.analysis import fit_topics
 from polytopic.experiments.datasets.allsides import article_texts
 from polytopic.experiments.datasets.labelled import NAMES, read_labelled
 from polytopic.experiments.meters import timed

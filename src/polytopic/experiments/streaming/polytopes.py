@@ -11,7 +11,7 @@ from polytopic.geometry.cloud import unit
 from polytopic.matching.dm import DM
 from polytopic.matching.sdm import SDM
 from polytopic.matching.sphere import to_sphere
-from polytopic.matching.vocabulary import padded
+from polytopic.geometry.rows import padded
 from polytopic.metrics import top_words
 from polytopic.topics.cosac import CoSAC
 

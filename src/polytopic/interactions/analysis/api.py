@@ -29,7 +29,7 @@ from polytopic.report.page import write_page
 from polytopic.storage.folder import Seen, Writers, write_folder
 
 _DRAWN, _MAPPED = 12, 6
-_SAVED = "target", "errors", "grids", "n_rows", "source"  # The keys in a model file.
+_SAVED = "target", "errors", "grids", "n_rows", "source", "header"  # The keys in a model file.
 
 
 def fit_interactions(
@@ -233,17 +233,14 @@ class InteractionAnalysis:
         columns: dict[str, Any] = {name: found[name].to_numpy(np.float32) for name in found.columns[1:]}
         columns = {"variables": [" × ".join(names) for names in found.variables]} | columns
         writers: Writers = {"report.html": self._write_report, "interactions.csv": lambda p: write_frame(columns, p)}
-        values = self.target, self.errors, self._grids, self._n_rows, self._source
-        saved = {"kind": "interactions", "header": self._header} | dict(zip(_SAVED, values, strict=True))
+        values = self.target, self.errors, self._grids, self._n_rows, self._source, self._header
+        saved = {"kind": "interactions", "model": self.model} | dict(zip(_SAVED, values, strict=True))
         write_folder(Path(folder), self.model, saved, writers, force, self._seen)
 
     @classmethod
-    def from_saved(cls, model: Any, saved: dict[str, Any], seen: Seen) -> Self:
-        """Format 1 listed the same values without their names."""
-        target, errors, grids, n_rows, source = (
-            saved["rest"] if saved["version"] == 1 else map(saved.__getitem__, _SAVED)
-        )
-        return cls(model, target, errors, grids, n_rows, source, saved.get("header", []), seen)
+    def from_saved(cls, saved: dict[str, Any], seen: Seen) -> Self:
+        target, errors, grids, n_rows, source, header = map(saved.__getitem__, _SAVED)
+        return cls(saved["model"], target, errors, grids, n_rows, source, header, seen)
 
     def __repr__(self) -> str:
         return f"<InteractionAnalysis of {self.target!r} in {self._n_rows:,} rows>"
@@ -261,7 +258,7 @@ class InteractionAnalysis:
             "errors": self.errors,
             "r_hat": self.model.r_hat_,
             "chains_disagree": self.model.r_hat_ > MAX_R_HAT,
-            "curved": getattr(self.model, "curved_", []),
+            "curved": self.model.curved_,
             "has_gains": bool(found.gain.notna().all()),
             "interactions": drawn.to_dict("records"),
             "n_others": len(found) - len(drawn),
@@ -272,5 +269,5 @@ class InteractionAnalysis:
 
 
 def _by_gain(model: Any) -> pd.DataFrame:
-    """A model that was saved without gains keeps its order."""
+    """Interactions without a gain keep their order."""
     return model.interactions_.sort_values("gain", ascending=False, kind="stable", ignore_index=True)

@@ -1,0 +1,56 @@
+"""The tables of topics and of documents, as columns, frames and files."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polytopic._runtime.lazy import pd
+from polytopic.analysis.summaries import words
+from polytopic.analysis.summaries.findings import Findings
+from polytopic.batches import Batch, Corpus
+from polytopic.io.export import encoded_rows, write_rows
+
+_LISTED_WORDS = 20
+
+
+def topic_columns(findings: Findings, described: bool = False) -> dict[str, Any]:
+    """Those of `topics.csv`; and if they are `described`, each topic's distinctive words and its coherence."""
+    state, counts = findings.state, findings.word_counts
+    columns = {
+        "topic": np.array(findings.numbers),
+        "share": findings.average.round(6),
+        "words": words.spelt(words.frequent(counts, _LISTED_WORDS), state.rules.words),
+    }
+    if described:
+        columns["distinctive"] = words.spelt(words.distinctive(counts, _LISTED_WORDS, state.common), state.rules.words)
+        columns["coherence"] = findings.coherence
+    columns |= {"name": findings.shown_names, "theme": findings.themes.cut()}
+    if state.settings.timed:
+        for name, periods in zip(("peak", "born"), findings.peaks_and_births, strict=True):
+            columns[name] = [None if one is None else state.settings.calendar.labels([one])[0] for one in periods]
+    return columns | ({} if findings.stability is None else {"stability": findings.stability.round(3)})
+
+
+def share_names(numbers: list[int]) -> list[str]:
+    return [f"topic_{number}" for number in numbers]
+
+
+def documents_frame(corpus: Corpus, numbers: list[int]) -> pd.DataFrame:
+    """A row for each document, whose shares are of the topics with these `numbers`."""
+    shares = dict(zip(share_names(numbers), corpus.column("shares").T, strict=True))
+    return pd.DataFrame({"id": corpus.column("ids").tolist()} | corpus.kept_columns() | shares)
+
+
+def write_documents(corpus: Corpus, numbers: list[int], path: Path, ending: str = ".csv") -> None:
+    """The same as a file, a batch at a time."""
+    write_rows(corpus.map(partial(_rows, numbers, ending), "Writing the documents' shares", count()), path, ending)
+
+
+def _rows(numbers: list[int], ending: str, batch: Batch, place: int) -> bytes:
+    texts = {name: list(cells) for name, cells in ({"id": batch.ids} | batch.kept).items()}
+    return encoded_rows(texts | dict(zip(share_names(numbers), batch.shares.T, strict=True)), ending, header=place == 0)

@@ -1,0 +1,62 @@
+"""Count a corpus's words by the text rules, and put its other columns into the form that an analysis keeps."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from polytopic._messages.progress import notes
+from polytopic.batches import Batch, Corpus
+from polytopic.geometry.rows import with_width
+from polytopic.io.corpus import with_words
+from polytopic.text.rules import TextRules
+
+
+def learnt_and_counted(
+    corpus: Corpus, rules: TextRules, sample: Batch, kept: Sequence[str], first: int = 0
+) -> tuple[TextRules, Corpus]:
+    """The rules, once they have learnt their words; and the corpus, counted by those, with its near-copies marked.
+
+    They learn from all of a corpus in memory, and from the `sample` of one on disk. `first` documents came before it.
+    """
+    if corpus.is_on_disk:
+        share = sample.size / corpus.size
+        rules, _ = rules.learn(with_words(sample, corpus, rules.pipeline.kept), corpus.threads, share)
+        batches = corpus.map(partial(_counted, rules, kept, 1, True), "Counting words", first + corpus.starts)
+        corpus = corpus.of(batches)
+    else:
+        rules, whole = rules.learn(corpus.batches[0], corpus.threads)
+        corpus = corpus.of(_as_kept(whole, kept, first).cut())
+    if copies := int((is_copy := corpus.column("is_copy")).sum()):
+        notes.info(
+            f"{copies} of {len(is_copy)} {'passages' if rules.passages else 'documents'} are near-copies of "
+            "earlier ones. They count once in the fit, and keep their own shares."
+        )
+    return rules, corpus
+
+
+def counted(corpus: Corpus, rules: TextRules) -> Corpus:
+    """By rules that learn nothing, and with the kept columns that the corpus has."""
+    corpus = corpus if corpus.is_on_disk else corpus.of(corpus.batches[0].cut())
+    count = partial(_counted, rules, list(corpus.batches[0].kept), corpus.threads_for_a_batch, False)
+    return corpus.of(corpus.map(count, "Counting words", corpus.starts))
+
+
+def in_words_of(corpus: Corpus, rules: TextRules) -> Corpus:
+    """Without the words that came after these rules."""
+    return corpus.of(batch.storing(counts=with_width(batch.counts, len(rules.words))) for batch in corpus.batches)
+
+
+def _counted(rules: TextRules, kept: Sequence[str], threads: int, copies: bool, batch: Batch, first: int) -> Batch:
+    return _as_kept(rules.count(batch, threads, copies), kept, int(first))
+
+
+def _as_kept(batch: Batch, kept: Sequence[str], first: int) -> Batch:
+    """Without ids, documents are numbered from 1, and on through later inputs. A missing kept column is blank."""
+    places, columns = range(first, first + batch.size), batch.kept
+    return batch.changed(index=batch.index if len(batch.index) else places).storing(
+        ids=np.array(batch.ids or [str(place + 1) for place in places], dtype=object),
+        groups=np.array([cell.strip() for cell in batch.groups], dtype=object),
+        kept={name: np.array(columns.get(name, [""] * batch.size), dtype=object) for name in kept},
+        counts=batch.counts,
+    )

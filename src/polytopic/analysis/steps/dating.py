@@ -1,0 +1,69 @@
+"""Give each document its period, and a fingerprint by which an update knows it again."""
+
+import hashlib
+import warnings
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from polytopic._messages.options import uses_flags
+from polytopic._messages.remarks import Remark, heard, repeat
+from polytopic._runtime.threads import Workers
+from polytopic.analysis.state import InputSettings
+from polytopic.batches import Batch, Corpus
+from polytopic.io.dates import UNDATED, read_periods
+from polytopic.io.table import as_series
+
+_AT_ONCE = 2000
+
+
+def dated(corpus: Corpus, settings: InputSettings) -> Corpus:
+    """Documents without times are all in the period 0."""
+    date = partial(_dated, settings, uses_flags(), corpus.threads_for_a_batch)
+    batches, remarks = zip(*corpus.map(date, "Reading the dates"), strict=True)
+    repeat(remark for said in remarks for remark in said)
+    corpus = corpus.of(batches)
+    if (undated := corpus.column("periods") == UNDATED).all():
+        raise ValueError(f"No document of {batches[0].source} has a time.")
+    if undated.any():
+        warnings.warn(
+            f"{undated.sum()} of {len(undated)} documents have no date (the first: "
+            f"{corpus.take(undated.argmax(keepdims=True)).where(0)}). They get shares, but belong to no period.",
+            stacklevel=4,
+        )
+    return corpus
+
+
+def _dated(settings: InputSettings, flags: bool, threads: int, batch: Batch) -> tuple[Batch, list[Remark]]:
+    periods, said = np.zeros(batch.size, dtype=np.int64), list[Remark]()
+    if len(times := batch.times):
+        period = settings.period or "year"  # Whole numbers stay themselves, and dates join a model of years.
+        rules = period, settings.date_order, settings.skip_bad_dates
+        (periods, _), said = heard(read_periods, flags, times, batch.where, *rules)
+    return batch.changed(periods=periods).storing(fingerprints=_fingerprints(batch, threads)), said
+
+
+def _fingerprints(batch: Batch, threads: int) -> np.ndarray:
+    """A hash of each document that depends neither on how its file was saved nor on the order of a vocabulary."""
+    if not batch.words:
+        texts = batch.texts
+        parts = (texts[first : first + _AT_ONCE] for first in range(0, len(texts), _AT_ONCE))
+        with Workers(threads) as workers:
+            return np.concatenate(workers.map(_text_hashes, parts))
+    counts = batch.counts
+    values = counts.data.astype(np.float64).view(np.int64)
+    terms = _hashes(map(str.encode, batch.words))[counts.indices] * (values ^ (values >> 47))  # These wrap around.
+    return np.diff(np.append(0, terms.cumsum())[counts.indptr])
+
+
+def _text_hashes(texts: Sequence[str]) -> np.ndarray:
+    plain = as_series(texts).str.strip_chars()
+    if plain.str.contains("\r", literal=True).any():
+        plain = plain.str.replace_all("\r\n", "\n", literal=True)
+    return _hashes(plain.cast(pl.Binary).to_list())
+
+
+def _hashes(contents: Iterable[bytes]) -> np.ndarray:
+    return np.frombuffer(b"".join(hashlib.sha256(content).digest()[:8] for content in contents), dtype="<i8")

@@ -1,0 +1,101 @@
+"""From counts to topics. Times and groups play no part in it."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+
+from polytopic._checks.limits import check_size
+from polytopic._messages.options import option
+from polytopic._messages.progress import notes, stage
+from polytopic._messages.warnings import FRACTIONS
+from polytopic.analysis.state import State
+from polytopic.analysis.steps.keywords import Keywords, keyword_columns
+from polytopic.batches import Batch, Corpus
+from polytopic.geometry.rows import padded
+from polytopic.lda.common import common_in
+from polytopic.lda.fit import Settings, fit_topic_model
+from polytopic.lda.keywords import no_subject
+from polytopic.lda.pruning import merging
+from polytopic.lda.sampling import draw_sample
+from polytopic.lda.topics import Topics
+from polytopic.lda.updating import update_topic_model
+from polytopic.text.rules import TextRules
+
+_NOISE = 0.01  # An expected count below this says nothing, and should not rank a word.
+
+
+def first_topics(corpus: Corpus, rules: TextRules, keywords: Keywords, asked: Settings) -> Topics:
+    """`fit_topic_model`, with the checks and warnings that name the options of `fit_topics`."""
+    sample, n_topics = draw_sample(corpus), asked.n_topics
+    if n_topics and n_topics > sample.size.rows:
+        raise ValueError(
+            f"{option('topics', n_topics)} asks for more topics than the {sample.size.rows} documents that have words."
+        )
+    if not corpus.is_on_disk:
+        check_size(corpus.size * (n_topics or 1), "shares", f"{corpus.batches[0].source}, with {n_topics} topics,")
+    columns = keyword_columns(keywords, rules, sample.size.totals)
+    with stage("Finding topics"):
+        topics = fit_topic_model(sample, replace(asked, keywords=columns))
+    for name in [name for name in columns if name not in topics.keywords]:
+        warnings.warn(no_subject(name), stacklevel=4)
+    if not sample.size.whole:
+        warnings.warn(FRACTIONS, stacklevel=4)
+    _warn_of_few_topics(topics.components, n_topics, topics.emphasis)
+    return _storable(topics)
+
+
+def with_later_topics(state: State, new: Corpus) -> State:
+    """The topics change only if the `new` documents hold a new subject, or the tokens have doubled.
+
+    So a model keeps few versions of them, and a trend does not jump because its yardstick has moved.
+    """
+    waiting, n_words = [one for one in state.corpus.batches if one.update > state.learnt], len(state.rules.words)
+    with stage("Finding topics"):
+        topics = update_topic_model(state.topics, new, waiting, min_tokens=state.topics.n_tokens)
+    if topics is None:
+        versions = [*state.versions[:-1], state.topics.widened(n_words)]
+        return replace(state, versions=versions, word_counts=padded(state.word_counts, n_words))
+    topics = _storable(topics)
+    return replace(
+        state,
+        versions=[*state.versions, topics],
+        word_counts=word_counts(topics),
+        common=common_in(new.of([*state.rows.batches, *new.batches]), topics),
+        learnt=new.batches[0].update,
+    )
+
+
+def word_counts(topics: Topics) -> np.ndarray:
+    return np.where((counts := topics.word_counts) < _NOISE, 0, counts)
+
+
+def periods_of_rows(batch: Batch) -> np.ndarray:
+    """The period of each row that a fit can learn from."""
+    return batch.periods[batch.owners[(np.diff(batch.counts.indptr) > 0) & ~batch.is_copy]]
+
+
+def _storable(topics: Topics) -> Topics:
+    """Rounded to single precision, which is all that the kernels read, and which halves the file."""
+    return replace(topics, components=topics.components.astype(np.float32).astype(np.float64))
+
+
+def _warn_of_few_topics(topics: np.ndarray, asked: int | None, emphasis: float) -> None:
+    if asked == 1:
+        warnings.warn("With one topic, every document has the same shares.", stacklevel=5)
+    elif len(topics) == 1:
+        warnings.warn(
+            "Only one topic was found: the documents are too few, too alike or too short to show more. "
+            f"{option('topics')} asks for a number of them, and {option('passages')} cuts long texts into more "
+            "documents.",
+            stacklevel=5,
+        )
+    elif not asked and emphasis == 1:
+        notes.info(
+            f"The documents are short, so only their plainest topics stand out. {option('topics')} asks for more."
+        )
+    elif asked and (distinct := len(merging(topics))) < len(topics):
+        warnings.warn(
+            f"Only {distinct} of the {len(topics)} topics are distinct. Ask for fewer with {option('topics')}.",
+            stacklevel=5,
+        )

@@ -1,0 +1,66 @@
+"""What a model remembers of how its first input was read, so that later inputs are read in the same way."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from polytopic._messages.options import option, uses_flags
+from polytopic._messages.progress import notes
+from polytopic._messages.remarks import heard, repeat
+from polytopic.analysis.state import InputSettings, State
+from polytopic.batches import Batch, Corpus
+from polytopic.io.dates import Calendar, read_periods
+from polytopic.io.documents import Reading
+from polytopic.io.headers import with_header
+from polytopic.io.paths import table_files
+
+
+class Dates(NamedTuple):
+    """What the user said of an input's dates."""
+
+    order: str | None
+    skip_bad: bool
+    period: str | None = None
+
+    def over(self, first: InputSettings) -> InputSettings:
+        """The settings for a later input."""
+        skip_bad = self.skip_bad or first.skip_bad_dates
+        return replace(first, date_order=self.order or first.date_order, skip_bad_dates=skip_bad)
+
+
+def first_settings(sample: Batch, how: Reading, dates: Dates) -> InputSettings:
+    """The settings for the first input and all later ones, from a sample of its documents."""
+    kept = [name for name in sample.kept if not name == sample.names.get("id") == "id"]
+    if clashes := [name for name in kept if re.fullmatch(r"id|topic_\d+", name)]:
+        raise ValueError(
+            f"{option('keep')} cannot take the column {clashes[0]!r}, as the results have one of that name."
+        )
+    timed, grouped, calendar = len(sample.times) > 0, len(sample.groups) > 0, Calendar(dates.period, dates.order)
+    if timed:  # Its faults are told with those of the other documents, once their periods are read.
+        arguments = sample.times, sample.where, dates.period, dates.order, True
+        (_, calendar), said = heard(read_periods, uses_flags(), *arguments)
+        repeat(remark for remark in said if not remark.is_warning)
+    name, header = Path(sample.source).name or sample.source, list(how.columns or ())
+    return InputSettings(
+        name, sample.names, kept, timed, grouped, calendar.period, calendar.order, dates.skip_bad, header
+    )
+
+
+def like_first(source: Any, how: Reading, state: State) -> Reading:
+    """By the first input's column names, where a later one has them and `how` names no others."""
+    first = state.settings
+    for role, used in (("time", first.timed), ("group", first.grouped)):
+        if getattr(how, role) is not None and not used:
+            raise ValueError(f"The model was fitted without {option(role)}, so it cannot take one now. Leave it out.")
+    how = with_header(how, table_files(source, how.format, how.encoding), first.header, list(how.names.values()))
+    words = [] if "text" in first.columns else state.rules.words
+    return replace(how, usual=first.columns, usual_kept=first.kept, usual_words=words)
+
+
+def check_later_columns(corpus: Corpus, first: InputSettings, is_added: bool) -> None:
+    batch = corpus.batches[0]
+    if is_added and first.grouped and not len(batch.groups):
+        raise ValueError(f"The model has groups, so name their column in {batch.source} with {option('group')}.")
+    if "id" in first.columns and not len(batch.ids):
+        notes.info(f"{batch.source} has no column {first.columns['id']!r}, so its documents are numbered.")

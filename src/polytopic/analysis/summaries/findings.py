@@ -1,0 +1,146 @@
+"""What follows from a `State`, computed when it is first needed. All of it shows the topics as they are edited."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from numbers import Integral
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from polytopic.analysis.state import Example, Span, State
+from polytopic.analysis.summaries import labels, shares, wording, words
+from polytopic.analysis.summaries.examples import edited_examples
+from polytopic.analysis.summaries.themes import Themes
+from polytopic.analysis.summaries.trends import peaks_and_births
+from polytopic.batches import Corpus
+from polytopic.lda.measuring import average_shares
+
+_SHARES_FOR_THEMES = 4_000_000
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Whatever is listed by topic has an entry for each of `numbers`."""
+
+    state: State
+
+    @cached_property
+    def origins(self) -> dict[int, str]:
+        return self.state.edits.origins(len(self.state.topics))
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """The number of each of today's topics, in rising order."""
+        return list(self.origins)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The documents, with a share of each of today's topics. That is NaN if it was never measured."""
+        return shares.edited(self.state.corpus, self.state)
+
+    @cached_property
+    def average(self) -> np.ndarray:
+        return average_shares(self.corpus.batches, len(self.numbers))
+
+    @cached_property
+    def has_words(self) -> np.ndarray:
+        return self.state.corpus.column("has_words")
+
+    @cached_property
+    def periods(self) -> np.ndarray:
+        """Each document's period. Without times, that is the number of its update."""
+        return self.state.corpus.column("periods")
+
+    @cached_property
+    def groups(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each document's group as a number, and the groups' names in alphabetical order."""
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        codes = [np.fromiter(map(numbers.__getitem__, batch.groups), np.int32) for batch in self.state.corpus.batches]
+        names, ranks = np.unique(np.array(list(numbers), dtype=object), return_inverse=True)
+        return ranks[np.concatenate(codes)], names
+
+    @cached_property
+    def word_counts(self) -> np.ndarray:
+        """The expected count of each word in each topic (K × V)."""
+        return self.state.edits.word_counts(self.state.word_counts)
+
+    @cached_property
+    def names(self) -> list[str | None]:
+        """Those that the user gave, with keywords or by an edit."""
+        return list(map(self.state.edits.names(list(self.state.topics.keywords)).get, self.numbers))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return labels.labels(self.word_counts, self.state.rules.words, self.state.common)
+
+    @cached_property
+    def shown_names(self) -> list[str]:
+        return [name or label for name, label in zip(self.names, self.labels, strict=True)]
+
+    @cached_property
+    def examples(self) -> list[list[Example]]:
+        return edited_examples(self.state, self.corpus)
+
+    @cached_property
+    def stability(self) -> np.ndarray | None:
+        """None if it was never measured, and NaN for a topic that has come about since."""
+        measured = self.state.stabilities
+        return np.array([measured.get(origin, np.nan) for origin in self.origins.values()]) if measured else None
+
+    @cached_property
+    def coherence(self) -> np.ndarray:
+        return words.coherence(self.word_counts, self.state.rows)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return wording.spans(self.state)
+
+    @cached_property
+    def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
+        return peaks_and_births(self.corpus)
+
+    @cached_property
+    def themes(self) -> Themes:
+        size = self.corpus.size
+        documents = np.arange(0, size, 1 + size * len(self.numbers) // _SHARES_FOR_THEMES)
+        return Themes.of_topics(self.word_counts, self.corpus.cells(attrgetter("shares"), documents))
+
+    def theme_labels(self, count: int | None = None) -> list[str]:
+        """A few words for each theme of `themes.cut(count)`."""
+        word_counts = self.themes.word_counts(self.word_counts, count)
+        return labels.labels(word_counts, self.state.rules.words, self.state.common)
+
+    def label_columns(self, count: int) -> list[list[int]]:
+        return labels.label_columns(self.word_counts, self.state.rules.words, count, self.state.common)
+
+    def number_of(self, topic: Any) -> int:
+        """The number of one of today's topics, which is given by that number, as text too, or by its name."""
+        if isinstance(topic, str) and not (topic.strip().isdecimal() and int(topic) in self.numbers):
+            named = [
+                number for number, name in zip(self.numbers, self.shown_names, strict=True) if name == topic.strip()
+            ]
+            if len(named) == 1:
+                return named[0]
+            if named or not topic.strip().isdecimal():
+                raise ValueError(f"{'Several topics are' if named else 'No topic is'} named {topic!r}. Give a number.")
+        if isinstance(topic, bool) or not isinstance(topic, Integral | str):
+            raise ValueError(f"A topic is given by its number or its name, not by {topic!r}.")
+        if (number := int(topic)) in self.numbers:
+            return number
+        for edit in reversed(self.state.edits.all):
+            if edit.kind in ("merge", "drop") and number in edit.topics:
+                fate = "dropped" if edit.kind == "drop" else f"merged into topic {edit.topics[0]}"
+                raise ValueError(f"There is no topic {number} any more: it was {fate}.")
+        raise ValueError(f"There is no topic {number}. The numbers run from {self.numbers[0]} to {self.numbers[-1]}.")
+
+    def numbers_of(self, topics: Any) -> list[int]:
+        """Of one topic or several, in their order and once each."""
+        return list(dict.fromkeys(map(self.number_of, topics if is_several(topics) else [topics])))
+
+
+def is_several(topics: Any) -> bool:
+    return isinstance(topics, Iterable) and not isinstance(topics, str)

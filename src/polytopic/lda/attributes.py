@@ -1,0 +1,38 @@
+"""Topics and their edits as the fitted attributes of a `TopicModel`, and back.
+
+The command writes them to its model file, and so they are apart from the estimator, which imports scikit-learn.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from polytopic.lda.edits import Edits
+from polytopic.lda.topics import Topics
+
+
+def as_attributes(fitted: Topics, edits: Edits, average: np.ndarray | None = None) -> dict[str, Any]:
+    """`average` has the shares of the fitted topics that a document without words gets."""
+    topics, numbers = edits.topics(fitted)
+    average, nothing = fitted.proportions if average is None else average, sparse.csr_array((1, fitted.n_words))
+    return {
+        "components_": topics.components,
+        "n_components_": len(topics),
+        "n_features_in_": topics.n_words,
+        "keyword_topics_": {name: numbers.index(n) for n, name in enumerate(fitted.keywords) if n in numbers},
+        "keyword_columns_": fitted.keywords,
+        "doc_topic_prior_": topics.prior,
+        "mean_proportions_": edits.shares_of_rows(fitted, nothing, average[np.newaxis], 1)[0],
+        "n_tokens_": fitted.n_tokens,
+        "token_size_": fitted.token,
+        "emphasis_": fitted.emphasis,
+        "edits_": {"fitted": fitted.to_saved(), "log": edits.to_saved()} if edits.reshape else None,
+    }
+
+
+def from_attributes(model: Any) -> tuple[Topics, Edits]:
+    if model.edits_:
+        return Topics.from_saved(model.edits_["fitted"]), Edits.from_saved(model.edits_["log"])
+    scales = model.n_tokens_, model.token_size_, model.emphasis_
+    return Topics(model.components_, model.doc_topic_prior_, *scales, model.keyword_columns_), Edits()

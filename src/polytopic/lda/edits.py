@@ -1,0 +1,234 @@
+"""A user's edits, kept as a log over the fitted topics. Those never change, which makes undo simple.
+
+Whatever there is for each fitted topic, such as its words or its shares, is edited by replaying the log on it.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from itertools import chain, count, islice
+from typing import Any, Literal, Self, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from polytopic.batches import Batch
+from polytopic.geometry.rows import with_width
+from polytopic.lda.em import known_words
+from polytopic.lda.measuring import by_document
+from polytopic.lda.topics import Topics
+
+T = TypeVar("T")
+
+_TRACE = 0.005  # A smaller share of a split topic is divided by the parts' sizes, without a look at the document.
+_ENTRIES_AT_ONCE = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """One change to some `topics`, which are given by their numbers in increasing order.
+
+    A rename sets its topic's `name`, or removes it if that is None. A merge keeps the first topic's number. A split
+    divides the first topic among all the listed ones, and `fractions` (parts × words) gives each part's share of each
+    word.
+    """
+
+    kind: Literal["rename", "merge", "split", "drop"]
+    topics: list[int]
+    name: str | None = None
+    fractions: np.ndarray | None = None
+
+    def divided(self, word_counts: np.ndarray) -> np.ndarray:
+        """The word counts of each part of a split topic. Words added since then are divided by the parts' sizes."""
+        assert self.fractions is not None
+        known = self.fractions[:, : len(word_counts)] * word_counts[: self.fractions.shape[1]]
+        sizes = known.sum(axis=1) + 1e-30
+        return np.hstack([known, np.outer(sizes / sizes.sum(), word_counts[known.shape[1] :])])
+
+
+@dataclass(frozen=True)
+class Edits:
+    """All the edits so far. Each of the `steps` is a list of edits that were made together, and are undone together.
+
+    Updates and splits both add topics, and take their numbers from one sequence. `numbers` lists the numbers of the
+    fitted topics that existed at the last split, and `unused` is the first number that was still free after it.
+    """
+
+    steps: list[list[Edit]] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    unused: int = 0
+
+    # The log.
+
+    @property
+    def all(self) -> list[Edit]:
+        return list(chain.from_iterable(self.steps))
+
+    @property
+    def reshape(self) -> bool:
+        """Whether any edit changes the topics themselves, and not only a name."""
+        return any(edit.kind != "rename" for edit in self.all)
+
+    def with_step(self) -> Self:
+        return replace(self, steps=[*self.steps, []])
+
+    def extended(self, *edits: Edit) -> Self:
+        """With more edits in the last step."""
+        return replace(self, steps=[*self.steps[:-1], [*self.steps[-1], *edits]])
+
+    def undone(self) -> Self:
+        if not self.steps:
+            raise ValueError("There is no edit to undo.")
+        return replace(self, steps=self.steps[:-1])
+
+    def with_numbers(self, n_fitted: int, wanted: int) -> tuple[Self, list[int]]:
+        """Set aside some numbers that no topic has ever had."""
+        first = self.unused + n_fitted - len(self.numbers)
+        return replace(self, numbers=self.of_fitted(n_fitted), unused=first + wanted), [*range(first, first + wanted)]
+
+    def of_fitted(self, n_fitted: int) -> list[int]:
+        """The numbers of the first fitted topics."""
+        return list(islice(chain(self.numbers, count(self.unused)), n_fitted))
+
+    def describe(self) -> list[str]:
+        """A phrase for each edit that changed the shares."""
+        phrases = {"merge": "topics {all} were merged", "split": "topic {first} was split into {all}"}
+        return [
+            phrases.get(edit.kind, "topic {first} was dropped").format(first=edit.topics[0], all=_listed(edit.topics))
+            for edit in self.all
+            if edit.kind != "rename"
+        ]
+
+    def to_saved(self) -> dict[str, Any]:
+        """The keys belong to the format of model files, and stay when a field is renamed."""
+        steps = [
+            [{"kind": one.kind, "topics": one.topics, "name": one.name, "fractions": one.fractions} for one in step]
+            for step in self.steps
+        ]
+        return {"steps": steps, "numbers": self.numbers, "unused": self.unused}
+
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> Self:
+        return cls([[Edit(**one) for one in step] for step in saved["steps"]], saved["numbers"], saved["unused"])
+
+    # Replaying it.
+
+    def replay(
+        self, fitted: Sequence[T] | np.ndarray, merge: Callable[[list[T]], T], split: Callable[[Edit, T], Iterable[T]]
+    ) -> dict[int, T]:
+        """Apply the edits to one value for each fitted topic. The result is keyed by number, and has dropped topics.
+
+        The values may be those of the first topics alone, from before an update added others.
+        """
+        values = dict(zip(self.of_fitted(len(fitted)), fitted, strict=True))
+        for edit in self.all:
+            present = [topic for topic in edit.topics if topic in values]
+            if edit.kind == "merge" and present:
+                values[edit.topics[0]] = merge([values.pop(topic) for topic in present])
+            elif edit.kind == "split" and present:
+                values.update(zip(edit.topics, split(edit, values[edit.topics[0]]), strict=True))
+        return dict(sorted(values.items()))
+
+    def kept(self, values: dict[int, T]) -> dict[int, T]:
+        """Remove the dropped topics from `values`."""
+        dropped = {topic for edit in self.all if edit.kind == "drop" for topic in edit.topics}
+        return {topic: value for topic, value in values.items() if topic not in dropped}
+
+    def origins(self, n_fitted: int) -> dict[int, str]:
+        """By the number of each topic that is kept, a key such as `4+7` that changes whenever its content does."""
+        fitted = list(map(str, self.of_fitted(n_fitted)))
+        return self.kept(self.replay(fitted, "+".join, lambda edit, _: [f"{edit.topics[1]}/{n}" for n in edit.topics]))
+
+    def names(self, first: Sequence[Any]) -> dict[int, Any]:
+        """Each named topic's name, starting from the names of the `first` fitted topics, which come from keywords."""
+        names: dict[int, Any] = dict(enumerate(first))
+        for edit in self.all:
+            if edit.kind == "rename":
+                names[edit.topics[0]] = edit.name
+            elif edit.kind == "merge":
+                names[edit.topics[0]] = next(filter(None, [names.pop(topic, None) for topic in edit.topics]), None)
+        return {topic: name for topic, name in names.items() if name}
+
+    def word_counts(self, fitted: np.ndarray) -> np.ndarray:
+        """Turn the word counts of the fitted topics (K × V) into those of the edited topics."""
+        if not self.reshape:
+            return fitted
+        return np.array([*self.kept(self.replay(fitted, _summed, Edit.divided)).values()], dtype=fitted.dtype)
+
+    def topics(self, fitted: Topics, dropped: bool = False) -> tuple[Topics, list[int]]:
+        """The edited topics, perhaps with the `dropped` ones; and the number of each."""
+        if not self.reshape:
+            return fitted, self.of_fitted(len(fitted))
+        rows = self.replay(fitted.components * fitted.prior[:, np.newaxis], _summed, Edit.divided)
+        rows = rows if dropped else self.kept(rows)
+        weights, unseen = np.array([*rows.values()]).reshape(-1, fitted.n_words), ~known_words(fitted.components)
+        components = weights / (prior := weights.sum(axis=1))[:, np.newaxis]
+        components[:, unseen] = fitted.components[0, unseen]
+        return replace(fitted, components=components, prior=prior, keywords={}), list(rows)
+
+    # Replaying it on documents' shares. Merged shares are added up and a split one is divided, so the others stay.
+
+    def divisions(self, fitted: Topics, batch: Batch, threads: int | None) -> dict[int, np.ndarray]:
+        """How a measured batch's documents divide their shares in each split, by the number of its second part.
+
+        This is the only slow part of an edit, so a batch keeps it, and one that it has already is not found again.
+        """
+        known, found = batch.divisions, {}
+
+        def split(edit: Edit, whole: np.ndarray) -> np.ndarray:
+            key, so_far = edit.topics[1], replace(self, steps=[self.all[: self.all.index(edit) + 1]])
+            found[key] = known[key] if key in known else so_far._last_division(fitted, batch, whole, threads)
+            return found[key].T * whole
+
+        if any(edit.kind == "split" for edit in self.all):
+            self.replay(batch.shares.T, _summed, split)
+        return found
+
+    def shares(self, fitted: np.ndarray, divisions: dict[int, np.ndarray], n_fitted: int) -> np.ndarray:
+        """From the `fitted` shares of the first topics. A later topic has NaN, and a drop rescales the others."""
+        if not self.reshape and fitted.shape[1] == n_fitted:
+            return fitted
+        columns = self.replay(fitted.T, _summed, lambda edit, whole: divisions[edit.topics[1]].T * whole)
+        unmeasured = np.full(len(fitted), np.nan, dtype=fitted.dtype)
+        shares = np.column_stack([columns.get(number, unmeasured) for number in self.origins(n_fitted)])
+        if len(self.kept(columns)) < len(columns):
+            shares /= np.maximum(np.nansum(shares, axis=1, keepdims=True), 1e-30)
+        return shares
+
+    def shares_of_rows(
+        self, fitted: Topics, counts: sparse.csr_array, shares: np.ndarray, threads: int | None
+    ) -> np.ndarray:
+        """Both steps, for documents that have one row of `counts` each, and these `shares` of the fitted topics."""
+        return self.shares(shares, self.divisions(fitted, Batch.of_counts(counts, shares=shares), threads), len(fitted))
+
+    def _last_division(self, fitted: Topics, batch: Batch, whole: np.ndarray, threads: int | None) -> np.ndarray:
+        topics, numbers = self.topics(fitted, dropped=True)
+        places, rows = np.searchsorted(numbers, self.all[-1].topics), np.flatnonzero(whole[batch.owners] >= _TRACE)
+        shares, lengths = topics.shares(batch.counts[rows], threads)
+        parts, has_words = by_document(batch.owners[rows], batch.size, shares[:, places], lengths)
+        parts = np.where(has_words[:, np.newaxis], parts, topics.prior[places])
+        return (parts / parts.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def own_tokens(topics: Topics, place: int, counts: sparse.csr_array, threads: int | None) -> sparse.csr_array:
+    """What a split is fitted to: rows with a fair share of the topic, each token kept by the chance that it is its."""
+    shares, _ = topics.shares(counts := with_width(counts, topics.n_words), threads)
+    fair = shares[:, place] >= min(shares[:, place].mean() / 2, 0.25)
+    entries, shares, by_word = counts[fair].tocoo(), shares[fair], np.ascontiguousarray(topics.components.T)
+    chances = np.empty(entries.nnz)
+    for first in range(0, entries.nnz, _ENTRIES_AT_ONCE):
+        part = slice(first, first + _ENTRIES_AT_ONCE)
+        weights = shares[entries.row[part]] * by_word[entries.col[part]]
+        chances[part] = weights[:, place] / np.maximum(weights.sum(axis=1), 1e-300)
+    drawn = np.floor(chances * entries.data / topics.token + np.random.default_rng(0).random(entries.nnz))
+    tokens = sparse.csr_array((drawn, entries.coords), entries.shape)
+    tokens.eliminate_zeros()
+    return tokens[np.diff(tokens.indptr) > 0]
+
+
+def _summed(rows: list[np.ndarray]) -> np.ndarray:
+    return reduce(np.add, rows)
+
+
+def _listed(numbers: list[int]) -> str:
+    return f"{', '.join(map(str, numbers[:-1]))} and {numbers[-1]}"

@@ -1,0 +1,100 @@
+"""What a fit takes from a corpus of any size: its totals, and as many of its rows as the fit can hold in memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from polytopic._checks.counts import is_whole
+from polytopic._checks.sources import Source, read_source
+from polytopic._runtime.spill import OnDisk
+from polytopic.batches import Batch, Corpus
+from polytopic.geometry.rows import padded, stacked
+
+_SAMPLE_ENTRIES, _SAMPLE_DOCUMENTS = 12_000_000, 200_000
+
+
+@dataclass(frozen=True)
+class Size:
+    """The number of `rows` that are not empty, their `entries`, each word's total, and whether all are `whole`."""
+
+    rows: int
+    entries: int
+    totals: np.ndarray
+    whole: bool
+
+    @classmethod
+    def of(cls, batch: Batch) -> Self:
+        counts = originals(batch)
+        totals = np.ones(counts.shape[0]) @ counts
+        return cls(int(np.count_nonzero(np.diff(counts.indptr))), counts.nnz, totals, is_whole(counts))
+
+    def __add__(self, other: Self) -> Self:
+        width = max(len(self.totals), len(other.totals))
+        totals = padded(self.totals, width) + padded(other.totals, width)
+        return type(self)(self.rows + other.rows, self.entries + other.entries, totals, self.whole & other.whole)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Rows of a `corpus` of this `size`, none empty or a near-copy, and each one's document. They may be all of it."""
+
+    corpus: Corpus
+    size: Size
+    counts: sparse.csr_array
+    owners: np.ndarray
+
+    @property
+    def is_all(self) -> bool:
+        return self.counts.shape[0] == self.size.rows
+
+
+def draw_sample(corpus: Corpus, room: float = 1.0) -> Sample:
+    """Drawn evenly from all the batches, to fill at most this part of the usual `room`."""
+    size = corpus.total(Size.of, "Measuring the corpus")
+    chance = room * min(_SAMPLE_DOCUMENTS / max(1, size.rows), _SAMPLE_ENTRIES / max(1, size.entries))
+    parts, owners, sizes = zip(*corpus.map(partial(_drawn, chance), "Drawing a sample", count()), strict=True)
+    numbered = [first + own for first, own in zip(np.cumsum([0, *sizes]), owners, strict=False)]
+    return Sample(corpus, size, stacked(parts), np.concatenate(numbered))
+
+
+def corpus_of(counts: sparse.csr_array | list[Source], threads: int | None, client: Any = None) -> Corpus:
+    """A matrix, or parts of one that are read anew in each pass. A matrix that a fit can hold whole is not cut."""
+    if isinstance(counts, list):
+        return Corpus([Batch(0, counts=_Unread(source)) for source in counts], threads, client)
+    whole = Batch.of_counts(counts)
+    if counts.shape[0] <= _SAMPLE_DOCUMENTS and counts.nnz <= _SAMPLE_ENTRIES:
+        return Corpus([whole], threads)
+    return Corpus(whole.cut(), threads, client)
+
+
+def originals(batch: Batch) -> sparse.csr_array:
+    """The rows that are no near-copies."""
+    return batch.counts[~batch.is_copy] if batch.is_copy.any() else batch.counts
+
+
+def blocks_of(batch: Batch) -> Iterator[sparse.csr_array]:
+    """The `originals`, a bounded number at a time."""
+    return (block.counts for block in Batch.of_counts(originals(batch)).cut())
+
+
+@dataclass(frozen=True)
+class _Unread(OnDisk):
+    """A user's own file or function. Its batch has no size or owners until it is read: each row is a document."""
+
+    source: Source
+
+    def read(self) -> sparse.csr_array:
+        return read_source(self.source)
+
+
+def _drawn(chance: float, batch: Batch, seed: int) -> tuple[sparse.csr_array, np.ndarray, int]:
+    """The chosen rows, their documents, and the batch's number of documents."""
+    counts = originals(batch)
+    owners = batch.owners[~batch.is_copy] if batch.size else np.arange(counts.shape[0])
+    chosen = (np.random.default_rng(seed).random(len(owners)) < chance) & (np.diff(counts.indptr) > 0)
+    return counts if chosen.all() else counts[chosen], owners[chosen], batch.size or len(owners)
