@@ -1,10 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.cluster.hierarchy import linkage
 
 from polytopic import fit_topics, open_analysis
-from polytopic.analysis.summaries.themes import Themes, _ward_joins
+from polytopic.analysis.summaries.themes import Themes
 from polytopic.simulate.lda import draw_documents
 
 FAMILIES = ("farm", "ship", "bank")
@@ -57,8 +56,3 @@ def test_the_default_cut_is_in_the_tables_and_survives_saving(found, tmp_path):
 def test_a_number_of_themes_that_cannot_be_had_is_refused(found, k):
     with pytest.raises(ValueError, match="from 1 to 12"):
         found.themes(k)
-
-
-def test_the_joins_are_those_of_scipys_ward_linkage(rng):
-    points = rng.normal(size=(40, 6))
-    assert _ward_joins(points @ points.T).tolist() == linkage(points, "ward")[:, :2].tolist()

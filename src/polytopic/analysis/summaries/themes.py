@@ -5,6 +5,8 @@ from numbers import Integral
 from typing import Self
 
 import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
 
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.rows import proportions
@@ -38,7 +40,10 @@ class Themes:
         documents = np.sqrt(np.nan_to_num(shares), dtype=np.float64).T
         views = words - np.average(words, axis=0, weights=sizes + 1), documents - documents.mean(axis=1, keepdims=True)
         by_words, by_documents = (points @ points.T for points in map(unit, views))
-        return cls(_ward_joins(by_words + by_documents), sizes)
+        products = by_words + by_documents  # Distances come many times faster from these than from `pdist`.
+        squares = np.add.outer(lengths := products.diagonal(), lengths) - 2 * products
+        distances = squareform(np.sqrt(np.maximum(squares, 0)), checks=False)
+        return cls(linkage(distances, "ward")[:, :2].astype(np.intp), sizes)
 
     @property
     def default(self) -> int:
@@ -60,21 +65,3 @@ class Themes:
         """The word counts of each theme of a cut, from those of the topics."""
         themes = self.cut(count)
         return np.array([of_topics[themes == theme].sum(axis=0) for theme in range(themes.max() + 1)])
-
-
-def _ward_joins(products: np.ndarray) -> np.ndarray:
-    """Ward's joins of points with these inner products, by the update of Lance and Williams (1967).
-
-    SciPy's `linkage` gives the same, but importing it takes a hundred times as long as this does for 100 topics.
-    """
-    squares = np.add.outer(lengths := products.diagonal(), lengths) - 2 * products
-    np.fill_diagonal(squares, np.inf)
-    branches, sizes, joins = np.arange(len(squares)), np.ones(len(squares)), []
-    for branch in range(len(squares), 2 * len(squares) - 1):
-        pair = list(divmod(int(squares.argmin()), len(squares)))
-        joins.append(np.sort(branches[pair]))
-        sums = ((sizes + sizes[pair, np.newaxis]) * squares[pair]).sum(axis=0) - sizes * squares[*pair]
-        squares[pair[0]] = squares[:, pair[0]] = sums / (sizes + sizes[pair].sum())
-        squares[pair[1]] = squares[:, pair[1]] = np.inf
-        branches[pair[0]], sizes[pair[0]] = branch, sizes[pair].sum()
-    return np.array(joins)
