@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-
-from polytopic.geometry.rows import proportions
+import rustworkx
 
 MAP_SIZE = np.array([960.0, 480.0])  # As in scripts/charts/map.js.
 _INK, _RADII, _GAP = 0.3, (9.0, 70.0), 2.0
+_NEIGHBOURS, _STEPS = 10, 300
 _PUSHES = 300
-_PERPLEXITY, _HALVINGS = 15, 30
-_RATE, _PHASES = 20.0, ((100, 4, 0.5), (200, 1, 0.8))  # Each phase has its steps, exaggeration and momentum.
 _ROW = 34.0
 
 
@@ -26,10 +24,7 @@ def topic_map(distances: np.ndarray, shares: np.ndarray) -> np.ndarray:
     radii = np.sqrt(_INK * MAP_SIZE.prod() * shares / np.pi)
     least = min(_RADII[0], np.sqrt(_INK * MAP_SIZE.prod() / len(shares) / np.pi))
     radii = np.maximum(radii * min(1, _RADII[1] / radii.max()), least)[:, np.newaxis]
-    angles = 2 * np.pi * np.arange(len(shares)) / len(shares)
-    points = np.column_stack([np.cos(angles), np.sin(angles)])
-    if len(shares) > 3:
-        points = _tsne(_affinities(distances, min(_PERPLEXITY, len(shares) / 3)), 1e-4 * points)
+    points = _spring_layout(distances)
     spread, margin = np.ptp(points, axis=0), radii.max() + _GAP
     unit = np.where(spread > 1e-9, (points - points.min(axis=0)) / np.maximum(spread, 1e-9), 0.5)
     points = margin + unit * (MAP_SIZE - 2 * margin) + np.random.default_rng(0).normal(0, 0.1, points.shape)
@@ -45,31 +40,13 @@ def topic_map(distances: np.ndarray, shares: np.ndarray) -> np.ndarray:
     return np.column_stack([points, radii])
 
 
-def _affinities(distances: np.ndarray, perplexity: float) -> np.ndarray:
-    """How near each two points are, by Gaussians that give each point about `perplexity` neighbours."""
-    others, squares = ~np.eye(len(distances), dtype=bool), distances.astype(np.float64) ** 2
-    squares = others * (squares - squares.min(axis=1, where=others, initial=np.inf, keepdims=True))
-    log_precisions = np.zeros((len(squares), 1))
-    for step in 8 * 0.5 ** np.arange(_HALVINGS):
-        chances = proportions(others * np.exp(-np.exp(log_precisions) * squares))
-        entropies = -np.sum(chances * np.log(chances + 1e-300), axis=1, keepdims=True)
-        log_precisions += step * np.sign(entropies - np.log(perplexity))
-    return (chances + chances.T) / (2 * len(chances))
-
-
-def _tsne(affinities: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """Move the points by t-SNE (van der Maaten and Hinton 2008). scikit-learn's takes a second to import."""
-    moves, gains = np.zeros_like(points), np.ones_like(points)
-    for steps, exaggeration, momentum in _PHASES:
-        for _ in range(steps):
-            nearness = 1 / (1 + _squared_distances(points))
-            np.fill_diagonal(nearness, 0)
-            pulls = (exaggeration * affinities - nearness / nearness.sum()) * nearness
-            gradient = 4 * (pulls.sum(axis=1, keepdims=True) * points - pulls @ points)
-            gains = np.where(moves * gradient < 0, gains + 0.2, np.maximum(0.8 * gains, 0.01))
-            moves = momentum * moves - _RATE * gains * gradient
-            points = points + moves
-    return points
+def _spring_layout(distances: np.ndarray) -> np.ndarray:
+    """Fruchterman and Reingold's, in which a topic pulls its nth nearest with the weight 10/n³."""
+    ranks = distances.argsort(axis=1, kind="stable").argsort(axis=1)
+    pulls = 10 / np.maximum(ranks, 1) ** 3 * (ranks <= _NEIGHBOURS) * (1 - np.eye(len(ranks)))
+    graph = rustworkx.PyGraph.from_adjacency_matrix(pulls + pulls.T)
+    places = rustworkx.spring_layout(graph, weight_fn=float, num_iter=_STEPS, adaptive_cooling=False, seed=0)
+    return np.array([places[topic] for topic in range(len(ranks))])
 
 
 def _squared_distances(points: np.ndarray) -> np.ndarray:
