@@ -7,9 +7,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -26,11 +24,11 @@ Where = Callable[[int], str]  # From a row to the words that help a user find it
 BLOCK_BYTES = 1 << 22
 _GZIP_MARK = b"\x1f\x8b"
 # Those that people save in. Rarer ones would win by chance where a file has few accents.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+_CODE_PAGES = (
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
     *("euc-jp", "gb18030", "big5", "koi8-r", "iso-8859-2", "mac-roman"),
 )
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_CODE_PAGES)
 
 
 def fault(path: object, line: int, cause: str) -> ValueError:
@@ -177,24 +175,24 @@ def _nearly_fits(content: bytes, encoding: str, allowed: int = 0) -> bool:
 
 
 def _guess_encoding(content: bytes, name: object) -> str:
-    """chardet rules an encoding out for a single stray byte, so it is asked about parts of the text as well. It also
-    takes a log's control codes for binary data."""
     if content.count(0) <= len(content) / 100 and _nearly_fits(content, "utf-8"):
         return "utf-8"
     import chardet
 
-    detect = partial(chardet.detect, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
-    content = content.translate(bytes.maketrans(b"\a\b\x1b", b"   "))
-    if (used := detect(content)["encoding"]) is None:
+    lines = _lines_beyond_ascii([content]).splitlines(keepends=True)
+    sample = content if b"\0" in content else b"".join(_without_strays(lines))
+    sample = sample.translate(bytes.maketrans(b"\a\b\x1b", b"   "))  # A log's control codes would pass for binary data.
+    if (used := chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]) is None:
         raise ValueError(f"{name} is not a text file. If it is one, name its encoding with {option('encoding')}.")
-    if used.lower().startswith(("utf", "ascii")):
-        return used
-    lines = _lines_beyond_ascii([content]).splitlines()
-    votes = Counter(detect(b"\n".join(lines[part::5]))["encoding"] for part in range(min(5, len(lines))))
-    for other, count in votes.items():
-        if other and count >= 3 and "�" in content.decode(other, "replace") and _nearly_fits(content, other, 1):
-            used = other
-    if sum("�" not in line.decode(errors="replace") for line in lines) > len(lines) / 5:
-        warnings.warn(f"{name} mixes UTF-8 with {used}, so some accents are wrong. Save it in one.", stacklevel=2)
-    notes.info(f"Text is read as {used}. If its accents look wrong, give {option('encoding')}.")
+    if not used.lower().startswith(("utf", "ascii")):
+        if sum("�" not in line.decode(errors="replace") for line in lines) > len(lines) / 5:
+            warnings.warn(f"{name} mixes UTF-8 with {used}, so some accents are wrong. Save it in one.", stacklevel=2)
+        notes.info(f"Text is read as {used}. If its accents look wrong, give {option('encoding')}.")
     return used
+
+
+def _without_strays(lines: list[bytes]) -> list[bytes]:
+    """chardet rules an encoding out for one stray byte, so it is not shown the odd line that alone would do that."""
+    misfits = ([line for line in lines if "�" in line.decode(page, "replace")] for page in _CODE_PAGES)
+    strays = {line for own in misfits if len(own) <= min(len(lines) / 4, 1 + len(lines) / 100) for line in own}
+    return [line for line in lines if line not in strays] or lines
