@@ -300,8 +300,9 @@ RECORDS = [{"id": name, "text": text} for name, text in zip("012", LONG, strict=
         json.dumps({"response": {"found": 3, "docs": RECORDS}}, indent=1),
         json.dumps({"data": RECORDS, "errors": [{"code": 1}] * 9}),
         pd.Series(LONG).to_json(),
+        pd.Series(LONG).to_json(orient="split"),
     ],
-    ids=["array", "in a row", "wrapped twice", "beside another list", "series"],
+    ids=["array", "in a row", "wrapped twice", "beside another list", "series", "split series"],
 )
 def test_json_as_programs_write_it_in_blocks_of_any_size(tmp_path, monkeypatch, content):
     for block in (20, 10**6):

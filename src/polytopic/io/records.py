@@ -75,10 +75,15 @@ def _is_one_line(value: Any, path: Path) -> bool:
 
 
 def _records_in(whole: Any) -> list[Any]:
-    """From a file of one value: records wrapped in an object, texts by their ids, or a frame in pandas's layouts."""
+    """From a file of one value: records wrapped in an object, texts by their ids, or a frame in pandas's layouts.
+
+    `pandas.read_json` must be told the layout, and Polars takes any object for one row.
+    """
     match whole:
         case {"columns": list(names), "data": list(rows)} if all(isinstance(row, list) for row in rows):
             return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+        case {"name": _, "index": list(keys), "data": list(texts)} if len(keys) == len(texts):
+            return [{"id": key, "text": text} for key, text in zip(keys, texts, strict=True)]
         case dict() if whole and not isinstance(whole.get("text"), str):
             parts = list(whole.values())
             inner = [p for _, p in _flattened(whole) if isinstance(p, list) and p and isinstance(p[0], dict)]
