@@ -1,7 +1,12 @@
+import subprocess
+import sys
+
+import numpy as np
 import pandas as pd
 import pytest
 
 from polytopic.io.dates import UNDATED, read_periods
+from polytopic.io.periods import FREQUENCIES, period_index, period_names, period_numbers
 
 
 def labels(cells, period="day", order=None, skip_bad=False):
@@ -22,6 +27,7 @@ def labels(cells, period="day", order=None, skip_bad=False):
         ["2021-03-04T23:30:00-08:00", "2021-12-25T00:10:00.5Z"],
         ["Thu 04/03/2021 - 10:30", "25/12/2021 5 PM"],
         ["04 03 2021 10h30", "25/12/2021 10.30"],
+        ["Thursday the 4th of March, 2021", "2021 Dec. 25"],
         ["202103041230", "202112251230"],
         ["20210304", "20211225"],
         ["2021年3月4日", "2021-W51-6"],
@@ -50,7 +56,7 @@ def test_an_ambiguous_date_names_the_option_that_settles_it():
     assert labels(cells, order="mdy")[1] == "2021-03-04"
 
 
-@pytest.mark.parametrize("bad", ["soon", "2021-13-45", "March 4", "March 14", "3.5"])
+@pytest.mark.parametrize("bad", ["soon", "2021-13-45", "March 4", "March 14", "3.5", "2021.5", "March 4-6, 2021"])
 def test_an_unreadable_date_is_named_or_left_undated(bad):
     with pytest.raises(ValueError, match=f"line 3: '{bad}' is not a date.*skip_bad_dates=True"):
         labels(["2021-03-04", bad])
@@ -102,7 +108,7 @@ def test_a_stray_value_among_unix_times_is_named(stray):
 
 
 @pytest.mark.parametrize(
-    "cell", ["2021-03-04 10:30 PM", "4. März 2021 um 22:30", "March 4, 2021 10pm", "20210304T2230"]
+    "cell", ["2021-03-04 10:30 PM", "4. März 2021 um 22:30", "March 4, 2021 10pm", "20210304T2230", "2021/3/4 10.30 pm"]
 )
 def test_the_hour_is_kept_in_every_spelling(cell):
     assert labels([cell], period="hour") == ["2021-03-04 22:00"]
@@ -125,3 +131,33 @@ def test_dates_that_may_start_with_a_short_year_get_a_warning(mark):
     with pytest.warns(UserWarning, match="If they start with the year, give date_order='ymd'"):
         labels(cells)
     assert labels(cells, order="ymd") == ["2021-03-04", "2021-03-25", "2022-01-15"]
+
+
+@pytest.mark.parametrize("cell", ["1999-09", "1999/9", "9/1999", "September 1999", "Sept. 1999", "1999 Sep", "Sep-99"])
+def test_a_month_stands_for_its_first_day(cell):
+    assert labels([cell]) == ["1999-09-01"]
+
+
+def test_every_day_is_read_with_an_english_month_and_a_short_year():
+    days = pd.date_range("1999-01-01", "2001-12-31")
+    assert labels(list(days.strftime("%d-%b-%y"))) == list(days.strftime("%Y-%m-%d"))
+
+
+@pytest.mark.parametrize("period", list(FREQUENCIES)[1:])
+def test_periods_have_the_numbers_and_names_that_pandas_gives_them(rng, period):
+    moments = rng.integers(-(10**10), 10**10, 2000).astype("datetime64[s]")
+    numbers, expected = period_numbers(moments, period), pd.DatetimeIndex(moments).to_period(FREQUENCIES[period])
+    assert np.array_equal(period_index(numbers, period), expected)
+    assert period_names(numbers, period) == [name.partition("/")[0] for name in expected.astype(str)]
+
+
+def test_years_and_usual_dates_need_neither_pandas_nor_dateparser():
+    script = """
+import sys
+from polytopic.io.dates import read_periods
+for cell in "2021", "2021-03-04T10:00", "March 4, 2021":
+    periods, calendar = read_periods([cell], str, None, None, False)
+    calendar.labels(periods)
+assert not {"pandas", "dateparser"} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,7 +1,5 @@
 """A column of times, however it is spelt, as the numbers of calendar periods."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +10,9 @@ import polars as pl
 
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes
-from polytopic._runtime.lazy import pd
 from polytopic.io.files import Where
 from polytopic.io.moments import read_moments
-from polytopic.io.periods import FREQUENCIES, period_index
+from polytopic.io.periods import FREQUENCIES, period_names, period_numbers
 
 PERIODS = ("decade", *FREQUENCIES)
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -46,8 +43,8 @@ class Calendar:
         return "year" if self.period == "decade" else self.period
 
     def labels(self, numbers: Sequence[int] | np.ndarray) -> list[str]:
-        names = period_index(np.asarray(numbers, dtype=np.int64), self.unit).astype(str)
-        return [f"{name}s" if self.period == "decade" else name.partition("/")[0] for name in names]
+        names = period_names(np.asarray(numbers, dtype=np.int64), self.unit)
+        return [f"{name}s" for name in names] if self.period == "decade" else names
 
 
 def read_periods(
@@ -78,14 +75,15 @@ def read_periods(
             raise ValueError(f"{cause} {advice}")
         warnings.warn(cause, stacklevel=2)
     real = moments >= np.datetime64(f"{_FIRST_YEAR:04}-01-01")
-    index = pd.DatetimeIndex(moments[real])
-    _warn_of_the_future(index.year.to_numpy(), lambda place: where(rows[real][place]))
-    if period is None and len(index):
-        spanned = (name for name in ("year", "month") if np.ptp(_ordinals(index, name)) >= 2)
+    moments = moments[real]
+    _warn_of_the_future(period_numbers(moments, "year"), lambda place: where(rows[real][place]))
+    if period is None and len(moments):
+        spanned = (name for name in ("year", "month") if np.ptp(period_numbers(moments, name)) >= 2)
         period = "year" if (whole & (numbers != 0)).any() else next(spanned, "day")
         notes.info(f"Dates are grouped by {period}; {option('period')} changes that.")
-    periods[rows[real]] = _ordinals(index, period or "year")
-    return periods, Calendar(period, order)
+    calendar = Calendar(period, order)
+    periods[rows[real]] = period_numbers(moments, calendar.unit or "year") // calendar.step * calendar.step
+    return periods, calendar
 
 
 def _warn_of_the_future(years: np.ndarray, where: Where) -> None:
@@ -94,9 +92,3 @@ def _warn_of_the_future(years: np.ndarray, where: Where) -> None:
         warnings.warn(
             f"{late.sum()} dates lie in the future (the first: {years[first]:.0f}, {where(first)}).", stacklevel=3
         )
-
-
-def _ordinals(moments: pd.DatetimeIndex, period: str) -> np.ndarray:
-    if period in ("year", "decade"):
-        return moments.year.to_numpy(np.int64) // Calendar(period).step * Calendar(period).step
-    return moments.to_period(FREQUENCIES[period]).astype(np.int64).to_numpy()

@@ -9,16 +9,14 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from dateutil import parser
 
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes
-from polytopic._runtime.lazy import pd
 from polytopic.io.files import Where
 
 # A time of day and its zone. A zone's name ends in T, but is not Oct or Sept.
 _CLOCK = (
-    r"(?i)(?:^|t|,?\s+(?:at\s+)?)(\d{1,2})[:h](\d\d)(?::\d\d(?:[.,]\d+)?)?\s*([ap]\.?m\b\.?)?"
+    r"(?i)(?:^|t|,?\s+(?:at\s+)?)(\d{1,2})[:h](\d\d)?(?::\d\d(?:[.,]\d+)?)?\s*([ap]\.?m\b\.?)?"
     r"\s*(?:(?:z|utc|[a-z]{0,2}[abd-oq-z]t|[cp]t)\b)?\s*(?:[+-]\d\d:?(?:\d\d)?)?\s*(?:\([a-z].*\)|\[.*\])?"
 )
 _THREE_NUMBERS = re.compile(r"(?<![\d:])(\d{1,4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,4})(?!\d)")
@@ -32,14 +30,11 @@ _COUNTERS = (
     (2e16, 2e19, 1e-9, "1970-01-01", "nanoseconds since 1970"),
 )
 _LANGUAGES = "de fr es it pt nl sv da nb fi pl cs sk sl hr hu ro ca tr el ru uk bg id vi ar he hi ja ko zh"
-
-
-class _PastYears(parser.parserinfo):
-    """Documents are from the past, so the year 65 is 1965."""
-
-    def convertyear(self, year: int, century_specified: bool = False) -> int:
-        latest = date.today().year + 1
-        return year if century_specified or year >= 100 else latest - (latest - year) % 100
+# What says nothing about the day in `Saturday the 4th of Sept`. A group holds what stays.
+_FILLER = (
+    r"(?i)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|on|at|ad|(sep)t)\b"
+    r"|(\d)(?:st|nd|rd|th)\b"
+)
 
 
 def read_moments(texts: pl.Series, where: Where, order: str | None) -> tuple[np.ndarray, str | None]:
@@ -47,15 +42,18 @@ def read_moments(texts: pl.Series, where: Where, order: str | None) -> tuple[np.
     if (moments := _from_counter(texts)) is not None:
         return moments, order
     texts = texts.str.replace(r"(\d{4}):(\d\d:\d\d:\d\d)", "$1 $2")  # As web servers and SAS write it.
+    texts = texts.str.replace(r"(?i)((?:^|\s)\d\d?)(?:\.(\d\d))?\s*([ap]\.?m\b)", "$1:$2$3")  # 5 PM, 5.30 PM
     # Without their times of day few dates are distinct, and only those are parsed.
     hours, minutes, half = texts.str.extract_groups(_CLOCK).struct.unnest().fill_null("0")
     hour, noon = hours.cast(pl.Int64).to_numpy(), half.str.to_lowercase().str.head(1).to_numpy()
     hour = np.where(noon == "0", hour, hour % 12 + 12 * (noon == "p"))
     texts = texts.str.replace(_CLOCK, " ").str.strip_chars().str.replace(r"^(\d+) +(\d+) +(\d+)$", "$1/$2/$3")
-    codes, days = pd.factorize(texts.to_numpy())
+    days = texts.unique(maintain_order=True).to_list()
+    codes = texts.cast(pl.Enum(days)).to_physical().to_numpy()
     order = order or _order_of(days, lambda day: where(int(np.argmax(codes == day))))
-    read = {day: _read_day(day, order) for day in days}
-    read |= _in_other_languages([day for day in days if read[day] is None], order)
+    read = {day: _in_numbers(day, order) for day in days}
+    for reader in (_in_english, _in_other_languages):
+        read |= reader([day for day in days if read[day] is None], order)
     starts = np.array(list(read.values()), dtype="datetime64[s]")
     return starts[codes] + (60 * hour + minutes.cast(pl.Int64).to_numpy()).astype("timedelta64[m]"), order
 
@@ -75,7 +73,7 @@ def _from_counter(texts: pl.Series) -> np.ndarray | None:
     return None
 
 
-def _order_of(days: np.ndarray, where: Where) -> str | None:
+def _order_of(days: list[str], where: Where) -> str | None:
     """Whether dates such as 03/04/2021 start with the day or the month: one above 12 settles it for the column."""
     found = ((place, _THREE_NUMBERS.search(day)) for place, day in enumerate(days))
     numbers = {place: (int(match[1]), int(match[2])) for place, match in found if match and len(match[1]) <= 2}
@@ -101,25 +99,44 @@ def _warn_of_leading_years(days: list[str], orders: set[str]) -> None:
             warnings.warn(f"Dates such as {days[0]!r} are read as day, month and year. {advice}", stacklevel=4)
 
 
-def _read_day(text: str, order: str | None) -> date | None:
+def _past_year(year: int) -> int:
+    """Documents are from the past, so the year 65 is 1965."""
+    latest = date.today().year + 1
+    return latest - (latest - year) % 100
+
+
+def _in_numbers(text: str, order: str | None) -> date | None:
     """A month, a quarter or a year stands for its first day. A time of day that is still in the text is kept."""
     with suppress(ValueError, OverflowError):
-        if match := _THREE_NUMBERS.search(text):  # dateutil would swap day and month where the order does not fit.
+        if match := _THREE_NUMBERS.search(text):  # dateparser would swap day and month where the order does not fit.
             order = "ymd" if len(match[1]) > 2 else order or ("dmy" if int(match[1]) > 12 else "mdy")
             year, month, day = (match[order.index(part) + 1] for part in "ymd")
-            full = _PastYears().convertyear(int(year), len(year) > 2)
+            full = int(year) if len(year) > 2 else _past_year(int(year))
             return date(full, int(month), int(day)) if full else date.min
         if match := re.fullmatch(rf"(\d{{4}})(?:\.0+|s)?|{_COMPACT}", text):
             return datetime(int(match[1] or match[2]), int(match[3] or 1), int(match[4] or 1), int(match[5] or 0))
+        if match := re.fullmatch(r"(\d{4})[-/ ](\d\d?)|(\d\d?)[-/ ](\d{4})", text):
+            return date(int(match[1] or match[4]), int(match[2] or match[3]), 1)
         if match := re.fullmatch(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- /]?(\d{4})", text, re.IGNORECASE):
             return date(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
         if re.fullmatch(r"\d{4}-W\d\d(-\d)?", text):
             return date.fromisoformat(text)
-        if not re.fullmatch(r"[-+]?\d*[.,]?\d*", text):
-            # dateutil takes what a text lacks from the default, so a year of 1 shows that it names none.
-            moment = parser.parse(text, _PastYears(), default=datetime.min, ignoretz=True, yearfirst=order == "ymd")
-            return moment if moment.year > 1 else None
     return None
+
+
+def _in_english(days: list[str], order: str | None) -> dict[str, date | None]:
+    """Polars reads these many times as fast as dateparser."""
+    texts = pl.Series(days, dtype=pl.String).str.replace_all(_FILLER, "$1$2")
+    texts = texts.str.extract_all(r"\d+|\pL+").list.join("/")
+    # A month gets its first day, if the number beside it can only be a year.
+    texts = texts.str.replace(r"^\pL+/(\d{4}|3[2-9]|[4-9]\d)$", "1/$0").str.replace(r"^\d{4}/\pL+$", "$0/1")
+    short = ("%y/%B/%d" if order == "ymd" else "%d/%B/%y", "%B/%d/%y")
+    read: dict[str, date | None] = {}
+    for form in (*short, "%d/%B/%Y", "%B/%d/%Y", "%Y/%B/%d"):
+        for text, day in zip(days, texts.str.to_date(form, strict=False).to_numpy().tolist(), strict=True):
+            if isinstance(day, date) and day.year >= 100:  # %Y takes any number for a year, even 0.
+                read.setdefault(text, day.replace(year=_past_year(day.year)) if form in short else day)
+    return read
 
 
 def _in_other_languages(days: list[str], order: str | None) -> dict[str, date | None]:
