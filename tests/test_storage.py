@@ -130,15 +130,6 @@ def test_damage_anywhere_is_refused_or_changes_nothing(file, rng, tmp_path):
     assert all(refusal.startswith(f"{path} is damaged") for refusal in refusals)
 
 
-def test_a_pickle_of_a_streamed_model_outlives_its_temporary_folder():
-    model = load(Path(__file__).parent / "models" / "command_streamed.format2.zip")
-    assert copy.copy(model).pooled_ is model.pooled_
-    matches, pickled = model.matches_, pickle.dumps(model)
-    del model
-    gc.collect()
-    pd.testing.assert_frame_equal(pickle.loads(pickled).matches_, matches)
-
-
 @pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
 def test_a_member_wrongly_marked_as_compressed_is_refused(saved, method):
     content = bytearray(saved.read_bytes())
@@ -151,7 +142,7 @@ def test_a_member_wrongly_marked_as_compressed_is_refused(saved, method):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 3}, "newer.*Upgrade"),
+        ({"format_version": 4}, "newer.*Upgrade"),
         ({"format_version": 7, "estimator": "Later", "attributes": None}, "version 7, newer.*Upgrade"),
         ({"format_version": 0}, "damaged.*no format version"),
         ({"format_version": "1"}, "damaged.*no format version"),

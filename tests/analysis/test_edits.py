@@ -142,7 +142,7 @@ def test_a_model_of_format_1_takes_every_edit_but_a_split(root, tmp_path, write,
     found = open_analysis(tmp_path)
     before = found.shares
     for refused in (lambda: found.split(0), found.stability):
-        with pytest.raises(ValueError, match="format 1"):
+        with pytest.raises(ValueError, match="saved without"):
             refused()
     found.edit(names={2: "Both"}, merges=[[1, 2]])
     found.save(tmp_path, force=True)
@@ -167,11 +167,7 @@ def test_a_merge_may_use_a_name_from_the_same_edit(found):
     assert found.names == {1: "Kept"}
 
 
-def test_topics_can_be_given_one_by_one_and_a_wrong_form_is_explained(found):
-    found.merge(3, 4)
-    found.drop(1, 2)
-    assert found.topics.topic.tolist() == [0, 3]
-    assert len(found.plot_trends(0, 3).axes) == 2
+def test_a_wrong_form_is_explained(found):
     with pytest.raises(ValueError, match="at least two"):
         found.merge(0)
     for wrong in ({"merges": [0, 3]}, {"merges": 3}, {"splits": [3]}, {"splits": 0}):

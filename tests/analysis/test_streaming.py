@@ -14,12 +14,14 @@ import pytest
 
 from polytopic import fit_topics, load, open_analysis
 from polytopic._checks import limits
-from polytopic.analysis import blocks, state
-from polytopic.analysis.summaries import shares as share
+from polytopic.analysis.steps import measuring, pipeline
+from polytopic.batches import Corpus
 from polytopic.cli import console, main
-from polytopic.io import files, parts
-from polytopic.lda import passes
+from polytopic.io import corpus, files
+from polytopic.io.documents import Reading
+from polytopic.lda import sampling
 
+SMALL = corpus.Room(in_memory=0, batch=10_000, sample=10**7)
 COLUMNS = {"time": "year", "group": "side", "keep": ["title"]}
 
 
@@ -27,10 +29,10 @@ COLUMNS = {"time": "year", "group": "side", "keep": ["title"]}
 def spills(tmp_path, monkeypatch):
     """Makes every table large, and gives the folder for what is spilled."""
     for module, name, value in [
-        (parts, "_IN_MEMORY", 0),
-        (parts, "_PART_BYTES", 10_000),
-        (parts, "_SAMPLE_DOCUMENTS", 250),
-        (passes, "_SAMPLE_DOCUMENTS", 200),
+        (pipeline, "FIRST", SMALL),
+        (pipeline, "LATER", SMALL),
+        (corpus, "_SAMPLE_DOCUMENTS", 250),
+        (sampling, "_SAMPLE_DOCUMENTS", 200),
         (files, "BLOCK_BYTES", 12_000),
     ]:
         monkeypatch.setattr(module, name, value)
@@ -62,6 +64,11 @@ def paths(frame, tmp_path):
 pytestmark = pytest.mark.filterwarnings("ignore:.*documents are empty")
 
 
+def only_small_columns(self, name, column=Corpus.column):
+    assert name in ("periods", "has_words", "is_copy", "fingerprints")
+    return column(self, name)
+
+
 def in_order_of_subjects(found):
     shares = found.shares.to_numpy()
     return shares[:, shares[[0, 200, 400]].argmax(axis=1)]
@@ -76,16 +83,16 @@ def test_small_files_give_the_bits_of_one_table(frame, paths):
 def test_a_streamed_fit_agrees_with_one_in_memory_and_is_never_whole(frame, paths, spills, tmp_path, monkeypatch):
     whole = fit_topics(frame, **COLUMNS)
     with monkeypatch.context() as patch:
-        patch.setattr(share.Shares, "values", property(lambda self: share.fetched(*self.parts)))
+        patch.setattr(Corpus, "column", only_small_columns)
         patch.setitem(limits.LIMITS, "bytes", 30_000)
         patch.setitem(limits.LIMITS, "shares", 1000)
         found = fit_topics(paths, keep_words=["quasar"], threads=1, **COLUMNS)
         found.save(tmp_path / "one")
-    assert len(found._state.blocks) > 4
-    assert found._state.blocks[0].spill is not None
+    assert len(found._state.corpus.batches) > 4
+    assert found._state.corpus.is_on_disk
     assert not list(spills.glob("*/texts-*"))
     assert set(found.words) == {*whole.words, "quasar"}
-    assert blocks.joined(found._state.blocks, "is_copy").nonzero()[0].tolist() == [301]
+    assert found._state.corpus.column("is_copy").nonzero()[0].tolist() == [301]
     np.testing.assert_allclose(in_order_of_subjects(found), in_order_of_subjects(whole), atol=0.03)
     assert sorted(found.topics.peak) == ["2000", "2001", "2002"]
     assert found.shares_by_group.documents.tolist() == [200, 199, 200]
@@ -103,8 +110,7 @@ def test_a_streamed_model_opens_and_can_be_updated_applied_and_edited(frame, pat
     (found := fit_topics(paths, **COLUMNS)).save(out := tmp_path / "out")
     pd.testing.assert_frame_equal((opened := open_analysis(out)).documents, found.documents)
     model = load(out)
-    assert model.matches_.n_documents.sum() == 3 * 599
-    counts = opened._state.blocks[-1].counts
+    counts = opened._state.corpus.batches[-1].counts
     np.testing.assert_allclose(model.transform(counts), found.shares[-counts.shape[0] :], atol=1e-5)
     later = write(60, ["war"], 9, year=2003, side="d", title="")
     assert opened.update(pd.concat([frame[-30:], later]).set_axis(range(570, 660))) == 60
@@ -148,9 +154,9 @@ def test_a_fault_in_one_file_is_named(frame, paths, is_streamed, request):
 def test_one_large_file_is_streamed_with_its_blank_lines(frame, spills, tmp_path, name, header):
     texts = [*frame.text[:100], *[""] * 25_000, *frame.text[100:]]
     (tmp_path / name).write_text(header + "\n".join(texts) + "\n\n\n")
-    with parts.read_parts(tmp_path / name, parts.Reading(), 1, None) as read:
-        assert len(read.parts) > 4
-        assert [text for part in read.parts for text in part.read().cells["text"]] == texts
+    with corpus.read_corpus(tmp_path / name, Reading(), SMALL, 1) as read:
+        assert len(read.batches) > 4
+        assert [text for batch in read.batches for text in batch.texts] == texts
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -162,7 +168,7 @@ def test_an_interrupt_leaves_nothing_on_disk(paths, spills, tmp_path, monkeypatc
         assert list(spills.glob("*/*"))
         os.kill(os.getpid(), number)
 
-    monkeypatch.setattr(state, "best_of_both", interrupt)
+    monkeypatch.setattr(measuring, "best_of_both", interrupt)
     monkeypatch.setattr(console, "_LINE_SECONDS", 0)
     assert main(["fit", *map(str, paths), "--out", str(tmp_path / "out")]) == 130
     assert re.search(r"pass 2 of 2: \d+%, about 0:00:\d\d left.*Interrupted", capsys.readouterr().err, re.DOTALL)

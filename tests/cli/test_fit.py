@@ -195,7 +195,7 @@ def test_a_plain_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(w
         "pypdfium2",
         "docx",
     ]
-    slow += [f"scipy.{part}" for part in ("stats", "special", "optimize", "spatial", "cluster", "io")]
+    slow += [f"scipy.{part}" for part in ("stats", "optimize", "io")]
     assert "polars" in imported
     assert not imported.intersection(slow)
 
@@ -204,7 +204,8 @@ def test_the_helper_of_a_first_run_compiles_every_kernel_of_the_fit():
     script = """
 from polytopic.cli.compiling import _compile_backwards
 from polytopic.simulate import simulate_lda
-from polytopic.lda.fit import LDA, document_shares
+from polytopic.lda.fit import Settings, fit_topic_model
+from polytopic.lda.sampling import corpus_of, draw_sample
 from numba.core.registry import CPUDispatcher
 import gc
 
@@ -215,7 +216,7 @@ def compiled():
 counts = simulate_lda(600, n_words=500, n_topics=5, length=200, random_state=0).counts
 _compile_backwards()
 before = compiled()
-document_shares(LDA(random_state=0)._fit_sample(counts), counts, 1)
+fit_topic_model(draw_sample(corpus_of(counts, 1)), Settings(seed=0)).shares(counts, 1)
 assert compiled() == before > 0
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -67,7 +67,7 @@ def test_new_words_grow_the_vocabulary_and_the_past_stays(run, write):
     after, n_words = open_analysis("out"), len(before.words)
     assert after.words[:n_words] == before.words
     assert "moona" in after.words[n_words:]
-    assert np.array_equal(after.model.topics_at("2021-04")[:, :n_words], before.model.topics_at("2021-04"))
+    assert np.array_equal(after.topics_at("2021-04")[:3, :n_words], before.topics_at("2021-04"))
     assert after.shares_over_time.documents.to_dict() == {"2021-04": 90, "2021-05": 0, "2021-06": 0, "2021-07": 90}
 
 

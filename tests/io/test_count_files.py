@@ -19,7 +19,7 @@ FILES = {
 
 def read(tmp_path, name, content, n_words=4, **reading):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_documents(tmp_path / name, Reading(vocab=[f"w{n}" for n in range(n_words)], **reading), {}).counts
+    return read_documents(tmp_path / name, Reading(vocab=[f"w{n}" for n in range(n_words)], **reading)).counts
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -3,7 +3,11 @@ from email.message import EmailMessage
 import docx
 import pytest
 
-from polytopic.io.documents import Reading, read_documents
+from polytopic.io.documents import ROLES, Reading, read_documents
+
+
+def cells_of(batch):
+    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
 
 
 def pdf(*lines):
@@ -20,7 +24,7 @@ def pdf(*lines):
 
 
 def read(path, **reading):
-    return read_documents(path, Reading(**reading), {}).cells
+    return cells_of(read_documents(path, Reading(**reading)))
 
 
 def test_a_pdf_keeps_its_line_breaks_and_a_scan_and_a_damaged_file_are_named(tmp_path):

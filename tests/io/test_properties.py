@@ -16,7 +16,7 @@ from scipy import sparse
 
 from polytopic.io import files
 from polytopic.io.dates import read_periods
-from polytopic.io.documents import Reading, as_table, read_documents
+from polytopic.io.documents import ROLES, Reading, as_table, read_documents
 from polytopic.io.numbers import read_numbers
 from polytopic.io.table import Table
 
@@ -24,6 +24,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 TRIALS = int(os.getenv("POLYTOPIC_TRIALS", "60"))
 PIECES = ["word", "naïve", "книга", "😀", ",", ";", "\t", "|", '"', "\n", "'", "NA", "007", "=", "\\", " "]
+
+
+def cells_of(batch):
+    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
 
 
 def trials():
@@ -44,7 +48,7 @@ def test_any_cells_come_back_from_any_dialect_in_blocks_of_any_size(tmp_path, mo
         )
         writer.writerows([["id", "text"], *rows])
         (path := tmp_path / "a.csv").write_bytes(out.getvalue().encode(random.choice(["utf-8", "utf-8-sig", "utf-16"])))
-        cells = read_documents(path, Reading(), {}).cells
+        cells = cells_of(read_documents(path, Reading()))
         assert list(map(list, zip(cells["id"], cells["text"], strict=True))) == rows
 
 
@@ -119,12 +123,12 @@ def test_a_damaged_file_is_read_or_refused_by_its_name(tmp_path, name):
             content[start : start + size] = random.choice([patch, random.randbytes(min(size, 5))])
         (tmp_path / name).write_bytes(content)
         try:
-            documents = read_documents(tmp_path / name, Reading(vocab=list("abc")), {})
+            documents = read_documents(tmp_path / name, Reading(vocab=list("abc")))
         except ValueError as error:
             outcome = name in str(error)
         else:
             outcome = all(
-                len(pl.Series(cells, dtype=pl.String)) == documents.size for cells in documents.cells.values()
+                len(pl.Series(cells, dtype=pl.String)) == documents.size for cells in cells_of(documents).values()
             )
         assert outcome, bytes(content)
 
@@ -140,7 +144,7 @@ def test_any_json_is_read_or_refused_by_its_name(tmp_path):
             "\n".join(json.dumps(value(random, 3)) for _ in range(random.randint(1, 2)))
         )
         try:
-            outcome = read_documents(path, Reading(), {}).size
+            outcome = read_documents(path, Reading()).size
         except ValueError as error:
             outcome = "a.json" in str(error)
         assert outcome, path.read_text()

@@ -10,12 +10,16 @@ import pytest
 from polytopic import fit_topics
 from polytopic._messages.options import as_flags
 from polytopic.corpus import count_words
-from polytopic.io.documents import Reading, read_documents
+from polytopic.io.documents import ROLES, Reading, read_documents
 from polytopic.io.export import write_frame
 
 
+def cells_of(batch):
+    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+
+
 def read(source, **reading):
-    return read_documents(source, Reading(**reading), {})
+    return read_documents(source, Reading(**reading))
 
 
 @pytest.mark.parametrize(
@@ -23,7 +27,7 @@ def read(source, **reading):
     ["one long text", "word " * 500, "Either/or, she said, and left.", "two\nlines", "图书馆里有很多书", "a\0 b", ""],
 )
 def test_a_string_that_is_no_path_is_one_document(text):
-    assert read(text).cells == {"text": [text]}
+    assert cells_of(read(text)) == {"text": [text]}
 
 
 @pytest.mark.parametrize(
@@ -36,7 +40,7 @@ def test_a_misspelt_path_is_no_document(path):
 
 def test_a_dictionary_of_texts_gives_their_ids():
     documents = read({"007": "one text", 8: None})
-    assert documents.cells == {"text": ["one text", ""], "id": ["007", "8"]}
+    assert cells_of(documents) == {"text": ["one text", ""], "id": ["007", "8"]}
     assert documents.index.tolist() == ["007", 8]
 
 
@@ -54,7 +58,7 @@ def test_gensims_bags_of_words_come_with_their_dictionary(wrap):
 def test_a_series_in_another_order_is_matched_by_position_with_a_warning():
     frame = pd.DataFrame({"text": ["a b", "c d"], "team": ["x", "y"]}, index=[5, 9])
     with pytest.warns(UserWarning, match="indexes differ.*group="):
-        assert read(frame.text, group=frame.team[::-1]).cells["group"] == ["y", "x"]
+        assert read(frame.text, group=frame.team[::-1]).groups == ["y", "x"]
     with warnings.catch_warnings(action="error"):
         read(frame, group=frame.team, time=[2020, 2021])
 
@@ -64,19 +68,19 @@ def test_a_series_in_another_order_is_matched_by_position_with_a_warning():
 )
 def test_lists_of_tokens_are_kept_but_lists_of_sentences_are_texts(wrap):
     documents = read(wrap(tokens := [["white house", "c++"], [], ["x"]]))
-    assert (documents.tokens, documents.cells["text"]) == (tokens, ["white house c++", "", "x"])
+    assert (documents.tokens, documents.texts) == (tokens, ["white house c++", "", "x"])
     assert read(wrap([["This is one sentence.", "And here is another."]])).tokens is None
 
 
 @pytest.mark.parametrize("wrap", [lambda frame: frame.to_records(), lambda frame: frame.to_numpy(str)])
 def test_an_array_of_texts_with_columns_is_a_table(wrap):
-    assert read(wrap(pd.DataFrame({"text": ["a b", "c d"]}))).cells == {"text": ["a b", "c d"]}
+    assert cells_of(read(wrap(pd.DataFrame({"text": ["a b", "c d"]})))) == {"text": ["a b", "c d"]}
 
 
 def test_groups_may_be_a_dictionary_or_a_frame_of_one_column_and_nothing_wider():
     texts, frame = {"a": "one text", "b": "another"}, pd.DataFrame({"team": ["x", "y"]}, index=["a", "b"])
     assert (
-        read(texts, group={"a": "x", "b": "y"}).cells["group"] == read(texts, group=frame).cells["group"] == ["x", "y"]
+        read(texts, group={"a": "x", "b": "y"}).groups == read(texts, group=frame).groups == ["x", "y"]
     )
     for wrong in (3, frame.assign(more=1)):
         with pytest.raises(ValueError, match="group= takes a column's name, or a value for each document"):
@@ -114,7 +118,7 @@ def test_the_names_in_a_table_are_not_counted_as_its_texts(table):
 
 def test_a_models_kept_columns_are_taken_where_the_input_has_them():
     frame = pd.DataFrame({"text": ["a b"], "title": ["T"]})
-    assert read_documents(frame, Reading(), {}, usual_kept=["title", "gone"]).kept == {"title": ["T"]}
+    assert read_documents(frame, Reading(usual_kept=["title", "gone"])).kept == {"title": ["T"]}
 
 
 @pytest.mark.parametrize(
@@ -143,16 +147,16 @@ def test_the_command_line_hears_of_flags_and_python_of_keywords():
 def test_a_models_column_names_make_a_table_only_of_a_file_that_has_them(tmp_path):
     lines = ["Is it late?", '"Yes," she said, and left.', "The text ends here"]
     (path := tmp_path / "later.txt").write_text("\n".join(lines))
-    assert read_documents(path, Reading(), {"text": "text", "time": "year"}).cells == {"text": lines}
+    assert cells_of(read_documents(path, Reading(usual={"text": "text", "time": "year"}))) == {"text": lines}
     path.write_text("Year,Text\n2020,one\n2021,two\n")
-    assert read_documents(path, Reading(), {"text": "text", "time": "year"}).cells["text"] == ["one", "two"]
+    assert read_documents(path, Reading(usual={"text": "text", "time": "year"})).texts == ["one", "two"]
 
 
 def test_row_numbers_do_not_pass_for_the_names_of_numbered_files(tmp_path):
     for number in (1, 2):
         (tmp_path / f"{number}.txt").write_text("a letter")
     table = pd.DataFrame({"row": [1, 2], "file": ["2.txt", "1.txt"], "author": ["second", "first"]})
-    assert read(tmp_path, metadata=table, group="author").cells["group"] == ["first", "second"]
+    assert read(tmp_path, metadata=table, group="author").groups == ["first", "second"]
     with pytest.raises(ValueError, match="'row' and 'file' of The data frame both name the files"):
         read(tmp_path, metadata=table.assign(file=[2, 1]), group="author")
     with pytest.warns(UserWarning, match=r"several rows for 2.txt"):
@@ -168,8 +172,8 @@ def test_a_link_to_a_folder_is_named(tmp_path):
 
 def test_the_only_line_of_a_json_lines_file_keeps_its_text(tmp_path):
     (path := tmp_path / "one.jsonl").write_text('{"body": "a text of some words", "tags": [{"name": "a"}]}\n')
-    assert read(path, text="body").cells["text"] == ["a text of some words"]
+    assert read(path, text="body").texts == ["a text of some words"]
 
 
 def test_a_column_of_texts_as_an_array_is_no_matrix():
-    assert read(pd.DataFrame({"text": ["one text", "another"]}).to_numpy()).cells["text"] == ["one text", "another"]
+    assert read(pd.DataFrame({"text": ["one text", "another"]}).to_numpy()).texts == ["one text", "another"]

@@ -12,7 +12,7 @@ import pytest
 
 from polytopic._checks import limits
 from polytopic.io import files, frames, records
-from polytopic.io.documents import Reading, as_table, read_documents
+from polytopic.io.documents import ROLES, Reading, as_table, read_documents
 from polytopic.io.numbers import read_numbers
 from polytopic.io.table import Table
 
@@ -26,6 +26,10 @@ NAMES = ["id", "date", "text"]
 CELLS = {role: [row[place] for row in ROWS] for place, role in enumerate(["id", "time", "text"])}
 
 
+def cells_of(batch):
+    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+
+
 def as_csv(rows, **dialect):
     csv.writer(out := io.StringIO(), **{"lineterminator": "\n"} | dialect).writerows(rows)
     return out.getvalue()
@@ -36,7 +40,7 @@ CLEAN = as_csv([NAMES, *ROWS])
 
 def read(tmp_path, content, name="notes.csv", **reading):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return {role: list(c) for role, c in read_documents(tmp_path / name, Reading(**reading), {}).cells.items()}
+    return cells_of(read_documents(tmp_path / name, Reading(**reading)))
 
 
 SAVED = {
@@ -178,8 +182,8 @@ def test_json_as_pandas_writes_it(tmp_path, orient, index, indent):
 
 
 def test_mappings_are_columns_and_vocabularies():
-    assert read_documents({"text": LONG}, Reading(), {}).cells["text"] == LONG
-    assert read_documents(np.eye(2), Reading(vocab={"b": 1, "a": 0}), {}).words.tolist() == ["a", "b"]
+    assert read_documents({"text": LONG}, Reading()).texts == LONG
+    assert read_documents(np.eye(2), Reading(vocab={"b": 1, "a": 0})).words == ["a", "b"]
 
 
 def test_a_last_row_of_totals_is_left_out(tmp_path):
@@ -196,7 +200,7 @@ def test_a_folder_gives_ids_dates_and_groups_and_takes_metadata(tmp_path):
     }.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    cells = read_documents(folder, Reading(time="date", group="folder"), {}).cells
+    cells = cells_of(read_documents(folder, Reading(time="date", group="folder")))
     assert cells == {
         "text": ["first", ""],
         "id": ["ann/1901-05-02.txt", "bo/1903.TXT"],
@@ -204,9 +208,9 @@ def test_a_folder_gives_ids_dates_and_groups_and_takes_metadata(tmp_path):
         "group": ["ann", "bo"],
     }
     about = pd.DataFrame({"file": ["1903", "other", "1901-05-02.txt"], "town": ["Oslo", "Rome", "Bern"]})
-    assert read_documents(folder, Reading(group="town", metadata=about), {}).cells["group"] == ["Bern", "Oslo"]
+    assert read_documents(folder, Reading(group="town", metadata=about)).groups == ["Bern", "Oslo"]
     with pytest.raises(ValueError, match=r"has 2 files, but .* names 1 of them"):
-        read_documents(folder, Reading(group="town", metadata=about[:2]), {})
+        read_documents(folder, Reading(group="town", metadata=about[:2]))
 
 
 def test_a_file_past_the_limit_is_refused_while_it_is_unpacked(tmp_path, monkeypatch):
@@ -250,9 +254,9 @@ def test_a_stray_word_among_numbers_is_named():
 
 def test_kept_columns_and_the_index_follow_their_documents():
     frame = pd.DataFrame({"text": LONG, "Title": ["007", None, "c"]}, index=[7, 3, 5])
-    documents = read_documents(frame, Reading(keep=["title"]), {}).take(np.array([1, 0]))
+    documents = read_documents(frame, Reading(keep=["title"])).take(np.array([1, 0]))
     assert (documents.kept, documents.index.tolist()) == ({"Title": ["", "007"]}, [3, 7])
-    assert read_documents(LONG, Reading(), {}).index is None
+    assert read_documents(LONG, Reading()).index == range(0)
 
 
 @pytest.mark.parametrize("title", ["", "Our notes\n"])
@@ -324,7 +328,7 @@ def test_a_tab_separated_pipe_is_read_once(tmp_path):
     source, sink = os.pipe()
     os.write(sink, b'id\ttext\na\t"one\nb\ttwo"\n')
     os.close(sink)
-    assert read_documents(f"/dev/fd/{source}", Reading(format="tsv"), {}).cells["text"] == ['"one', 'two"']
+    assert read_documents(f"/dev/fd/{source}", Reading(format="tsv")).texts == ['"one', 'two"']
     os.close(source)
 
 
@@ -396,9 +400,9 @@ def test_only_the_columns_in_use_are_built(tmp_path, monkeypatch, name):
     texts = ["Ein schöner Tag für die Bären"] * 10 + LONG * 300
     frame = pd.DataFrame({"body": texts, "unused": "x" * 10_000})
     WRITERS[name](frame.assign(likes=[{f"user{row}": "like"} for row in frame.index]), tmp_path / name)
-    read_documents(tmp_path / name, Reading(), {})  # The libraries load their tables on first use.
+    read_documents(tmp_path / name, Reading())  # The libraries load their tables on first use.
     tracemalloc.start()
-    found = read_documents(tmp_path / name, Reading(), {}).cells["text"]
+    found = read_documents(tmp_path / name, Reading()).texts
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert found == texts
@@ -413,7 +417,7 @@ def test_parquet_ids_of_sixteen_bytes_are_uuids(tmp_path):
 def test_parquet_periods_time_zones_and_structs(root):
     """pandas wrote the file, with pyarrow, from the values that are expected here."""
     keep = ["year", "month", "when", "meta.team", "meta.deep.n"]
-    assert read_documents(root / "tests/corpus/typed.parquet", Reading(keep=keep), {}).kept == {
+    assert read_documents(root / "tests/io/typed.parquet", Reading(keep=keep)).kept == {
         "year": ["2020", "2021", ""],
         "month": ["2020-03", "2021-12", ""],
         "when": ["2021-01-01T01:00:00+05:30", "2021-12-31T23:00:00+05:30", ""],

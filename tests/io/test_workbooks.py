@@ -1,9 +1,13 @@
 import openpyxl
 import pytest
 
-from polytopic.io.documents import Reading, read_documents
+from polytopic.io.documents import ROLES, Reading, read_documents
 
 TEXTS = ["the first text", "the second text", "the third text", "the fourth text"]
+
+
+def cells_of(batch):
+    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
 
 
 @pytest.fixture
@@ -18,7 +22,7 @@ def book():
 def read(book, tmp_path):
     def read(**reading):
         book.save(tmp_path / "a.xlsx")
-        return read_documents(tmp_path / "a.xlsx", Reading(**reading), {})
+        return read_documents(tmp_path / "a.xlsx", Reading(**reading))
 
     return read
 
@@ -28,7 +32,7 @@ def test_a_merged_cell_stands_in_each_of_its_rows(book, read, down, right):
     book.active.move_range("A1:B5", down, right)
     book.active.merge_cells(start_row=2 + down, end_row=3 + down, start_column=1 + right, end_column=1 + right)
     documents = read(time="team")
-    assert documents.cells == {"text": TEXTS, "time": ["red", "red", "blue", ""]}
+    assert cells_of(documents) == {"text": TEXTS, "time": ["red", "red", "blue", ""]}
     assert documents.where(1).endswith(f"a.xlsx, row {3 + down}")
 
 
@@ -37,15 +41,15 @@ def test_a_merged_title_is_no_header_and_a_tall_row_is_one_document(book, read):
     book.active["A1"] = "Our notes"
     for cells in ("A1:B1", "A6:A7", "B6:B7"):
         book.active.merge_cells(cells)
-    assert read().cells["text"] == TEXTS
+    assert read().texts == TEXTS
 
 
 def test_hidden_and_blank_sheets_are_passed_over_unless_named(book, read):
     hidden = book.copy_worksheet(book.active)
     hidden.title, hidden.sheet_state, hidden["B2"] = "Old", "hidden", "an old text"
     book.create_sheet("Blank")["C3"] = " "
-    assert read().cells["text"] == TEXTS
-    assert read(sheet="old").cells["text"][0] == "an old text"
+    assert read().texts == TEXTS
+    assert read(sheet="old").texts[0] == "an old text"
     hidden.sheet_state = "visible"
     with pytest.raises(ValueError, match=r"tables on the sheets 'Sheet', 'Old'\. Choose one with sheet="):
         read()
@@ -54,7 +58,7 @@ def test_hidden_and_blank_sheets_are_passed_over_unless_named(book, read):
 @pytest.mark.parametrize("cell", ["AN1048576", "XFD1048576"])
 def test_a_stray_cell_far_away_is_named_but_mere_formatting_is_not(book, read, cell):
     book.active[cell].number_format = "0.00"
-    assert read().cells["text"] == TEXTS
+    assert read().texts == TEXTS
     book.active[cell] = "x"
     with pytest.raises(ValueError, match=f"the sheet 'Sheet' reaches {cell}, but is nearly empty"):
         read()
@@ -63,10 +67,10 @@ def test_a_stray_cell_far_away_is_named_but_mere_formatting_is_not(book, read, c
 def test_a_surveys_row_of_questions_is_left_out(book, read):
     book.active.insert_rows(2)
     book.active["A1"], book.active["A2"], book.active["B2"] = "ResponseId", "Response ID", "What do you think?"
-    assert read().cells["text"] == TEXTS
+    assert read().texts == TEXTS
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_sheet_of_notes_gives_no_warning(book, read):
     book.create_sheet("Notes").append(["These answers were collected by telephone in the spring", 2021])
-    assert read().cells["text"] == TEXTS
+    assert read().texts == TEXTS

@@ -11,8 +11,9 @@ from sklearn.base import clone
 
 from polytopic import SDDM, CoSAC, TopicModel, load
 from polytopic.cli import main
-from polytopic.io import parts
-from polytopic.lda import closing, passes
+from polytopic.analysis.steps import pipeline
+from polytopic.io.corpus import Room
+from polytopic.lda import closing, sampling
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])  # Workers cannot import a test module.
 
@@ -72,7 +73,7 @@ def test_a_worker_killed_midway_changes_nothing(stream, client, tmp_path):
 
 
 def test_topic_model_has_the_same_bits_on_a_cluster_that_loses_a_worker(small, client, tmp_path, monkeypatch):
-    monkeypatch.setattr(passes, "_SAMPLE_DOCUMENTS", 400)
+    monkeypatch.setattr(sampling, "_SAMPLE_DOCUMENTS", 400)
     paths = [tmp_path / f"{first}.npz" for first in range(0, 1200, 200)]
     for path in paths:
         sparse.save_npz(path, small.counts[int(path.stem) :][:200])
@@ -94,9 +95,8 @@ def test_the_command_writes_the_same_files_though_a_worker_dies(write, client, t
     paths = [tmp_path / f"part-{number}.csv" for number in range(4)]
     for number, path in enumerate(paths):
         write(90, seed=number, year=[2000 + number] * 89 + ["soon"], side="a").to_csv(path, index=False)
-    monkeypatch.setattr(parts, "_IN_MEMORY", 0)
-    monkeypatch.setattr(parts, "_PART_BYTES", min(path.stat().st_size for path in paths))
-    monkeypatch.setattr(passes, "_SAMPLE_DOCUMENTS", 150)
+    monkeypatch.setattr(pipeline, "FIRST", Room(0, min(path.stat().st_size for path in paths), 10**7))
+    monkeypatch.setattr(sampling, "_SAMPLE_DOCUMENTS", 150)
     command = ["fit", *map(str, paths), "--time", "year", "--group", "side", "--out"]
     assert main([*command, str(tmp_path / "near"), "--skip-bad-dates"]) == 0
     said, far = capsys.readouterr().err, [str(tmp_path / "far"), "--scheduler", client.scheduler.address]

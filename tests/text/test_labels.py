@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from polytopic import fit_topics, open_analysis
-from polytopic.analysis.summaries.labels import common_columns, label_columns, labels
+from polytopic.analysis.summaries.labels import label_columns, labels
+from polytopic.lda.common import common_columns
 
 ENGLISH = [
     "flu vaccine clinic nurse fever doctor patients COVID-19 symptoms hospital",

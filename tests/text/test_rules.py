@@ -16,8 +16,9 @@ FILLER = [f"{first}{second}o" for first in "bcdfghjklmnpqrstvwxz" for second in 
 
 
 def count(texts, rules=None, grow=True, threads=1, **options):
-    documents = read_documents(texts, Reading(), {})
-    return (rules or TextRules.from_options(documents, **options)).count(documents, grow, threads)
+    batch = read_documents(texts, Reading())
+    rules = rules or TextRules.from_options(batch, **options)
+    return rules.learn(batch, threads) if grow else (rules, rules.count(batch, threads))
 
 
 def totals(texts, **options):
@@ -149,7 +150,7 @@ def test_a_query_goes_through_the_rules(news):
     queries = {"#North", '"NORTH KOREA\'s"', "<b>climate</b> change", "#ClimateChange", "north_korea", "the unseen"}
     found = {query: [rules.words[column] for column in rules.pipeline.columns_of(query)] for query in queries}
     assert sorted(found.values()) == [[], *[["climate_change"]] * 2, ["north"], *[["north_korea"]] * 2]
-    assert "4 phrases with an NPMI of at least 0.6" in rules.describe()
+    assert "4 phrases with an NPMI of at least 0.6" in rules.describe(False)
 
 
 def test_a_later_batch_adds_words_and_phrases_but_changes_no_earlier_count(news):
@@ -213,7 +214,7 @@ def test_long_texts_without_spaces_are_cut_into_passages_between_clauses():
     text = "图书馆里有很多书，我们每天都去那里学习。" * 300
     rules, counted = count([text, "", text])
     assert (rules.passages, np.bincount(counted.owners).tolist()) == (300, [9, 0, 9])
-    assert "".join(counted.texts[:9]) == text
+    assert "".join(rules.rows(counted)[0][:9]) == text
     assert counted.counts[:, [rules.words.index("图书馆")]].sum() == 600
 
 

@@ -252,8 +252,6 @@ class TopicAnalysis(Steering):
             Word probabilities, with a row for each row of `topics` and a column for each of `words`.
         """
         settings, cell = self._state.settings, as_cell(getattr(time, "start_time", time))
-        if cell.isdecimal() and len(cell) == 4 and settings.period not in (None, "year", "decade"):
-            raise ValueError(f"The periods are by {settings.period}, so give a date and not {cell}.")
         (period,), _ = read_periods([cell], lambda _: "The time", settings.period or "year", settings.date_order, False)
         if period == UNDATED:
             raise ValueError(f"{time!r} is no time.")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from polytopic import TopicModel
-from polytopic.lda import passes
+from polytopic import TopicModel, batches
+from polytopic.lda import sampling
 from polytopic.metrics import minimum_matching_distance
 
 
@@ -22,10 +22,10 @@ def test_parts_that_fit_in_memory_give_the_bits_of_their_matrix(small):
 def test_parts_sorted_by_subject_are_fitted_as_well_and_a_late_word_is_learnt(small, monkeypatch):
     counts = small.counts[np.argsort(small.proportions.argmax(axis=1))]
     held = minimum_matching_distance(TopicModel(random_state=0).fit(counts).components_, small.topics)
-    monkeypatch.setattr(passes, "_SAMPLE_DOCUMENTS", 200)
-    monkeypatch.setattr(passes, "_MOST_TASKS", 3)
+    monkeypatch.setattr(sampling, "_SAMPLE_DOCUMENTS", 200)
+    monkeypatch.setattr(batches, "_MOST_TASKS", 3)
     parts = [*in_parts(counts), lambda: sparse.hstack([counts[-1:], sparse.csr_array([[5]])])]
-    assert not passes.Corpus(parts, 1).sample()[0][:, [400]].nnz
+    assert not sampling.draw_sample(sampling.corpus_of(parts, 1)).counts[:, [400]].nnz
     topics = TopicModel(random_state=0).fit(parts).components_
     assert minimum_matching_distance(topics[:, :400], small.topics) < 1.15 * held
     assert topics[:, 400].argmax() == np.argmax(topics[:, :400] @ small.topics[-1])
