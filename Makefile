@@ -10,7 +10,7 @@ BIN := .venv/bin
 READY := .venv/.synced
 NODE_READY := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: results test test-library test-workflow test-smoke test-planning test-lowest lint canaries env lock
+.PHONY: results test test-library test-workflow test-smoke test-planning test-lowest lint canaries relock env lock
 
 results: $(READY)
 	$(BIN)/snakemake --cores all --config scale=$(SCALE)
@@ -40,10 +40,14 @@ test-lowest: | $(UV)
 canaries: $(READY)
 	POLYTOPIC_RECORD_CANARIES=1 $(BIN)/pytest --quiet tests/canaries
 
+# After a change to the readers of the real corpora. It needs their data.
+relock: $(READY)
+	PYTHONPATH=workflow $(BIN)/python -m experiments.relock $(CORPORA)
+
 lint: $(READY) $(NODE_READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy src
+	$(BIN)/mypy src workflow/experiments
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint

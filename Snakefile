@@ -1,8 +1,15 @@
+import os
+import sys
 from pathlib import Path
 
 from snakemake.utils import min_version
 
 min_version("9.0")
+
+# The package `experiments` is not installed. The rules import it from here, and so does every process that a job starts.
+SOURCE = str(Path(workflow.basedir, "workflow"))
+sys.path.insert(0, SOURCE)
+os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SOURCE, os.getenv("PYTHONPATH")])))
 
 
 configfile: Path(workflow.basedir, "config.yaml")

@@ -151,7 +151,7 @@ preparation:
 # The talk's fixed settings; a sweep changes one of them.
 simulation: {revision: 1, n_documents: 5000, n_words: 2000, n_topics: 15, length: 500, alpha: 0.1, eta: 0.1, n_test: 1000}
 
-# The one evaluator: polytopic.metrics and polytopic.experiments.score.
+# The one evaluator: polytopic.metrics and experiments.score.
 scoring: {revision: 1}
 
 # The versions that the baselines' stored runs stand for. Changing one reruns its baselines.
@@ -390,7 +390,7 @@ methods:
   multilevel: {label: Multilevel Wasserstein means, revision: 1}
   ups: {label: UPS, revision: 1}
 
-# Each module of polytopic.experiments that measures a study, with what it uses besides the `methods` in its settings.
+# Each module of experiments that measures a study, with what it uses besides the `methods` in its settings.
 studies:
   geometry.pictures: {revision: 1, uses: [cosac, gdm]}
   geometry.iterations: {revision: 1, uses: [cosac, simulation]}

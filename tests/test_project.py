@@ -10,4 +10,4 @@ def test_the_library_needs_none_of_the_workflows_packages():
     )
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "polytopic.topics.cosac" in imported
-    assert not {"polytopic.experiments", "snakemake", "tomotopy", "matplotlib", "ot"} & set(imported)
+    assert not {"snakemake", "tomotopy", "matplotlib", "ot"} & set(imported)

@@ -5,17 +5,16 @@ import os
 import warnings
 from functools import cache, partial
 from pathlib import Path
-from pkgutil import resolve_name
 
 import numpy as np
 import pytest
 import yaml
 
+from experiments.datasets import simulated, sotu
+from experiments.fit import timed_stream
+from experiments.recipes import method_settings, resolve, revisions, without
+from experiments.score import score, score_over_time
 from polytopic import MultilevelWassersteinMeans, UPSClassifier
-from polytopic.experiments.datasets import simulated, sotu
-from polytopic.experiments.fit import timed_stream
-from polytopic.experiments.recipes import method_settings, revisions, without
-from polytopic.experiments.score import score, score_over_time
 from polytopic.interactions.mifm import MiFMRegressor
 from polytopic.simulate import (
     simulate_groups,
@@ -68,7 +67,7 @@ def classes(name):
     table = simulate_interactions(300, 5, orders=[2], kind="binary", random_state=1)
     frame, y, method = table.frame.astype("category"), table.y > np.median(table.y), method_settings(CONFIG, name, [{}])
     settings = method["variants"][0] | (BRIEF_CHAIN if name.startswith("mifm") else {})
-    found = resolve_name(method["adapter"])(frame[:200], y[:200], frame[200:], seed=1, **settings)
+    found = resolve(method["adapter"])(frame[:200], y[:200], frame[200:], seed=1, **settings)
     scores = {f"{prefix}accuracy": np.mean(predicted == y[200:]) for prefix, predicted in found.items()}
     return scores | (interactions(name) if name.startswith("mifm") else {})
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from experiments.causes.cones import diagnose
+from experiments.causes.scoring import talks_perplexity
+from experiments.causes.stopwatch import Stopwatch, makespan
+from experiments.corpora import Corpus
+from experiments.datasets.simulated import lda
 from polytopic import SDDM
-from polytopic.experiments.causes.cones import diagnose
-from polytopic.experiments.causes.scoring import talks_perplexity
-from polytopic.experiments.causes.stopwatch import Stopwatch, makespan
-from polytopic.experiments.corpora import Corpus
-from polytopic.experiments.datasets.simulated import lda
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@ import re
 import pandas as pd
 import pytest
 
-from polytopic.experiments.claims.table import draw
-from polytopic.experiments.figures.page import Page
-from polytopic.experiments.tidy import Runs
+from experiments.claims.table import draw
+from experiments.figures.page import Page
+from experiments.tidy import Runs
 
 
 @pytest.fixture

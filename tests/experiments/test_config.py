@@ -5,7 +5,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
-from polytopic.experiments.recipes import real_corpus, revisions
+from experiments.recipes import real_corpus, revisions
 
 
 def test_a_revision_reaches_what_uses_it_and_a_baseline_has_its_library(config):
@@ -18,7 +18,7 @@ def test_a_revision_reaches_what_uses_it_and_a_baseline_has_its_library(config):
 
 
 def test_every_study_has_a_revision(config, root):
-    folder = root / "src/polytopic/experiments"
+    folder = root / "workflow/experiments"
     measuring = [path for path in folder.glob("*/*.py") if "\ndef measure(" in path.read_text(encoding="utf-8")]
     assert {f"{path.parent.name}.{path.stem}" for path in measuring} == config["studies"].keys()
 

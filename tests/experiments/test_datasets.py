@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from polytopic.experiments import corpora
-from polytopic.experiments.datasets.preparation import prepare
-from polytopic.experiments.datasets.uci import bag_of_words
-from polytopic.experiments.recipes import without
+from experiments import corpora
+from experiments.datasets.preparation import prepare
+from experiments.datasets.uci import bag_of_words
+from experiments.recipes import without
 
 RULES = {"n_words": 999, "max_documents": 999, "min_length": 1, "max_document_share": 1, "test_share": 0.2, "seed": 0}
 

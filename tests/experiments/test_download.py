@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from polytopic.experiments.archives import members_digest
-from polytopic.experiments.download import DownloadError, fetch
+from experiments.archives import members_digest
+from experiments.download import DownloadError, fetch
 
 BODY = b"one\ntwo\n" * 1000
 PIN = {"sha256": hashlib.sha256(BODY).hexdigest()}

@@ -3,9 +3,8 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from polytopic.experiments.benchmarks.chains import best_chain
-from polytopic.experiments.fit import timed_fit, warm_up
-from polytopic.experiments.recipes import PACKAGE
+from experiments.benchmarks.chains import best_chain
+from experiments.fit import timed_fit, warm_up
 from polytopic.metrics import perplexity
 
 
@@ -15,7 +14,7 @@ def test_a_baseline_finds_the_topics_in_our_columns(config, small, name):
     settings = method["settings"] | ({"visits": 8000, "batch_size": 128} if name == "online_lda" else {})
     unused = sparse.csr_array((small.counts.shape[0], 1), dtype=np.int32)
     counts = sparse.hstack([unused, small.counts], format="csr")
-    topics, _ = timed_fit(f"{PACKAGE}.methods.{method['adapter']}", counts, 1, seed=1, n_topics=5, **settings)
+    topics, _ = timed_fit(f"methods.{method['adapter']}", counts, 1, seed=1, n_topics=5, **settings)
     assert topics[:, 0].max() < 1e-4
     assert np.median(cdist(small.topics, topics[:, 1:]).min(axis=1)) < 0.03  # A local optimum may miss one or two.
 
@@ -31,4 +30,4 @@ def test_the_sampler_with_the_better_prior_is_judged_and_alone_goes_on(small):
 
 
 def test_the_warm_up_takes_more_topics_than_its_toy_corpus_has_documents():
-    assert warm_up(f"{PACKAGE}.methods.geometric:topic_model", 1, seed=1, n_components=1000) > 0
+    assert warm_up("methods.geometric:topic_model", 1, seed=1, n_components=1000) > 0

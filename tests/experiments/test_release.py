@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from polytopic.experiments.benchmarks.release import TODAY, unpacked
+from experiments.benchmarks.release import TODAY, unpacked
 
 WHERE = "import json, sys, polytopic; print('noise'); print(json.dumps([polytopic.__file__, sys.argv[1:]]))"
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from polytopic.experiments.datasets import preparation
-from polytopic.experiments.recipes import real_corpus
-from polytopic.experiments.relock import LOCK, relock
+from experiments.datasets import preparation
+from experiments.recipes import real_corpus
+from experiments.relock import LOCK, relock
 
 
 def test_a_corpus_may_change_only_with_its_revision(config, tmp_path, monkeypatch):
@@ -23,4 +23,4 @@ def test_a_corpus_may_change_only_with_its_revision(config, tmp_path, monkeypatc
 
 def test_the_lock_is_of_todays_settings(config):
     for name, entry in json.loads(LOCK.read_bytes()).items():
-        assert entry["file"] == Path(real_corpus(config, name).path).name, "run polytopic.experiments.relock"
+        assert entry["file"] == Path(real_corpus(config, name).path).name, "run `make relock`"

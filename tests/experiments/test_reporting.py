@@ -3,13 +3,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polytopic.experiments.benchmarks.equal_quality import speed_up_at_equal_quality
-from polytopic.experiments.claims.verdict import Claim, cause
-from polytopic.experiments.figures.page import Page
-from polytopic.experiments.phrases import timing_note
-from polytopic.experiments.runs import listed_cpu, read_run, write_run
-from polytopic.experiments.streaming.story import follow
-from polytopic.experiments.tidy import Runs
+from experiments.benchmarks.equal_quality import speed_up_at_equal_quality
+from experiments.claims.verdict import Claim, cause
+from experiments.figures.page import Page
+from experiments.phrases import timing_note
+from experiments.runs import listed_cpu, read_run, write_run
+from experiments.streaming.story import follow
+from experiments.tidy import Runs
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from polytopic.experiments.datasets.sales import favorita
+from experiments.datasets.sales import favorita
 
 SALES = "date,store_nbr,transactions\n2013-01-01,1,770\n2013-01-02,2,2111\n"
 STORES = "store_nbr,city,state\n1,Quito,Pichincha\n2,Cuenca,Azuay\n"

@@ -6,9 +6,9 @@ from scipy import sparse
 from sklearn.metrics import normalized_mutual_info_score
 from sklearn.model_selection import GridSearchCV
 
+from experiments.datasets.labelled import read_labelled
 from polytopic import TopicModel, fit_topics, load
 from polytopic.analysis.summaries.words import coherence
-from polytopic.experiments.datasets.labelled import read_labelled
 from polytopic.lda.emphasis import emphasis_for, priors_for
 from polytopic.lda.pruning import pruning
 from polytopic.metrics import minimum_matching_distance

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from snakemake.cli import get_argument_parser
 
-from polytopic.experiments.claims.needs import require_methods
+from experiments.claims.needs import require_methods
 
 FULL = "--config", "scale=full"
 
@@ -42,7 +42,7 @@ def test_a_fresh_clone_redraws_the_committed_results_without_data(clone, root):
         assert table.read_bytes() == (committed / "tables" / table.name).read_bytes()
     assert (clone.folder / "results/README.md").read_bytes() == (root / "results/README.md").read_bytes()
 
-    for source in clone.folder.glob("src/**/*.py"):
+    for source in [*clone.folder.glob("src/**/*.py"), *clone.folder.glob("workflow/**/*.py")]:
         source.write_text(source.read_text(encoding="utf-8") + "\nUNUSED = 1\n", encoding="utf-8")
     assert not clone.planned("figures", *FULL, "data_mirror=elsewhere")
 

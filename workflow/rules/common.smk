@@ -8,8 +8,8 @@ import sys
 from snakemake.cli import get_argument_parser
 from snakemake.utils import validate
 
-from polytopic.experiments import recipes
-from polytopic.experiments.recipes import without
+from experiments import recipes
+from experiments.recipes import without
 
 validate(config, "../schemas/config.schema.yaml")
 
@@ -27,7 +27,7 @@ EVERY_CORE = workflow.resource_settings.cores or 1
 ENVIRONMENT = "../../environment.yml"
 RUN = (
     shlex.quote(sys.executable)
-    + " -m polytopic.experiments {params.function} {threads} {params.steps:q} {output:q} -- {input:q} 2>&1 | tee {log:q}"
+    + " -m experiments {params.function} {threads} {params.steps:q} {output:q} -- {input:q} 2>&1 | tee {log:q}"
 )
 
 # Snakemake has not yet passed these flags to the workflow.

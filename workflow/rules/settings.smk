@@ -29,7 +29,7 @@ def corpus_recipe(corpus):
     ((varied, values),) = sweep["vary"].items()
     fixed = without(config["simulation"] | sweep.get("fixed", {}), "revision")
     settings = {
-        "reader": f"{recipes.PACKAGE}.datasets.simulated:lda",
+        "reader": "datasets.simulated:lda",
         "points": [fixed | {varied: value, "seed": int(seed)} for value in values],
     }
     return recipes.recipe("corpus", f"build/corpora/{corpus}.npz", settings, recipes.revisions(config, "simulation"))

@@ -42,11 +42,11 @@ properties:
       properties:
         label: {description: The name shown in tables., type: string}
         revision: {$ref: "#/$defs/revision"}
-        reader: {description: "`module:function` in polytopic.experiments.datasets.", type: string}
+        reader: {description: "`module:function` in experiments.datasets.", type: string}
         files: {description: "Keys of `downloads`, passed to the reader.", type: array, items: {type: string}}
         settings: {description: "The reader's own, and changes to `preparation`.", type: object}
   preparation:
-    description: See polytopic.experiments.datasets.preparation.prepare.
+    description: See experiments.datasets.preparation.prepare.
     type: object
     additionalProperties: false
     required: [n_words, max_documents, min_length, max_document_share, test_share, seed]
@@ -68,7 +68,7 @@ properties:
       revision: {$ref: "#/$defs/revision"}
   libraries: {description: The pinned version of each., type: object, additionalProperties: {type: string}}
   studies:
-    description: By module of polytopic.experiments. One that is not listed has revision 1, and uses nothing.
+    description: By module of experiments. One that is not listed has revision 1, and uses nothing.
     type: object
     additionalProperties:
       type: object
@@ -87,7 +87,7 @@ properties:
         revision: {$ref: "#/$defs/revision"}
         uses: {$ref: "#/$defs/uses"}
         library: {description: "For a baseline: a key of `libraries`.", type: string}
-        adapter: {description: "`module:function` in polytopic.experiments.methods.", type: string}
+        adapter: {description: "`module:function` in experiments.methods.", type: string}
         told_k: {description: Whether it is given the number of topics., type: boolean}
         settings: {description: Passed to the adapter., type: object}
         dated: {description: Whether it takes times and groups and gives topics by period., type: boolean}
@@ -104,7 +104,7 @@ properties:
       properties:
         seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
         geometry:
-          description: For each module of polytopic.experiments.geometry, the arguments of its `measure`.
+          description: For each module of experiments.geometry, the arguments of its `measure`.
           type: object
           required: [pictures, iterations, coverage, subspace, consistency, ablation]
           additionalProperties: {type: object}
@@ -157,7 +157,7 @@ properties:
                   variants: {$ref: "#/$defs/variants"}
                   follow: {description: The words that choose the topic to draw., type: array, items: {type: string}}
             studies:
-              description: For modules of polytopic.experiments.streaming, the arguments of their `measure`.
+              description: For modules of experiments.streaming, the arguments of their `measure`.
               type: object
               required: [polytopes, story, trend, beta_process, identity]
               additionalProperties: {type: object}
@@ -188,7 +188,7 @@ properties:
                 alphas: {type: array, minItems: 1, items: {type: number, exclusiveMinimum: 0}}
                 seeds: {description: For each key of `methods` that is run., type: object}
         interactions:
-          description: For each module of polytopic.experiments.interactions, the arguments of its `measure`.
+          description: For each module of experiments.interactions, the arguments of its `measure`.
           type: object
           additionalProperties: false
           required: [genetics, planted, retail]
@@ -210,7 +210,7 @@ properties:
               properties:
                 favorita: {description: Whether to take Favorita from the mirror or a stored run., type: boolean}
         multilevel:
-          description: For each module of polytopic.experiments.multilevel, the arguments of its `measure`.
+          description: For each module of experiments.multilevel, the arguments of its `measure`.
           type: object
           additionalProperties: false
           required: [simulation, growth, speakers]
@@ -237,7 +237,7 @@ properties:
                 methods: {$ref: "#/$defs/clusterings"}
             targets: {$ref: "#/$defs/bounds", propertyNames: {enum: [shapes_ari, seconds, growth]}}
         graph_filters:
-          description: For each module of polytopic.experiments.graph_filters, the arguments of its `measure`.
+          description: For each module of experiments.graph_filters, the arguments of its `measure`.
           type: object
           additionalProperties: false
           required: [planted, digits]
@@ -258,7 +258,7 @@ properties:
             type: object
             required: [measure]
             properties:
-              measure: {description: A module of polytopic.experiments.benchmarks., type: string}
+              measure: {description: A module of experiments.benchmarks., type: string}
               methods: {description: "Keys of `methods`, with changes to their settings.", type: object}
               release: {description: "A commit to time in the same run, or null for none.", type: [string, "null"]}
               corpus: {description: A key of `corpora`., type: string}

@@ -1,1 +1,0 @@
-"""The talk's experiments, run by the Snakemake workflow. The library never imports this package."""

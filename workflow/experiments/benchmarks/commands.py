@@ -1,0 +1,29 @@
+"""Run the command line as a user does: in a process of its own, imports and all."""
+
+import subprocess
+import sys
+from pathlib import Path
+from time import perf_counter
+
+from experiments.benchmarks.release import TODAY, Version
+
+# A child's peak memory starts from its parent's size, so a small process stands between the two.
+_PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == 'darwin' else 1024))"
+)
+
+
+def run_command(*arguments: object, version: Version = TODAY) -> dict[str, float]:
+    """The wall time, and the peak memory."""
+    command, start = [sys.executable, "-m", "polytopic", *map(str, arguments)], perf_counter()
+    metered = [sys.executable, "-S", "-c", _PEAK, *command]
+    peak = subprocess.run(metered, env=version.environment, stdout=subprocess.PIPE, check=True).stdout
+    return {"seconds": perf_counter() - start, "gigabytes": int(peak) / 1e9}
+
+
+def run_fit(table: Path, threads: int, version: Version) -> dict[str, float]:
+    """From a file to its report, with the defaults: the time, the memory and the number of topics found."""
+    out = table.with_suffix("")
+    run = run_command("fit", table, "--out", out, "--force", "--threads", threads, version=version)
+    return run | {"found": len((out / "topics.csv").read_bytes().splitlines()) - 1}

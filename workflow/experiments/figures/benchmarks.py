@@ -1,0 +1,171 @@
+"""The `benchmarks` target: each measured figure beside its target."""
+
+from typing import Any
+
+import pandas as pd
+
+from experiments.benchmarks.equal_quality import speed_up_at_equal_quality
+from experiments.figures import duels
+from experiments.figures.page import Page
+from experiments.figures.targets import verdict
+from experiments.phrases import in_symbols, rounded
+from experiments.tidy import Runs, machine
+
+_TABULAR = {"mifm": "MiFM", "linear": "the linear model", "fm": "FM", "boosting": "gradient boosting"}
+_FIGURES = {
+    "seconds": "seconds",
+    "speed_up": "times faster than the rival",
+    "equal_quality": "times faster at equal quality: the rival's time to our perplexity ÷ ours",
+    "equal_quality_at_least": "times faster at equal quality, at least: the rival never reached our perplexity",
+    "equal_quality_at_most": "times faster at equal quality, at most: the rival was there when first scored",
+    "perplexity": "perplexity",
+    "distance": "distance to the true topics",
+    "k_error": "error in K",
+    "found": "K found",
+    "time_ratio": "time for ten times the documents ÷ time",
+    "rows_ratio": "time for ten times the rows ÷ time",
+    **{f"{key}_error": f"{name}: held-out error" for key, name in _TABULAR.items()},
+    **{f"{key}_seconds": f"{name}: seconds" for key, name in _TABULAR.items()},
+    **{f"error_to_{key}": f"MiFM's error ÷ that of {name}" for key, name in _TABULAR.items()},
+    "accuracy": "MiFM's accuracy",
+    "named": "the true interaction has the greatest gain (1: yes)",
+    "command_seconds": "`polytopic interactions`: seconds",
+    "command_to_release": "`polytopic interactions`: time ÷ the release's",
+    "memory": "peak memory beyond the input ÷ input",
+    "perplexity_to_rival": "perplexity ÷ the rival's",
+    "perplexity_to_first": "perplexity ÷ the first method's",
+    "seconds_to_first": "time ÷ the first method's",
+    "planted": "share of the planted topics found",
+    "gigabytes": "peak GB in any process",
+    "second_worker": "times faster with two workers than with one",
+    "patient_speed_up": "with the most passes: times faster than the rival's longest chain",
+    "patient_perplexity": "with the most passes: perplexity ÷ that chain's",
+    "perplexity_to_release": "perplexity ÷ the release's",
+    "many_to_few": "time for many topics ÷ time for few",
+    "many_to_released_few": "time for many topics ÷ the release's time for few",
+    "distinct": "topics left after merging near-duplicates",
+    "memory_growth": "peak memory for ten times the documents ÷ peak memory",
+    "distance_to_memory": "distance to the true topics ÷ that of a fit in memory to the smaller corpus, at worst",
+    "same_bits": "every file is the same with one worker as with two (1: yes)",
+    "same_after_kill": "every file is the same as without Dask, though a worker was killed midway (1: yes)",
+    "npmi": "NPMI",
+    "diversity": "diversity",
+    "npmi_over_rival": "NPMI − the rival's",
+    "diversity_over_rival": "diversity − the rival's",
+    "k_spread": "K's greatest departure from its median over seeds ÷ that median",
+    "nearest_pair": "greatest cosine between two topics",
+    "coarser": "K at resolution 0.5",
+    "finer": "K at resolution 2",
+    "exact_k": "share of corpora with the exact K",
+    "distance_to_rival": "distance ÷ the rival's, at worst",
+    "median_distance_to_rival": "distance ÷ the rival's, median",
+    "counting_seconds": "text to counts: seconds",
+    "counting_speed_up": "text to counts: times faster than CountVectorizer",
+    "few_seconds": "the small file: seconds",
+    "first_seconds": "the small file, first run after installing: seconds",
+    "seconds_to_release": "time ÷ the release's",
+    "few_seconds_to_release": "the small file: time ÷ the release's",
+    "first_seconds_to_release": "the first run: time ÷ the release's",
+    "help_seconds": "`--help`: seconds",
+    "nmi_given": "mean NMI with the labels, K given",
+    "nmi_found": "mean NMI with the labels, K found",
+    "nmi_themes": "mean NMI with the labels, K found and cut into as many themes as classes",
+    "nmi_over_embeddings": "mean NMI, K given − that of sentence embeddings",
+    "speed_up_given": "times faster than sentence embeddings, K given",
+    "speed_up_found": "times faster than sentence embeddings, K found",
+    "k_change": "change in K from the labels",
+    "share_change": "greatest change in a share from the labels",
+    "false_births": "shuffles with a birth",
+    "correlation": "correlation of its topic's yearly share with its word's yearly rate",
+    "born_with_word": "its topic is born in the first year in which its word has a tenth of its peak rate (1: yes)",
+    "subject_topics": "topics of the planted subject",
+    "born_then": "born in the period where it was planted (1: yes)",
+    "perplexity_to_pooled": "perplexity ÷ that of the pooled topics",
+    "k_growth": "growth of K ÷ K",
+    "update_time": "growth of an update's time ÷ growth of the documents",
+    "update_size": "growth of the model file ÷ growth of the documents",
+    "memory_ratio": "peak memory for ten times the periods and counts ÷ peak memory",
+    "small_p": "share of p-values under 0.05",
+    "small_p_error": "its distance from 0.05",
+    "coverage": "share of runs whose 95% interval covers the true difference",
+    "effect_found": "mean estimate ÷ the true difference",
+    "came_back": "correlation with the true topics after a merge and a split, at worst",
+    "stability_auc": "AUC of stability for the true topics, among twice too many",
+    "effect": "the treatment's effect on the topic of crime, welfare and jobs",
+    "effect_low": "the low end of its 95% interval",
+    "named_accuracy": "accuracy of the named topics",
+    "over_counting": "that − the accuracy of counting the keywords",
+    "over_unguided": "that − the accuracy of the best matching of unguided topics",
+    "effects_time": "time of effects ÷ the fit's",
+    "merge_time": "time of a merge ÷ the fit's",
+    "split_time": "time of a split ÷ the fit's",
+    "gigaflops": "one core's arithmetic limit: GFLOP/s of BLAS",
+    "memory_rate": "one core's main-memory limit: GB/s",
+    "em_arithmetic": "EM kernel: share of the arithmetic limit",
+    "em_rate": "EM kernel: GB/s of its tables",
+    "em_cache": "EM kernel: that ÷ GB/s of adding such tables in order",
+    "gram_arithmetic": "Lanczos kernel: share of the arithmetic limit",
+    "gram_rate": "Lanczos kernel: GB/s of its tables",
+    "gram_cache": "Lanczos kernel: that ÷ GB/s of adding such tables in order",
+}
+
+
+def draw(page: Page, runs: Runs, *, targets: dict[str, Any], corpora: dict[str, str]) -> None:
+    tables = []
+    blocks: list[str | pd.DataFrame] = []
+    for run_name, run in runs.records.items():
+        name = run_name.removeprefix("benchmark-")
+        settings, all_figures = runs.settings(run_name), dict(run["figures"])
+        data = _data(page, settings, run.get("data") or corpora.get(name))
+        if "sampler" in settings:
+            (ours,) = settings["methods"]
+            all_figures[ours] = speed_up_at_equal_quality(run["rows"]) | all_figures[ours]
+        table = pd.DataFrame(
+            {"benchmark": name, "method": _label(page, method), "figure": _FIGURES[figure], "measured": value}
+            | verdict(value, targets.get(name, {}).get(method, {}).get(figure, {}))
+            for method, figures in all_figures.items()
+            for figure, value in figures.items()
+        )
+        tables.append(table.assign(run=run_name, data=data, machine=machine(run), scale=page.scale))
+        shown = table.drop(columns="benchmark").assign(measured=list(map(_beside, table.measured, table.target)))
+        blocks += [f"## benchmark_{name}\n\n{data} Machine: {machine(run)}.", shown]
+    page.csv("benchmarks", pd.concat(tables))
+    method = (
+        "Each benchmark runs alone, with its rival in the same job. A time is the median of up to nine fits after a "
+        "warm-up, and leaves out the rival's loading of its documents. A long fit is timed once, as are those of "
+        "`mifm`. Each figure is the worst over the seeds. "
+        "The rival's time to our perplexity is that of its faster chain, interpolated between the sweeps at which it "
+        "was scored."
+    )
+    page.markdown("benchmarks", "Benchmarks", method, *blocks)
+    duelled = {
+        label: runs[f"benchmark-{name}"] for name, label in corpora.items() if "top_words" in runs[f"benchmark-{name}"]
+    }
+    duels.draw(page, duelled)
+
+
+def _beside(value: float, target: str) -> str:
+    """Rounded, unless that would hide on which side of its target it lies."""
+    return f"{value:g}" if target.endswith(f" {rounded(value)}") else rounded(value)
+
+
+def _label(page: Page, key: str) -> str:
+    """A benchmark gives its figures by method, or else by the name of one of its parts."""
+    return page.label(key) if key in page.methods else key
+
+
+def _data(page: Page, settings: dict[str, Any], corpus: str | None) -> str:
+    simulated = "simulation" in settings and f"Simulated LDA: {in_symbols(settings['simulation'])}"
+    data = " ".join(f"{part}." for part in (corpus, simulated) if part)
+    if rival := settings.get("rival"):
+        told = settings["methods"][rival]["variants"][0]
+        budget = f", {told['sweeps']} sweeps" if "sweeps" in told else ""
+        size = f"K = {told['n_topics']}" if "n_topics" in told else "the same K"
+        data += f" Rival: {page.label(rival)}{budget} at {size}; {len(settings['seeds'])} seed(s)."
+    if sampler := settings.get("sampler"):
+        data += (
+            f" Rival: {page.label('gibbs')}, {sampler['judged_at']} sweeps at the same K, with α learnt and "
+            f"η = {', or if better, '.join(map(str, sampler['etas']))}. Its longest chain has "
+            f"{sampler['sweeps'][-1]:,} sweeps; {len(settings['seeds'])} seed(s)."
+        )
+    return data
