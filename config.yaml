@@ -685,7 +685,6 @@ scales:
         corpus: un_recent
         sampler: {<<: *sampler, etas: [0.1], sweeps: [25, 50, 100, 150, 200, 300, 500, 1000]}
         seeds: [11]
-        release: "0847049"
       topic_model_allsides: {<<: *long_duel, corpus: allsides}
       topic_model_many: &many_topics
         measure: many_topics
@@ -696,7 +695,6 @@ scales:
         many: 1000
         chain: {etas: [0.01], sweeps: [200], judged_at: 200} # tomotopy's default η. 0.1 would be a tenth of each topic.
         seed: 11
-        release: "0847049"
       topic_model_large: &large
         measure: large
         simulation: {n_documents: 1000000, n_words: 5000, n_topics: 100, length: 100}
@@ -754,7 +752,6 @@ scales:
         measure: interactions
         downloads: [himmelstein.tar.xz, abalone.data]
         methods: {mifm: {}, logistic: {}, fm: {}, boosting: {}}
-        release: "0847049"
         stand_in: {n_stores: 6, n_years: 3}
         fm: {rank: 20, sweeps: 200}
         n_rows: 3000
@@ -774,7 +771,7 @@ scales:
         n_documents: null
         n_few: 1000
         repeats: 3
-        release: "0847049"
+        first_run: true # Also time a run with an empty cache of kernels.
       steering: &steering
         measure: steering
         downloads: [allsides.tar.xz, gadarian.RData, stackoverflow_true_text, search_snippets_true_text, bills_subset.jsonl]
@@ -815,9 +812,6 @@ scales:
           speed_up: {at_least: 10}
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
-          seconds_to_release: {at_most: 0.5}
-          few_seconds_to_release: {at_most: 0.5}
-          first_seconds_to_release: {at_most: 0.5}
       steering:
         Random labels, sotu addresses: &calibrated {small_p_error: {at_most: 0.01}}
         Random labels by president, sotu addresses: *calibrated
@@ -865,8 +859,6 @@ scales:
           <<: &sound_k {k_spread: {at_most: 0.15}, nearest_pair: {at_most: 0.9}}
           equal_quality: {at_least: 75}
           equal_quality_at_least: {at_least: 75}
-          seconds_to_release: {at_most: 0.6}
-          perplexity_to_release: {at_most: 1}
           patient_speed_up: {at_least: 100}
           patient_perplexity: {under: 1}
           speed_up: {at_least: 25}
@@ -875,7 +867,7 @@ scales:
           diversity_over_rival: {at_least: 0}
       topic_model_allsides: *large_text
       topic_model_many:
-        topic_model: {many_to_released_few: {at_most: 8}, perplexity_to_rival: {at_most: 1}}
+        topic_model: {perplexity_to_rival: {at_most: 1}}
       topic_model_sotu: &small_text
         topic_model: {<<: *sound_k, speed_up: {at_least: 10}, perplexity_to_rival: {at_most: 1}}
       topic_model_kos: *small_text
@@ -905,7 +897,7 @@ scales:
       mifm:
         mifm: {seconds: {at_most: 3}, rows_ratio: {at_most: 12}}
         Favorita: &against_rivals {error_to_linear: {at_most: 1}, error_to_boosting: {at_most: 1.05}}
-        Abalone: {<<: *against_rivals, command_to_release: {at_most: 0.333}}
+        Abalone: *against_rivals
         Friedman's first function: &with_truth {<<: *against_rivals, named: {at_least: 1}}
         Genetics, 5-way: *with_truth
         Genetics, 5-way, no low orders: {<<: *with_truth, accuracy: {at_least: 0.649}}
@@ -1018,12 +1010,11 @@ scales:
         few: 10
         many: 160
         chain: {etas: [0.01], sweeps: [50], judged_at: 50}
-        release: null
       topic_model_large: {<<: *large, simulation: {n_documents: 100000, n_words: 5000, n_topics: 100, length: 100}}
       topic_model_years: {<<: *stream_duel, corpus: sotu}
       topic_model_limits: {<<: *limits, corpus: sotu}
       cosac_growth: *growth
-      mifm: {<<: *mifm_benchmark, downloads: [], release: null, stand_in: {n_stores: 4, n_years: 2}, n_rows: 500}
+      mifm: {<<: *mifm_benchmark, downloads: [], stand_in: {n_stores: 4, n_years: 2}, n_rows: 500}
       cosac_simulated: {<<: *simulated_race, seeds: [11]}
       cosac_news: {<<: *news_race, corpus: sotu}
       sdm_years: {<<: *years_race, corpus: sotu}
@@ -1036,7 +1027,7 @@ scales:
         methods: *by_words
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 10]
-      file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1, release: null}
+      file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1, first_run: false}
       steering: &short_steering {<<: *steering, downloads: [], first_year: 1946, n_shuffles: 30, n_runs: 10, seeds: [11]}
       trends: &short_trends
         <<: *trends

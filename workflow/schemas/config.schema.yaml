@@ -260,7 +260,6 @@ properties:
             properties:
               measure: {description: A module of experiments.benchmarks., type: string}
               methods: {description: "Keys of `methods`, with changes to their settings.", type: object}
-              release: {description: "A commit to time in the same run, or null for none.", type: [string, "null"]}
               corpus: {description: A key of `corpora`., type: string}
               sweeps: {description: "Keys of `simulations`, whose runs it reads.", type: array, items: {type: string}}
               download: {$ref: "#/$defs/download"}

@@ -1,11 +1,10 @@
 """Run the command line as a user does: in a process of its own, imports and all."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 from time import perf_counter
-
-from experiments.benchmarks.release import TODAY, Version
 
 # A child's peak memory starts from its parent's size, so a small process stands between the two.
 _PEAK = (
@@ -14,16 +13,19 @@ _PEAK = (
 )
 
 
-def run_command(*arguments: object, version: Version = TODAY) -> dict[str, float]:
-    """The wall time, and the peak memory."""
+def run_command(*arguments: object, kernel_cache: Path | None = None) -> dict[str, float]:
+    """The wall time, and the peak memory. Compiled kernels are kept in `kernel_cache`, or else where Numba chooses."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # An installed package is imported from bytecode.
+    if kernel_cache:
+        environment["NUMBA_CACHE_DIR"] = str(kernel_cache)
     command, start = [sys.executable, "-m", "polytopic", *map(str, arguments)], perf_counter()
     metered = [sys.executable, "-S", "-c", _PEAK, *command]
-    peak = subprocess.run(metered, env=version.environment, stdout=subprocess.PIPE, check=True).stdout
+    peak = subprocess.run(metered, env=environment, stdout=subprocess.PIPE, check=True).stdout
     return {"seconds": perf_counter() - start, "gigabytes": int(peak) / 1e9}
 
 
-def run_fit(table: Path, threads: int, version: Version) -> dict[str, float]:
+def run_fit(table: Path, threads: int, kernel_cache: Path | None) -> dict[str, float]:
     """From a file to its report, with the defaults: the time, the memory and the number of topics found."""
     out = table.with_suffix("")
-    run = run_command("fit", table, "--out", out, "--force", "--threads", threads, version=version)
+    run = run_command("fit", table, "--out", out, "--force", "--threads", threads, kernel_cache=kernel_cache)
     return run | {"found": len((out / "topics.csv").read_bytes().splitlines()) - 1}

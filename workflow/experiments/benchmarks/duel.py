@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from experiments.benchmarks.chains import Row, against, best_chain
-from experiments.benchmarks.timing import median_fit, released_fit
+from experiments.benchmarks.timing import median_fit
 from experiments.corpora import read_corpora
 from experiments.fit import timed_fit
 from experiments.score import score
@@ -22,11 +22,10 @@ def measure(
     seeds: list[int],
     k_seeds: list[int],
     passes: list[int],
-    release: str | None = None,
 ) -> dict[str, Any]:
     """The duel on each of `seeds`; K over `k_seeds` and resolutions; and a fit with each budget of `passes`.
 
-    The last budget is set against the sampler's last sweep, and the defaults against those of the commit `release`.
+    The last budget is set against the sampler's last sweep.
     """
     (corpus,), ((name, method),) = read_corpora(inputs[0]), methods.items()
 
@@ -44,15 +43,8 @@ def measure(
         return timed_fit(method["adapter"], corpus.train, threads, seed=seed, **changed(**changes)["variants"][0])[0]
 
     pairs, rows = [], []
-    to_release: dict[str, float] = {}
     for seed in seeds:
         own = timed(seed)
-        if release and not to_release:
-            topics, seconds = released_fit(release, corpus.train, random_state=seed, n_jobs=threads)
-            to_release = {
-                "seconds_to_release": own["seconds"] / seconds,
-                "perplexity_to_release": own["perplexity"] / scores(topics)["perplexity"],
-            }
         rival, chains = best_chain(corpus.train, scores, own["found"], seed, threads, **sampler)
         pairs.append((own, rival))
         rows += [own, *chains]
@@ -70,4 +62,4 @@ def measure(
         "patient_perplexity": rows[-1]["perplexity"] / settled["perplexity"],
     }
     words = score(fitted(seeds[0]), corpus, threads)["top_words"]
-    return {"rows": rows, "figures": {name: ours | to_release, "gibbs": theirs}, "found": found, "top_words": words}
+    return {"rows": rows, "figures": {name: ours, "gibbs": theirs}, "found": found, "top_words": words}

@@ -1,8 +1,6 @@
-"""From a CSV file of articles to the report, against `CountVectorizer` with a Gibbs sampler, and the release."""
+"""From a CSV file of articles to the report, against `CountVectorizer` with a Gibbs sampler."""
 
 import tempfile
-from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,6 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from experiments.benchmarks.commands import run_command, run_fit
-from experiments.benchmarks.release import TODAY, Version, unpacked
 from experiments.benchmarks.timing import median_time
 from experiments.datasets.allsides import article_texts
 from experiments.fit import timed_fit
@@ -31,22 +28,18 @@ def measure(
     n_documents: int | None,
     n_few: int,
     repeats: int,
-    release: str | None,
+    first_run: bool,
 ) -> dict[str, Any]:
     """Ours is the whole command. The rival gets the texts in memory, as many words and topics as ours found, and its
-    counts loaded for free; it finds no shares and writes nothing."""
+    counts loaded for free; it finds no shares and writes nothing. `first_run` also times a run that compiles."""
     texts = (article_texts(inputs[0]) if inputs else cut_into_passages(sotu.load().text, 300)[0])[:n_documents]
-    with tempfile.TemporaryDirectory() as folder, unpacked(release) if release else nullcontext() as old:
+    with tempfile.TemporaryDirectory() as folder:
         few, whole = Path(folder, "few.csv"), Path(folder, "whole.csv")
         pd.DataFrame({"text": texts[:n_few]}).to_csv(few, index_label="id")
         pd.DataFrame({"text": texts}).to_csv(whole, index_label="id")
-        versions = [old, TODAY] if old else [TODAY]
         caches = [Path(folder, f"kernels-{turn}") for turn in range(repeats)]
-        turns = [
-            [_runs(version, few, whole, threads, (cache, caches[0]) if old else None) for version in versions]
-            for cache in caches
-        ]
-        *earlier, own = (pd.DataFrame(runs).median().to_dict() for runs in zip(*turns, strict=True))
+        turns = [_runs(few, whole, threads, (cache, caches[0]) if first_run else None) for cache in caches]
+        own = {str(key): value for key, value in pd.DataFrame(turns).median().items()}
         n_words = len(getattr(open_analysis(whole.with_suffix("")), "words", ()))
     _, help_seconds = median_time(run_command, "--help")
     _, counting = median_time(_own_counts, texts, threads)
@@ -69,19 +62,16 @@ def measure(
     )
     theirs = {"seconds": vectorizing + sampling, "counting_seconds": vectorizing}
     figures = {"topic_model": ours, name: theirs}
-    for before in earlier:
-        figures[f"The release ({release})"] = before
-        ours |= {f"{key}_to_release": own[key] / before[key] for key in ("seconds", "few_seconds", "first_seconds")}
     return {"rows": list(figures.values()), "figures": figures, "data": data}
 
 
-def _runs(version: Version, few: Path, whole: Path, threads: int, caches: tuple[Path, Path] | None) -> dict[str, float]:
+def _runs(few: Path, whole: Path, threads: int, caches: tuple[Path, Path] | None) -> dict[str, float]:
     """A first run on the small file, a second, and one on the whole.
 
     With `caches` of kernels, the first run compiles into an empty one, and is timed too. The other runs use the first
     turn's, so that a kernel which only the large file needs is compiled once, and stays out of the median.
     """
-    cold, warm = (replace(version, kernel_cache=cache) for cache in caches or (None, None))
+    cold, warm = caches or (None, None)
     first, second, large = run_fit(few, threads, cold), run_fit(few, threads, warm), run_fit(whole, threads, warm)
     return large | {"few_seconds": second["seconds"]} | ({"first_seconds": first["seconds"]} if caches else {})
 

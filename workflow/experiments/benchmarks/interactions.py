@@ -17,7 +17,6 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from experiments.benchmarks.commands import run_command
-from experiments.benchmarks.release import TODAY, Version, unpacked
 from experiments.benchmarks.timing import median_time
 from experiments.datasets import genetics, sales
 from experiments.meters import timed
@@ -39,7 +38,6 @@ def measure(
     threads: int,
     *,
     methods: dict[str, Any],
-    release: str | None,
     stand_in: dict[str, int],
     fm: dict[str, int],
     n_rows: int,
@@ -68,10 +66,8 @@ def measure(
     for kind, _, table in genetics.data_sets(archive, 1):
         figures[f"Genetics, {genetics.KINDS[kind]}"] = _genetics(kind, table, files, methods, seed)
     figures["mifm"]["seconds"] = max(part["mifm_seconds"] for name, part in figures.items() if "Genetics" in name)
-    if abalone and release:
-        with unpacked(release) as old:
-            today, before = (_command_seconds(abalone, version, threads) for version in (TODAY, old))
-        figures["Abalone"] |= {"command_seconds": today, "command_to_release": today / before}
+    if abalone:
+        figures["Abalone"]["command_seconds"] = _command_seconds(abalone, threads)
     data = (
         f"An error is the RMSE on a random fifth of the rows; Friedman's function has {n_rows:,} rows. For genetics "
         f"({'Himmelstein' if archive else 'simulated'}) it is the share of wrong classes in the genetics table, and "
@@ -137,9 +133,9 @@ def _growth(n_rows: int, n_variables: int, seed: int) -> float:
     return large / small
 
 
-def _command_seconds(abalone: Path, version: Version, threads: int) -> float:
+def _command_seconds(abalone: Path, threads: int) -> float:
     """The whole of `polytopic interactions`, after a short run that compiles its kernels."""
     with tempfile.TemporaryDirectory() as folder:
         arguments = "interactions", abalone, "--columns", _ABALONE, "--target", "rings", "--threads", threads
-        run_command(*arguments, "--out", Path(folder, "short"), "--sweeps", 50, version=version)
-        return run_command(*arguments, "--out", Path(folder, "timed"), version=version)["seconds"]
+        run_command(*arguments, "--out", Path(folder, "short"), "--sweeps", 50)
+        return run_command(*arguments, "--out", Path(folder, "timed"))["seconds"]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from experiments.benchmarks.chains import Row, against, best_chain
-from experiments.benchmarks.timing import median_fit, released_fit
+from experiments.benchmarks.timing import median_fit
 from experiments.corpora import read_corpora
 from experiments.score import score
 from polytopic.lda.pruning import merging
@@ -22,9 +22,8 @@ def measure(
     many: int,
     chain: dict[str, Any],
     seed: int,
-    release: str | None,
 ) -> dict[str, Any]:
-    """On `n_documents` drawn from the corpus. The commit `release` is timed with `few` topics."""
+    """On `n_documents` drawn from the corpus."""
     (corpus,), ((name, method),) = read_corpora(inputs[0]), methods.items()
     counts = corpus.train[np.sort(np.random.default_rng(seed).permutation(corpus.train.shape[0])[:n_documents])]
 
@@ -38,9 +37,6 @@ def measure(
 
     (_, few_seconds), (topics, seconds) = timed(few), timed(many)
     growth = {"many_to_few": seconds / few_seconds}
-    if release:
-        released = released_fit(release, counts, n_components=few, random_state=seed, n_jobs=threads)[1]
-        growth["many_to_released_few"] = seconds / released
     own = {"method": name, "seconds": seconds} | scores(topics)
     rival, rows = best_chain(counts, scores, many, seed, threads, **chain)
     ours, theirs = against([(own, rival)])

@@ -1,15 +1,11 @@
 """The time and memory of one method on one corpus."""
 
-import json
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
 
-from experiments.benchmarks.release import unpacked
 from experiments.fit import timed_fit, warm_up
 from experiments.meters import peak_bytes, timed
 
@@ -17,13 +13,6 @@ T = TypeVar("T")
 
 _MAX_REPEATS = 9
 _ENOUGH_SECONDS = 5.0
-_RELEASED_FIT = """
-import json, sys, timeit, numpy, scipy.sparse, polytopic
-folder, settings = sys.argv[1], json.loads(sys.argv[2])
-counts, model = scipy.sparse.load_npz(folder + "/counts.npz"), polytopic.TopicModel(**settings)
-numpy.save(folder + "/topics.npy", model.fit(counts).components_)
-print(numpy.median(timeit.repeat(lambda: model.fit(counts), number=1, repeat=5)))
-"""
 
 
 def median_fit(
@@ -33,14 +22,6 @@ def median_fit(
     settings = _settings(method, seed, n_topics)
     warm_up(method["adapter"], threads, **settings)
     return repeated(lambda: timed_fit(method["adapter"], counts, threads, **settings))
-
-
-def released_fit(commit: str, counts: sparse.csr_array, **settings: Any) -> tuple[np.ndarray, float]:
-    """The topics of that commit's `TopicModel`, and the median time of five fits after a warm-up."""
-    with unpacked(commit) as version, tempfile.TemporaryDirectory() as folder:
-        sparse.save_npz(Path(folder, "counts.npz"), counts, compressed=False)
-        seconds = version.run_python(_RELEASED_FIT, folder, json.dumps(settings))
-        return np.load(Path(folder, "topics.npy")), seconds
 
 
 def memory_of_fit(
