@@ -36,7 +36,7 @@ test-lowest: | $(UV)
 	$(UV) pip install --quiet --python build/lowest --resolution lowest-direct .
 	build/lowest/bin/python tests/lowest_versions.py
 
-# After raising a revision in config.yaml.
+# After raising a revision in workflow/config.
 canaries: $(READY)
 	POLYTOPIC_RECORD_CANARIES=1 $(BIN)/pytest --quiet tests/canaries
 

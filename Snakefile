@@ -2,14 +2,19 @@ import os
 import sys
 from pathlib import Path
 
-from snakemake.utils import min_version
+from snakemake.utils import min_version, update_config
 
 min_version("9.0")
 
-# The package `experiments` is not installed. The rules import it from here, and so does every process that a job starts.
+# The package `experiments` is not installed. The rules import it from here, as does every process that a job starts.
 SOURCE = str(Path(workflow.basedir, "workflow"))
 sys.path.insert(0, SOURCE)
 os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [SOURCE, os.getenv("PYTHONPATH")])))
+
+from experiments.config import load_config
+
+# `configfile` must come second, because it puts the values of `--config` and `--configfile` back on top.
+update_config(config, load_config())
 
 
 configfile: Path(workflow.basedir, "config.yaml")

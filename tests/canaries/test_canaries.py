@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import yaml
 
+from experiments.config import load_config
 from experiments.datasets import simulated, sotu
 from experiments.fit import timed_stream
 from experiments.recipes import method_settings, resolve, revisions, without
@@ -24,7 +24,7 @@ from polytopic.simulate import (
     simulate_stream,
 )
 
-CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
+CONFIG = load_config()
 RECORDED = Path(__file__).with_name("scores.json")
 TOLERANCE = 2e-4  # Relative. With AVX2 and with AVX-512, these scores agree to seven digits.
 # In a long chain, rounding alone leads two processors apart. So the usual budget is recorded, and a brief one is run.
@@ -154,7 +154,7 @@ def test_scores_move_only_with_a_revision(name):
         changes = moved(before["scores"], scores)
         assert not changes, (
             f"The results of {name} have changed ({'; '.join(sorted(changes))}), but its revision has not. If that is "
-            f"a mistake, undo it. Otherwise raise the `revision` of {name} in config.yaml (or that of the part at "
+            f"a mistake, undo it. Otherwise raise the `revision` of {name} in workflow/config (or that of the part at "
             f"fault, among {', '.join(now['revisions'])}), run `make canaries`, and rerun the stored results with "
             "`snakemake --cores 2 all benchmarks --config scale=full`."
         )

@@ -1,7 +1,8 @@
 import pytest
-import yaml
+
+from experiments.config import load_config
 
 
 @pytest.fixture
-def config(root):
-    return yaml.safe_load((root / "config.yaml").read_text(encoding="utf-8"))
+def config():
+    return load_config()

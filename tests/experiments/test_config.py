@@ -5,6 +5,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
+from experiments.config import load_config
 from experiments.recipes import real_corpus, revisions
 
 
@@ -15,6 +16,31 @@ def test_a_revision_reaches_what_uses_it_and_a_baseline_has_its_library(config):
     assert revisions(config, "hdp")["tomotopy"] == config["libraries"]["tomotopy"]
     with pytest.raises(ValueError, match="no method or study named 'gibs'"):
         revisions(config, "gibs")
+
+
+def test_the_files_are_merged_and_the_users_settings_win(tmp_path):
+    (folder := tmp_path / "workflow/config").mkdir(parents=True)
+    (folder / "a.yaml").write_text("scales: {full: &same {a: 1}, quick: *same}")
+    (folder / "b.yaml").write_text("scales: {full: {b: 2}}")
+    (tmp_path / "config.yaml").write_text("scales: {quick: {a: 3}}")
+    assert load_config(tmp_path) == {"scales": {"full": {"a": 1, "b": 2}, "quick": {"a": 3}}}
+
+
+def test_no_setting_is_in_two_files(root):
+    def keys(value, *above):
+        if not isinstance(value, dict):
+            return [above]
+        return [found for key, inner in value.items() for found in keys(inner, *above, key)]
+
+    found = [key for path in root.glob("workflow/config/*.yaml") for key in keys(yaml.safe_load(path.read_bytes()))]
+    assert len(found) == len(set(found)) > 0
+
+
+def test_the_files_agree_on_the_published_settings_of_sdm(config):
+    full = config["scales"]["full"]
+    variants = full["streaming"]["tables"]["years"]["variants"]["sdm"]
+    assert variants == full["causes"]["shards"]["variants"]
+    assert variants[0] | {"estimator": "SDM"} == config["methods"]["sdm_published"]["settings"]
 
 
 def test_every_study_has_a_revision(config, root):

@@ -25,9 +25,10 @@ def planned_runs(clone, *arguments):
     return {Path(path).name.partition(".")[0] for path in clone.planned(*arguments) if "/runs/" in path}
 
 
-def edit_config(clone, edit):
-    edit(config := yaml.safe_load((clone.folder / "config.yaml").read_bytes()))
-    (clone.folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+def edit_methods(clone, edit):
+    path = clone.folder / "workflow/config/methods.yaml"
+    edit(config := yaml.safe_load(path.read_bytes()))
+    path.write_text(yaml.safe_dump(config, sort_keys=False))
 
 
 def test_a_fresh_clone_redraws_the_committed_results_without_data(clone, root):
@@ -52,11 +53,15 @@ def test_a_revision_reruns_its_method_and_the_jobs_that_time_it(clone):
         config["methods"]["nmf"]["revision"] += 1
         config["methods"]["gibbs"]["colour"] = "#000000"
 
-    edit_config(clone, edit)
+    edit_methods(clone, edit)
     own = {Path(path).name.partition(".")[0] for path in clone.files("results/full/runs/*-nmf-*")}
     timing = {"times-run_time-simulated", "benchmark-topic_model_nmf"}
     assert planned_runs(clone, "all", "benchmarks", *FULL) == own | timing
     assert len(own) == 12
+
+
+def test_the_command_line_overrides_a_nested_setting(clone):
+    assert planned_runs(clone, "geometry", *FULL, "studies={geometry.coverage: {uses: [gdm]}}") == {"geometry-coverage"}
 
 
 def test_a_table_is_timed_afresh_on_its_own(clone):

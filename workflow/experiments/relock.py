@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import yaml
 
+from experiments.config import load_config
 from experiments.corpora import build
 from experiments.download import fetch
 from experiments.recipes import MIRROR_VARIABLE, Settings, download_settings, real_corpus
@@ -39,7 +39,8 @@ def relock(config: Settings, path: Path = LOCK, names: Sequence[str] = ()) -> No
     if changed:
         raise SystemExit(
             f"Today's code builds another {', '.join(changed)} than the stored runs were fitted to. Undo that change, "
-            "or raise the `revision` of the corpus or of `preparation` in config.yaml, and relock again."
+            "or raise the `revision` of the corpus or of `preparation` in workflow/config/data.yaml, "
+            "and relock again."
         )
 
 
@@ -67,4 +68,4 @@ def content_digest(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    relock(yaml.safe_load(Path("config.yaml").read_text(encoding="utf-8")), names=sys.argv[1:])
+    relock(load_config(), names=sys.argv[1:])

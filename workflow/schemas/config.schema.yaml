@@ -1,5 +1,5 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The configuration of the polytopic workflow.
+description: The configuration of the polytopic workflow, once config.yaml and workflow/config/*.yaml are merged.
 type: object
 additionalProperties: false
 required:
@@ -68,7 +68,9 @@ properties:
       revision: {$ref: "#/$defs/revision"}
   libraries: {description: The pinned version of each., type: object, additionalProperties: {type: string}}
   studies:
-    description: By module of experiments. One that is not listed has revision 1, and uses nothing.
+    description: >-
+      By module of `experiments` that measures a study, its revision and what it uses besides the `methods` in its
+      settings. One that is not listed has revision 1, and uses nothing.
     type: object
     additionalProperties:
       type: object

@@ -24,7 +24,8 @@ def table(page: Page, stem: str, fit: pd.Series, themes: dict[str, list[str]], d
         stem,
         "CoSAC's topics",
         f"Measured on: {data}. Each column is the one of the {len(topics)} topics that best matches its theme's "
-        "seed words in `config.yaml`; the themes are model-labelled. A theme that no topic matches is left out.",
+        "seed words in `workflow/config/news.yaml`; the themes are model-labelled. A theme that no topic matches is "
+        "left out.",
         pd.DataFrame(chosen),
         f"## Published\n\nThe talk's table, on: {published.NEW_YORK_TIMES}.",
         pd.DataFrame({theme: words.split(", ") for theme, words in published.NEWS_TOPICS.items()}),

@@ -1,0 +1,340 @@
+# Speed, accuracy and memory, with their targets at the full scale.
+
+studies:
+  benchmarks.sweeps: {revision: 1}
+  benchmarks.race: {revision: 1, uses: [scoring]}
+  benchmarks.duel: {revision: 2, uses: [gibbs, scoring]}
+  benchmarks.many_topics: {revision: 1, uses: [gibbs, scoring]}
+  benchmarks.stream_race: {revision: 1, uses: [scoring]}
+  benchmarks.stream_duel: {revision: 1, uses: [gibbs, scoring]}
+  benchmarks.large: {revision: 2, uses: [scoring]}
+  benchmarks.growth: {revision: 1}
+  benchmarks.limits: {revision: 1, uses: [topic_model]}
+  benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
+  benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
+  benchmarks.file_to_report: {revision: 3, uses: [topic_model]}
+  benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
+  benchmarks.labels: {revision: 1, uses: [topic_model]}
+  benchmarks.file_growth: {revision: 2, uses: [topic_model]}
+  benchmarks.steering: {revision: 1, uses: [topic_model, simulation]}
+  benchmarks.trends: {revision: 1, uses: [topic_model, scoring, simulation]}
+
+scales:
+  full:
+    benchmarks:
+      topic_model_sweeps: &sweeps
+        measure: sweeps
+        sweeps: [document_length, number_of_topics, corpus_size, many_topics, mixed_documents]
+        method: topic_model
+        against: gibbs
+        min_documents: 500
+      topic_model_simulated: &own_race
+        measure: race
+        simulation: {}
+        seeds: [11, 12, 13]
+        methods: {topic_model: {}, gibbs: {learn_alpha: true}}
+        rival: gibbs
+      topic_model_nmf: &nmf_race {<<: *own_race, methods: {topic_model: {}, nmf: {}}, rival: nmf}
+      topic_model_sotu: &duel
+        measure: duel
+        corpus: sotu
+        methods: {topic_model: {}}
+        sampler: &sampler {etas: [0.01, 0.1], sweeps: [25, 50, 100, 200], judged_at: 200}
+        seeds: [11, 12, 13]
+        k_seeds: [11, 12, 13, 14, 15]
+        passes: [2, 4, 9, 26]
+      topic_model_kos: {<<: *duel, corpus: kos}
+      topic_model_ap: {<<: *duel, corpus: ap}
+      topic_model_un: &long_duel # On these two corpora, η = 0.01 is behind 0.1 at every sweep.
+        <<: *duel
+        corpus: un_recent
+        sampler: {<<: *sampler, etas: [0.1], sweeps: [25, 50, 100, 150, 200, 300, 500, 1000]}
+        seeds: [11]
+      topic_model_allsides: {<<: *long_duel, corpus: allsides}
+      topic_model_many: &many_topics
+        measure: many_topics
+        corpus: un_recent
+        methods: {topic_model: {}}
+        n_documents: 30000
+        few: 100
+        many: 1000
+        chain: {etas: [0.01], sweeps: [200], judged_at: 200} # tomotopy's default η. 0.1 would be a tenth of each topic.
+        seed: 11
+      topic_model_large: &large
+        measure: large
+        simulation: {n_documents: 1000000, n_words: 5000, n_topics: 100, length: 100}
+        methods: {topic_model: {}}
+        seed: 11
+      topic_model_years: &stream_duel
+        measure: stream_duel
+        corpus: un_recent
+        methods: {sdm_topic_model: {}}
+        sampler: {<<: *sampler, sweeps: [200]}
+        seeds: [11]
+      topic_model_limits: &limits {measure: limits, corpus: allsides, seed: 11}
+      cosac_simulated: &simulated_race
+        measure: race
+        simulation: {}
+        seeds: [11, 12, 13]
+        methods: {cosac: {}, gdm: {}, recover_kl: {}, csc_recover_kl: {}, gibbs: {}}
+        rival: gibbs
+      cosac_news: &news_race
+        measure: race
+        corpus: allsides
+        seeds: [11]
+        methods: {cosac: {}, gibbs: {learn_alpha: true}}
+        rival: gibbs
+      cosac_growth: &growth
+        measure: growth
+        seed: 11
+        simulation: {n_documents: 5000}
+        methods: {cosac: {}, gdm: {}}
+      sdm_years: &years_race
+        measure: stream_race
+        corpus: un_recent
+        seeds: [11]
+        methods: {sdm_published: {}, sdm: {}, gibbs: {learn_alpha: true}}
+        rival: gibbs
+      sdm_dtm:
+        measure: stream_race
+        corpus: un_sample
+        seeds: [11]
+        methods: {sdm: {}, sdm_published: {}, dtm: {n_topics: 4}}
+        rival: dtm
+      sdm_burst: &burst
+        measure: burst
+        stream: {n_periods: 3, gamma0: 20.0, n_words: 4500}
+        n_documents: 240000
+        length: 15
+        seeds: [11, 12, 13]
+      sddm_cluster: &cluster
+        measure: cluster
+        stream: {n_periods: 30, n_groups: 10, gamma0: 15.0, n_words: 4500}
+        n_documents: 10000
+        length: 100
+        seed: 11
+      mifm: &mifm_benchmark
+        measure: interactions
+        downloads: [himmelstein.tar.xz, abalone.data]
+        methods: {mifm: {}, logistic: {}, fm: {}, boosting: {}}
+        stand_in: {n_stores: 6, n_years: 3}
+        fm: {rank: 20, sweeps: 200}
+        n_rows: 3000
+        n_variables: 10
+        seed: 11
+      labels:
+        measure: labels
+        downloads:
+          [stackoverflow_true_text, search_snippets_true_text, tweet-original-order.txt, bbc_corpus.tsv, bills_subset.jsonl]
+        methods: {<<: &by_words {gibbs_classes: {}, nmf_classes: {}, gsdmm: {}}, minilm: {}}
+        seeds: [11, 12, 13]
+        multiples: [0.5, 1, 2, 3, 5, 10]
+      file_to_report: &file_to_report
+        measure: file_to_report
+        download: allsides.tar.xz
+        methods: {gibbs: {learn_alpha: true}}
+        n_documents: null
+        n_few: 1000
+        repeats: 3
+        first_run: true # Also time a run with an empty cache of kernels.
+      steering: &steering
+        measure: steering
+        downloads: [allsides.tar.xz, gadarian.RData, stackoverflow_true_text, search_snippets_true_text, bills_subset.jsonl]
+        first_year: 1790
+        n_shuffles: 300
+        n_runs: 200
+        planted: {n_documents: 1000, n_words: 500, n_topics: 5, alpha: 0.2, effect: 0.1}
+        seeds: [11, 12, 13]
+      trends: &trends
+        measure: trends
+        corpus: un_recent
+        downloads: [allsides.tar.xz, ungdc.tar.xz, tweet-original-order.txt]
+        n_documents: 5000
+        n_speeches: 2400
+        n_shuffles: 20
+        subjects: [climate, terrorism, hiv, covid, apartheid, drug, debt, namibia, bosnia, ukraine, migra]
+        planted_share: 0.003
+        updates: {n_first: 2000, n_updates: 30, size: 60, n_new: 40}
+        periods: {n_periods: 20, size: 500, n_words: 5000, n_topics: 20}
+        seed: 11
+      file_growth: &file_growth
+        measure: file_growth
+        simulation: {n_documents: 5000000, n_words: 10000, n_topics: 30, length: 100}
+        repeats: 1
+        dask_parts: 100 # Of the 100 files.
+        seed: 11
+    targets:
+      labels:
+        topic_model:
+          nmi_given: {at_least: 0.68}
+          nmi_found: {at_least: 0.58}
+          nmi_themes: {at_least: 0.65}
+          speed_up_given: {at_least: 25}
+          speed_up_found: {at_least: 25}
+      file_to_report:
+        topic_model:
+          counting_speed_up: {at_least: 4}
+          speed_up: {at_least: 10}
+          help_seconds: {at_most: 0.5}
+          few_seconds: {at_most: 6}
+      steering:
+        Random labels, sotu addresses: &calibrated {small_p_error: {at_most: 0.01}}
+        Random labels by president, sotu addresses: *calibrated
+        Random labels, sotu passages: *calibrated
+        Random labels by president, sotu passages: *calibrated
+        A planted effect, 20 tokens: &covered {coverage: {at_least: 0.9}}
+        A planted effect, 300 tokens: *covered
+        Simulated topics: {came_back: {at_least: 0.95}, stability_auc: {at_least: 0.9}}
+        The immigration survey: {effect_low: {at_least: 0}}
+        Keywords, StackOverflow titles: &guided {over_counting: {at_least: 0.001}, over_unguided: {at_least: 0.001}}
+        Keywords, Search snippets: *guided
+        Keywords, US bills: *guided
+        Time, AllSides: {effects_time: {under: 1}, merge_time: {under: 1}, split_time: {under: 1}}
+      trends:
+        Random labels, AllSides: &no_history {k_change: {at_most: 0}, share_change: {at_most: 0}, false_births: {at_most: 1}}
+        Random labels, UN: *no_history
+        Random labels, sotu: *no_history
+        The subject "climate": &followed {correlation: {at_least: 0.9}}
+        The subject "terrorism": *followed
+        The subject "hiv": *followed
+        The subject "covid": {<<: *followed, born_with_word: {at_least: 1}}
+        A planted subject: {subject_topics: {at_least: 1}, born_then: {at_least: 1}}
+        Each period's topics: {perplexity_to_pooled: {at_most: 0.97}}
+        Updates, news: &steady
+          {k_growth: {at_most: 0.1}, update_time: {at_most: 1.2}, update_size: {at_most: 1.2}, subject_topics: {at_least: 1}}
+        Updates, tweets: *steady
+        Many periods: {memory_ratio: {at_most: 10}}
+      file_growth:
+        topic_model:
+          gigabytes: {under: 2}
+          memory_growth: {at_most: 1.5}
+          time_ratio: {at_most: 11}
+          distance_to_memory: {at_most: 1.02}
+          second_worker: {at_least: 1.7}
+          same_bits: {at_least: 1}
+          same_after_kill: {at_least: 1}
+      topic_model_sweeps:
+        topic_model: {exact_k: {at_least: 0.95}, distance_to_rival: {at_most: 1.05}}
+      topic_model_simulated:
+        topic_model: {speed_up: {at_least: 60}}
+      topic_model_nmf:
+        topic_model: {speed_up: {at_least: 3}}
+      topic_model_un: &large_text
+        topic_model:
+          <<: &sound_k {k_spread: {at_most: 0.15}, nearest_pair: {at_most: 0.9}}
+          equal_quality: {at_least: 75}
+          equal_quality_at_least: {at_least: 75}
+          patient_speed_up: {at_least: 100}
+          patient_perplexity: {under: 1}
+          speed_up: {at_least: 25}
+          perplexity_to_rival: {at_most: 1.01}
+          npmi_over_rival: {at_least: -0.01}
+          diversity_over_rival: {at_least: 0}
+      topic_model_allsides: *large_text
+      topic_model_many:
+        topic_model: {perplexity_to_rival: {at_most: 1}}
+      topic_model_sotu: &small_text
+        topic_model: {<<: *sound_k, speed_up: {at_least: 10}, perplexity_to_rival: {at_most: 1}}
+      topic_model_kos: *small_text
+      topic_model_ap: *small_text
+      topic_model_large:
+        topic_model: {seconds: {at_most: 60}, memory: {at_most: 2}, k_error: {at_most: 0}}
+      topic_model_years:
+        sdm_topic_model: {speed_up: {at_least: 10}, perplexity_to_rival: {at_most: 1}}
+      cosac_simulated:
+        cosac: {distance: {at_most: 0.007}, speed_up: {at_least: 150}}
+        gdm: {distance: {at_most: 0.007}}
+        recover_kl: {distance: {at_most: 0.02}}
+        csc_recover_kl: {distance: {at_most: 0.03}, k_error: {at_most: 2}}
+      cosac_news:
+        cosac: {speed_up: {at_least: 40}}
+      cosac_growth:
+        cosac: {time_ratio: {at_most: 12}, memory: {at_most: 2}}
+      sdm_years:
+        sdm_published: {speed_up: {at_least: 30}, perplexity_to_rival: {at_most: 1.1}}
+        sdm: {perplexity_to_first: {at_most: 1}, seconds_to_first: {at_most: 2}}
+      sdm_dtm:
+        sdm: {speed_up: {at_least: 140}}
+      sdm_burst:
+        sdm: {seconds: {at_most: 3}, planted: {at_least: 1}}
+      sddm_cluster:
+        sddm: {gigabytes: {at_most: 2}, time_ratio: {at_most: 12}}
+      mifm:
+        mifm: {seconds: {at_most: 3}, rows_ratio: {at_most: 12}}
+        Favorita: &against_rivals {error_to_linear: {at_most: 1}, error_to_boosting: {at_most: 1.05}}
+        Abalone: *against_rivals
+        Friedman's first function: &with_truth {<<: *against_rivals, named: {at_least: 1}}
+        Genetics, 5-way: *with_truth
+        Genetics, 5-way, no low orders: {<<: *with_truth, accuracy: {at_least: 0.649}}
+
+  quick:
+    benchmarks: &quick_benchmarks
+      topic_model_sweeps: {<<: *sweeps, sweeps: [document_length, number_of_topics, corpus_size]}
+      topic_model_nmf: {<<: *nmf_race, seeds: [11]}
+      topic_model_sotu: {<<: *duel, seeds: [11]}
+      topic_model_many:
+        <<: *many_topics
+        corpus: sotu_subset
+        few: 10
+        many: 160
+        chain: {etas: [0.01], sweeps: [50], judged_at: 50}
+      topic_model_large: {<<: *large, simulation: {n_documents: 100000, n_words: 5000, n_topics: 100, length: 100}}
+      topic_model_years: {<<: *stream_duel, corpus: sotu}
+      topic_model_limits: {<<: *limits, corpus: sotu}
+      cosac_growth: *growth
+      mifm: {<<: *mifm_benchmark, downloads: [], stand_in: {n_stores: 4, n_years: 2}, n_rows: 500}
+      cosac_simulated: {<<: *simulated_race, seeds: [11]}
+      cosac_news: {<<: *news_race, corpus: sotu}
+      sdm_years: {<<: *years_race, corpus: sotu}
+      sdm_dtm:
+        <<: *years_race
+        corpus: sotu_subset
+        methods: {sdm: {}, sdm_published: {}, dtm: {n_topics: 3, em_min_iter: 1, em_max_iter: 1}}
+        rival: dtm
+      sdm_burst: {<<: *burst, n_documents: 60000, seeds: [11]}
+      sddm_cluster: {<<: *cluster, stream: {n_periods: 10, n_groups: 2, gamma0: 8.0, n_words: 2000}, n_documents: 1000}
+      labels: &simulated_labels
+        measure: labels
+        simulation: {n_documents: 4000, n_words: 1000, n_topics: 10, length: 8, alpha: 0.02, eta: 0.02}
+        methods: *by_words
+        seeds: [11, 12, 13]
+        multiples: [0.5, 1, 2, 10]
+      file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1, first_run: false}
+      steering: &short_steering {<<: *steering, downloads: [], first_year: 1946, n_shuffles: 30, n_runs: 10, seeds: [11]}
+      trends: &short_trends
+        <<: *trends
+        corpus: sotu
+        downloads: []
+        n_speeches: 60
+        subjects: [vietnam, iraq, soviet]
+        periods: {n_periods: 5, size: 200, n_words: 1000, n_topics: 10}
+      file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20, eta: 0.01}, dask_parts: 0}
+
+  smoke:
+    benchmarks:
+      <<: *quick_benchmarks
+      topic_model_nmf:
+        <<: *nmf_race
+        seeds: [11]
+        simulation: &tiny {n_documents: 600, n_words: 500, n_topics: 5, length: 200, n_test: 100}
+      topic_model_sotu: {<<: *duel, corpus: sotu_slice, seeds: [11], k_seeds: [11, 12], passes: [2]}
+      topic_model_large: {<<: *large, simulation: *tiny}
+      topic_model_years: {<<: *stream_duel, corpus: sotu_slice}
+      topic_model_limits: {<<: *limits, corpus: sotu_slice}
+      sdm_years: {<<: *years_race, corpus: sotu_slice}
+      cosac_simulated: {<<: *simulated_race, seeds: [11], simulation: *tiny}
+      cosac_news: {<<: *news_race, corpus: sotu_slice}
+      cosac_growth: {<<: *growth, simulation: *tiny}
+      labels: {<<: *simulated_labels, seeds: [11], multiples: [2]}
+      file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
+      steering: {<<: *short_steering, first_year: 1990, n_shuffles: 3, n_runs: 2}
+      trends:
+        <<: *short_trends
+        corpus: sotu_slice
+        n_documents: 2000
+        n_speeches: 20
+        n_shuffles: 3
+        subjects: [iraq]
+        updates: {n_first: 500, n_updates: 3, size: 60, n_new: 40}
+        periods: {n_periods: 2, size: 100, n_words: 300, n_topics: 5}
+      file_growth: {<<: *short_growth, simulation: *tiny}
