@@ -5,17 +5,16 @@ import os
 import warnings
 from functools import cache, partial
 from pathlib import Path
-from pkgutil import resolve_name
 
 import numpy as np
 import pytest
-import yaml
 
+from experiments.config import load_config
+from experiments.datasets import simulated, sotu
+from experiments.fit import timed_stream
+from experiments.recipes import method_settings, resolve, revisions, without
+from experiments.score import score, score_over_time
 from polytopic import MultilevelWassersteinMeans, UPSClassifier
-from polytopic.experiments.datasets import simulated, sotu
-from polytopic.experiments.fit import timed_stream
-from polytopic.experiments.recipes import method_settings, revisions, without
-from polytopic.experiments.score import score, score_over_time
 from polytopic.interactions.mifm import MiFMRegressor
 from polytopic.simulate import (
     simulate_groups,
@@ -25,7 +24,7 @@ from polytopic.simulate import (
     simulate_stream,
 )
 
-CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config.yaml").read_bytes())
+CONFIG = load_config()
 RECORDED = Path(__file__).with_name("scores.json")
 TOLERANCE = 2e-4  # Relative. With AVX2 and with AVX-512, these scores agree to seven digits.
 # In a long chain, rounding alone leads two processors apart. So the usual budget is recorded, and a brief one is run.
@@ -68,7 +67,7 @@ def classes(name):
     table = simulate_interactions(300, 5, orders=[2], kind="binary", random_state=1)
     frame, y, method = table.frame.astype("category"), table.y > np.median(table.y), method_settings(CONFIG, name, [{}])
     settings = method["variants"][0] | (BRIEF_CHAIN if name.startswith("mifm") else {})
-    found = resolve_name(method["adapter"])(frame[:200], y[:200], frame[200:], seed=1, **settings)
+    found = resolve(method["adapter"])(frame[:200], y[:200], frame[200:], seed=1, **settings)
     scores = {f"{prefix}accuracy": np.mean(predicted == y[200:]) for prefix, predicted in found.items()}
     return scores | (interactions(name) if name.startswith("mifm") else {})
 
@@ -155,7 +154,7 @@ def test_scores_move_only_with_a_revision(name):
         changes = moved(before["scores"], scores)
         assert not changes, (
             f"The results of {name} have changed ({'; '.join(sorted(changes))}), but its revision has not. If that is "
-            f"a mistake, undo it. Otherwise raise the `revision` of {name} in config.yaml (or that of the part at "
+            f"a mistake, undo it. Otherwise raise the `revision` of {name} in workflow/config (or that of the part at "
             f"fault, among {', '.join(now['revisions'])}), run `make canaries`, and rerun the stored results with "
             "`snakemake --cores 2 all benchmarks --config scale=full`."
         )
