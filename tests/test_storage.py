@@ -1,7 +1,4 @@
-import copy
-import gc
 import json
-import pickle
 import zipfile
 from pathlib import Path
 
@@ -31,7 +28,7 @@ def test_a_random_state_object_is_saved_too(small, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["cosac", "gdm", "generalized_gdm", "recover_kl", "topic_model", "sdm", "dm", "sddm"])
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_models_of_each_format_still_open(root, version, name):
     """Each was fitted to three topics, of which topic i has the words 4i to 4i + 3."""
     model = load(root / "tests" / "models" / f"{name}.format{version}.zip")
@@ -41,19 +38,19 @@ def test_models_of_each_format_still_open(root, version, name):
 
 
 @pytest.mark.parametrize("name", ["mifm_regressor", "mifm_classifier"])
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_mifm_models_of_each_format_still_open(root, version, name):
     """Each was fitted to whether x is positive exactly when the kind is "a"."""
     model = load(root / "tests" / "models" / f"{name}.format{version}.zip")
     prediction = model.predict(pd.DataFrame({"kind": list("aabb"), "x": [1, -1, 1, -1]}))
     assert (prediction > 0.5).tolist() == [True, False, False, True]
     assert model.interactions_.variables[0] == ("kind", "x")
-    assert model.interactions_.gain.isna().all()
+    assert model.interactions_.gain.isna().all() == (version < 3)
     assert np.ptp(model.contribution(pd.DataFrame({"kind": "a", "x": [1, -1]}), ("kind", "x"))) > 0
 
 
 @pytest.mark.parametrize("name", ["sdm", "sddm"])
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_streams_of_each_format_keep_their_past_and_go_on(root, version, name, rng):
     model = load(root / "tests" / "models" / f"{name}.format{version}.zip")
     first = model.topics_at(2020)
@@ -61,6 +58,30 @@ def test_streams_of_each_format_keep_their_past_and_go_on(root, version, name, r
     assert model.periods_.tolist() == [2020, 2021, 2022]
     assert sorted(model.matches_.query("period == 2022").topic) == [0, 1, 2]
     assert np.array_equal(model.topics_at(2020), first)
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_topic_model_of_each_format_goes_on_learning(root, version, rng):
+    model = load(root / "tests" / "models" / f"topic_model.format{version}.zip")
+    assert model.n_tokens_ == pytest.approx(24_000, rel=0.2)
+    before = model.components_
+    model.partial_fit(rng.poisson(np.kron(np.eye(3), np.full((10, 4), 25))))
+    np.testing.assert_allclose(model.components_, before, atol=0.01)
+
+
+def test_the_model_of_an_analysis_with_times_in_format_2_opens_as_an_estimator_of_today(root, rng):
+    """It was fitted as the others were, and the second then got 2022 by `partial_fit`."""
+    plain, continued = (load(root / f"tests/models/{name}.format2.zip") for name in ("pooled", "pooled_continued"))
+    assert (type(plain).__name__, type(continued).__name__) == ("TopicModel", "SDM")
+    for model in (plain, continued):
+        assert sorted(model.transform(np.kron(np.eye(3), np.ones(4))).argmax(axis=1)) == [0, 1, 2]
+    continued.partial_fit(rng.poisson(np.kron(np.eye(3), np.full((40, 4), 25))))
+    assert continued.periods_.tolist() == [2021, 2022, 2023]
+
+
+def test_a_saved_vectorizer_still_opens(root):
+    vectorizer = load(root / "tests/models/text_vectorizer.format3.zip")
+    assert vectorizer.transform(["The FARMA, farma and moona"]).toarray()[0, vectorizer.vocabulary_["farma"]] == 2
 
 
 def test_an_unfitted_model_is_not_saved(tmp_path):

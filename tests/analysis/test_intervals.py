@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 from polytopic.analysis.inference.intervals import share_intervals
-from polytopic.analysis.summaries.shares import Shares
+from polytopic.analysis.summaries.shares import sums_by
+from polytopic.batches import Batch, Corpus
 
 
 def intervals(shares, codes, n_codes):
-    return share_intervals(Shares(np.array_split(shares, 2), np.ones(len(codes), dtype=bool)).sums_by(codes, n_codes))
+    batches = [Batch(len(own), shares=own, has_words=np.ones(len(own), bool)) for own in np.array_split(shares, 2)]
+    return share_intervals(sums_by(Corpus(batches), codes, n_codes))
 
 
 @pytest.mark.parametrize("size", [1, 3, 10, 100])

@@ -206,3 +206,28 @@ def test_a_pickle_outlives_the_temporary_folder(paths, spills):
     gc.collect()
     assert not list(spills.iterdir())
     pd.testing.assert_frame_equal(pickle.loads(pickled).documents, documents)
+
+
+def test_later_inputs_are_streamed_past_the_limit_of_memory(frame, paths, write, tmp_path, request, monkeypatch):
+    first = write(90, ["farm", "ship"], seed=9, year=1999, side="a", title="first")
+    frame.drop(columns="id").to_csv(path := tmp_path / "later.csv", index=False)
+    held, found = fit_topics(first, **COLUMNS), fit_topics(first, **COLUMNS)
+    applied = held.apply(path)
+    held.update(path)
+    spills = request.getfixturevalue("spills")
+    monkeypatch.setattr(sampling, "_SAMPLE_DOCUMENTS", 2000)
+    monkeypatch.setitem(limits.LIMITS, "bytes", 30_000)
+    pd.testing.assert_frame_equal(found.apply(path), applied)
+    with monkeypatch.context() as patch:
+        patch.setattr(Corpus, "column", only_small_columns)
+        for ending, read in ((".csv", pl.read_csv), (".parquet", pl.read_parquet)):
+            assert found.write_shares(path, out := tmp_path / f"shares{ending}") == 600
+            np.testing.assert_allclose(read(out)[:, 2:], applied.iloc[:, 2:], atol=1e-6)
+        assert found.update(paths[:2]) == 400
+        assert found.update(path) == 200
+        found.save(tmp_path / "out")
+    assert not list(spills.glob("*/texts-*"))
+    assert found.documents.id.tolist() == [*first.id, *frame.id[:400], *map(str, range(491, 691))]
+    assert found.topics.words[2].startswith("moon")
+    np.testing.assert_allclose(found.shares[490:], held.shares[490:], atol=0.03)
+    assert all(text in {*frame.text, *first.text} for text in found.examples.text)

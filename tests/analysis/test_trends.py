@@ -6,9 +6,9 @@ import pytest
 import sotu
 
 from experiments.benchmarks import trends
-from polytopic import DM, SDDM, SDM, fit_topics, load, open_analysis
-from polytopic.analysis.summaries.shares import Shares
+from polytopic import fit_topics, open_analysis
 from polytopic.analysis.summaries.trends import peaks_and_births
+from polytopic.batches import Batch, Corpus
 from polytopic.metrics.likelihood import perplexity, perplexity_over_time
 from polytopic.simulate.lda import draw_documents
 from polytopic.text.counting import cut_into_passages
@@ -27,10 +27,11 @@ def passages(addresses):
 
 
 def history(first_topic, periods):
-    shares = Shares(
-        np.array_split(np.column_stack([first_topic, 1 - first_topic]), 2), np.ones(len(periods), dtype=bool)
+    halves = zip(
+        np.array_split(np.column_stack([first_topic, 1 - first_topic]), 2), np.array_split(periods, 2), strict=True
     )
-    peaks, births = peaks_and_births(shares, periods)
+    batches = [Batch(len(own), shares=shares, periods=own, has_words=np.ones(len(own), bool)) for shares, own in halves]
+    peaks, births = peaks_and_births(Corpus(batches))
     return peaks[0], births[0]
 
 
@@ -66,9 +67,9 @@ def test_each_periods_own_topics_predict_its_documents_better(small, rng):
     drifted = small.topics * rng.gamma(1.5, size=small.topics.shape)
     later = draw_documents(drifted / drifted.sum(axis=1, keepdims=True), small.proportions[:600], 200, rng)
     counts, years = np.vstack([small.counts[:600].toarray(), later.toarray()]), np.repeat([2000, 2005], 600)
-    model = fit_topics(counts[::2], vocab=[f"w{n}" for n in range(400)], time=years[::2], topics=5).model
-    own = perplexity_over_time(model.topics_at, counts[1::2], years[1::2], counts[::2])
-    assert own < 0.98 * perplexity(model.components_, counts[1::2], counts[::2])
+    found = fit_topics(counts[::2], vocab=[f"w{n}" for n in range(400)], time=years[::2], topics=5)
+    own = perplexity_over_time(found.topics_at, counts[1::2], years[1::2], counts[::2])
+    assert own < 0.98 * perplexity(found.model.components_, counts[1::2], counts[::2])
 
 
 def test_one_document_sets_no_peak(rng):
@@ -104,27 +105,22 @@ def test_a_new_topic_is_not_measured_in_earlier_documents_until_they_are_rescore
         assert one.topics.born[3] == "2021"
 
 
-@pytest.mark.parametrize(
-    ("labels", "kind"), [({"time": "year"}, SDM), ({"group": "team"}, DM), ({"time": "year", "group": "team"}, SDDM)]
-)
-def test_the_estimator_of_a_labelled_fit_works_as_a_matched_one(small, labels, kind, tmp_path):
-    words, about = [f"w{n}" for n in range(400)], pd.DataFrame({"year": [2019, 2021] * 600, "team": list("abc") * 400})
-    found = fit_topics(small.counts, vocab=words, metadata=about, **labels)
-    found.save(tmp_path)
-    assert np.array_equal(found.apply(small.counts, metadata=about).filter(like="topic"), found.shares)
-    for model in (found.model, load(tmp_path)):
-        assert type(model) is kind
-        assert model.transform(small.counts) == pytest.approx(found.shares.to_numpy(), abs=1e-6)
-        assert model.matches_.groupby("topic").n_documents.sum().tolist() == [1200] * 5
-        if kind is DM:
-            assert model.topics_in("a") == pytest.approx(model.components_, abs=0.02)
-            continue
-        assert model.periods_.tolist() == [2019, 2020, 2021]
-        assert model.transform(small.counts, times=about.year) == pytest.approx(found.shares.to_numpy(), abs=0.05)
-        first = model.topics_at(2019)
-        model.partial_fit(small.counts, time=2022, groups="a")
-        assert sorted(model.matches_.query("period == 2022").topic) == [0, 1, 2, 3, 4]
-        assert np.array_equal(model.topics_at(2019), first)
+def test_a_period_or_a_group_words_the_topics_in_its_own_way(write):
+    frame = write(240, day=np.repeat(["2019-03-04", "2021-06-07"], 120), team=np.repeat([1, 2], 120))
+    frame.loc[120::3, "text"] += " tractor"
+    found = fit_topics(frame, time="day", period="month", group="team", topics=3)
+    farm, tractor = found.topics.words.str.startswith("farm").argmax(), found.words.index("tractor")
+    early, late = found.topics_at("2019-03"), found.topics_at(pd.Period("2021-06"))
+    assert late[farm, tractor] > 3 * early[farm, tractor]
+    assert found.topics_in(2)[farm, tractor] > 3 * found.topics_in("1")[farm, tractor]
+    assert np.array_equal(found.topics_at(pd.Timestamp("2020-01-15")), early)
+    found.merge([1, 2])
+    assert found.topics_at("2021-06-30").sum(axis=1) == pytest.approx([1, 1])
+    for wrong, message in [("2018-01", "its first period is 2019-03"), ("soon", "not a date"), (None, "no time")]:
+        with pytest.raises(ValueError, match=message):
+            found.topics_at(wrong)
+    with pytest.raises(ValueError, match="No document is of the group '3'"):
+        found.topics_in(3)
 
 
 def test_averages_sum_to_one_after_an_update_adds_a_topic(write):

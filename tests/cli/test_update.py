@@ -11,6 +11,7 @@ from polytopic import load
 from polytopic.analysis import fit_topics, open_analysis
 from polytopic.analysis.api import topics
 from polytopic.io import files
+from polytopic.storage import archive
 
 
 def contents():
@@ -110,14 +111,17 @@ def test_two_updates_at_once_are_both_kept(run, table, write):
     assert table("out/documents.csv").id.nunique() == len(open_analysis("out").documents) == 180
 
 
-def test_a_damaged_or_newer_model_is_refused(run, write):
+def test_a_damaged_or_newer_model_is_refused(run, write, monkeypatch):
     run("fit a.csv --out out", a=write(60))
     model = load(path := Path("out/model.zip"))
     path.write_bytes(path.read_bytes()[:-200])
     assert "damaged" in run("apply out a.csv --out b.csv", 1).err
-    model.analysis_["version"] += 1
     model.save(path)
-    assert "newer release" in run("update out a.csv", 1).err
+    assert "bare estimator" in run("update out a.csv", 1).err
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "FORMAT_VERSION", archive.FORMAT_VERSION + 1)
+        model.save(path)
+    assert "Upgrade polytopic" in run("update out a.csv", 1).err
 
 
 @pytest.mark.parametrize("size", [25, 60, 99])

@@ -79,9 +79,7 @@ def test_an_array_of_texts_with_columns_is_a_table(wrap):
 
 def test_groups_may_be_a_dictionary_or_a_frame_of_one_column_and_nothing_wider():
     texts, frame = {"a": "one text", "b": "another"}, pd.DataFrame({"team": ["x", "y"]}, index=["a", "b"])
-    assert (
-        read(texts, group={"a": "x", "b": "y"}).groups == read(texts, group=frame).groups == ["x", "y"]
-    )
+    assert read(texts, group={"a": "x", "b": "y"}).groups == read(texts, group=frame).groups == ["x", "y"]
     for wrong in (3, frame.assign(more=1)):
         with pytest.raises(ValueError, match="group= takes a column's name, or a value for each document"):
             read(texts, group=wrong)

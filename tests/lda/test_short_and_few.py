@@ -9,8 +9,12 @@ from sklearn.model_selection import GridSearchCV
 from experiments.datasets.labelled import read_labelled
 from polytopic import TopicModel, fit_topics, load
 from polytopic.analysis.summaries.words import coherence
+from polytopic.batches import Batch, Corpus
+from polytopic.lda.attributes import as_attributes
+from polytopic.lda.edits import Edits
 from polytopic.lda.emphasis import emphasis_for, priors_for
 from polytopic.lda.pruning import pruning
+from polytopic.lda.topics import Topics
 from polytopic.metrics import minimum_matching_distance
 from polytopic.simulate import simulate_lda
 
@@ -141,7 +145,8 @@ def test_a_grid_search_finds_the_true_number_of_topics(small):
 
 
 def test_the_perplexity_is_the_scores_for_one_token():
-    model, counts = TopicModel.from_topics(np.full((2, 40), 1 / 40), np.ones(2)), np.arange(120).reshape(3, 40)
+    model, counts = TopicModel(), np.arange(120).reshape(3, 40)
+    vars(model).update(as_attributes(Topics(np.full((2, 40), 1 / 40), np.ones(2), 100), Edits()))
     assert model.score(counts) == pytest.approx(-counts.sum() * np.log(40))
     assert model.perplexity(counts) == pytest.approx(40)
     with pytest.raises(ValueError, match="no word"):
@@ -152,6 +157,4 @@ def test_coherence_counts_every_document():
     """One document in 30,000 holds the rare pair, so a sample would most likely score it −1."""
     counts = np.zeros((30_000, 2), dtype=int)
     counts[12_347] = 1
-    assert coherence(
-        np.ones((1, 2)), [sparse.csr_array(counts)], lambda count, parts, _: map(count, parts)
-    ) == pytest.approx([1])
+    assert coherence(np.ones((1, 2)), Corpus(Batch.of_counts(sparse.csr_array(counts)).cut())) == pytest.approx([1])

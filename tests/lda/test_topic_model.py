@@ -3,9 +3,9 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import pdist
 
-from polytopic import CoSAC, TopicModel
+from polytopic import CoSAC, TopicModel, batches
 from polytopic.corpus import read_uci
-from polytopic.lda import passes
+from polytopic.lda import sampling
 from polytopic.lda import start as _start
 from polytopic.metrics import minimum_matching_distance, perplexity
 from polytopic.simulate import simulate_lda
@@ -43,7 +43,7 @@ def test_the_exact_number_of_topics_and_a_small_distance(n_documents, n_topics, 
 @pytest.mark.parametrize("held", [30000, 10000])
 def test_ample_data_is_not_wasted_by_stopping_early(held, monkeypatch):
     """The floor is the error of counting each topic's words, were every token's topic known."""
-    monkeypatch.setattr(passes, "_SAMPLE_DOCUMENTS", held)
+    monkeypatch.setattr(sampling, "_SAMPLE_DOCUMENTS", held)
     corpus = simulate_lda(30000, random_state=0)
     floor = np.sqrt(len(corpus.topics) / corpus.counts.sum())
     assert minimum_matching_distance(fitted(corpus.counts).components_, corpus.topics) < 1.45 * floor
@@ -146,8 +146,8 @@ def test_on_real_text_the_resolution_sets_the_number_of_distinct_topics(mirror):
 @pytest.mark.parametrize(("limit", "value"), [("_SAMPLE_DOCUMENTS", 400), ("_SAMPLE_ENTRIES", 30_000)])
 def test_a_corpus_too_large_to_hold_is_fitted_as_well(small, monkeypatch, limit, value):
     held = fitted(small.counts).components_
-    monkeypatch.setattr(passes, limit, value)
-    monkeypatch.setattr(passes, "_BLOCK", 300)
+    monkeypatch.setattr(sampling, limit, value)
+    monkeypatch.setattr(batches, "BATCH_SIZE", 300)
     one, three = (fitted(small.counts, n_jobs=n_jobs).components_ for n_jobs in (1, 3))
     assert np.array_equal(one, three)
     assert not np.array_equal(one, held)

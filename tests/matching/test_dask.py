@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.base import clone
 
 from polytopic import SDDM, CoSAC, TopicModel, load
-from polytopic.cli import main
 from polytopic.analysis.steps import pipeline
+from polytopic.cli import main
 from polytopic.io.corpus import Room
 from polytopic.lda import closing, sampling
 

@@ -12,9 +12,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from polytopic import fit_interactions, fit_topics, load
+from polytopic import TextVectorizer, fit_interactions, fit_topics, load, open_analysis
+from polytopic.analysis.steps import pipeline
 from polytopic.storage.archive import FORMAT_VERSION
 
+ON_DISK = pipeline.FIRST._replace(in_memory=0)
 HERE = Path(__file__).parent
 
 
@@ -41,6 +43,7 @@ def estimators(rng):
     }
     for name, (arguments, labels) in data.items():
         yield name, clone(load(HERE / f"{name}.format1.zip")).fit(*arguments, **labels)
+    yield "text_vectorizer", TextVectorizer().fit(texts(60).text)
 
 
 def analyses(rng):
@@ -48,7 +51,7 @@ def analyses(rng):
     time, group = {"time": "year"}, {"group": "team"}
     for name, labels in {"topic_model": {}, "sdm": time, "dm": group, "sddm": time | group}.items():
         yield name, fit_topics(first, **labels)
-    with tempfile.TemporaryDirectory() as folder, mock.patch("polytopic.io.parts._IN_MEMORY", 0):
+    with tempfile.TemporaryDirectory() as folder, mock.patch.object(pipeline, "FIRST", ON_DISK):
         first.to_csv(path := Path(folder, "documents.csv"), index=False)
         yield "streamed", fit_topics(path, **time | group)
     table = pd.DataFrame({"kind": rng.choice(["a", "b"], 200), "x": rng.normal(size=200)})
@@ -60,6 +63,13 @@ def analyses(rng):
     found.split(1)
     found.rename({3: "Space"})
     yield "steered", found
+
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(HERE / "command_sdm.format1.zip", Path(folder, "model.zip"))
+        found = open_analysis(folder)
+    found.update(texts(120, ("farm", "moon"), seed=1, year=2022))
+    found.merge([1, 2])
+    yield "upgraded", found
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import stopwordsiso
 
+from polytopic import fit_topics
 from polytopic.io.documents import Reading, read_documents
 from polytopic.text import tokens
 from polytopic.text.languages import guess_languages, language_codes, stop_words
@@ -190,8 +191,8 @@ def test_near_copies_are_marked_and_lend_no_words_to_the_vocabulary(caplog):
     article = rng.choice(FILLER, 400)
     edited = [" ".join(np.where(rng.random(400) < 0.04, rng.choice(FILLER, 400), article)[n:]) for n in range(30)]
     with caplog.at_level(logging.INFO, "polytopic"):
-        rules, counted = count([*among_filler([""]), *["good service"] * 10, *tweets, *edited])
-        rules.tell_of_copies(counted.is_copy)
+        rules, counted = count(texts := [*among_filler([""]), *["good service"] * 10, *tweets, *edited])
+        fit_topics(texts, topics=2)
     assert np.flatnonzero(~counted.is_copy).tolist() == [*range(311), 357]
     assert "75 of 387 documents are near-copies" in caplog.text
     assert "good_service" in rules.words
@@ -251,16 +252,6 @@ def test_texts_on_one_narrow_subject_are_no_copies(rng):
     assert not count([" ".join(rng.choice(FILLER[:10], 120)) for _ in range(500)])[1].is_copy.any()
 
 
-def test_a_model_in_format_1_keeps_its_rules():
-    words = ["covid", "kind", "kinder", "north", "rt", "td", "won"]
-    vocabulary = {"words": words, "excluded": ["the"], "max_words": 100, "min_documents": None, "closed": False}
-    rules = TextRules.from_format_1({"vocabulary": vocabulary, "languages": ["de"], "passages": 0})
-    text = "RT <td>COVID-19</td> won't the Kind Kinder North Korea"
-    expected = dict.fromkeys(words, 1) | {"td": 2}
-    assert totals([text], rules=rules, grow=False) == expected
-    assert totals([text], rules=TextRules.from_saved(rules.to_saved())) == expected | {"korea": 1}
-
-
 def test_a_hashtag_in_a_list_of_stop_words_is_no_comment():
     assert set(totals(["#advert apples", "advert pears"], stop_words=["#advert"])) == {"apples", "pears"}
 
@@ -276,7 +267,7 @@ def test_a_quoted_tag_hides_nothing(tag):
 
 
 def test_the_description_names_only_the_steps_that_ran():
-    counts = read_documents(np.eye(2), Reading(vocab=["apples", "pears"]), {})
-    described = TextRules.from_options(counts).count(counts, True, 1)[0].describe()
+    counts = read_documents(np.eye(2), Reading(vocab=["apples", "pears"]))
+    described = TextRules.from_options(counts).learn(counts, 1)[0].describe(False)
     assert described == "The documents were given as word counts. The vocabulary of 2 words was given."
-    assert "markup" not in count([["apples", "pears"], ["plums"]])[0].describe()
+    assert "markup" not in count([["apples", "pears"], ["plums"]])[0].describe(True)

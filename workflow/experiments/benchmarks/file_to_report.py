@@ -14,10 +14,9 @@ from experiments.benchmarks.commands import run_command, run_fit
 from experiments.benchmarks.timing import median_time
 from experiments.datasets.allsides import article_texts
 from experiments.fit import timed_fit
+from polytopic import TextVectorizer
 from polytopic.analysis.api.opening import open_analysis
-from polytopic.io.documents import Reading, read_documents
 from polytopic.text.counting import cut_into_passages
-from polytopic.text.rules import TextRules
 
 
 def measure(
@@ -78,5 +77,4 @@ def _runs(few: Path, whole: Path, threads: int, caches: tuple[Path, Path] | None
 
 def _own_counts(texts: list[str], threads: int) -> sparse.csr_array:
     """With every default on: cleaning, the guess at the language, near-copies, phrases and the vocabulary."""
-    documents = read_documents(texts, Reading(), {})
-    return TextRules.from_options(documents).count(documents, True, threads)[1].counts
+    return TextVectorizer(n_jobs=threads).fit_transform(texts)

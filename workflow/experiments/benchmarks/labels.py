@@ -15,7 +15,7 @@ from experiments.datasets.labelled import NAMES, read_labelled
 from experiments.datasets.simulated import as_texts
 from experiments.meters import timed
 from experiments.recipes import resolve
-from polytopic.analysis.api.topics import fit_topics
+from polytopic.analysis import fit_topics
 from polytopic.simulate import simulate_lda
 
 Row = dict[str, Any]

@@ -18,7 +18,8 @@ from sklearn.metrics.cluster import contingency_matrix
 from experiments.datasets.allsides import article_texts
 from experiments.datasets.labelled import NAMES, read_labelled
 from experiments.meters import timed
-from polytopic.analysis.api.topics import TopicAnalysis, fit_topics
+from polytopic.analysis import fit_topics
+from polytopic.analysis.api.topics import TopicAnalysis
 from polytopic.simulate.lda import draw_documents, simulate_lda
 from polytopic.text.counting import cut_into_passages
 
@@ -164,7 +165,7 @@ def times(texts: Sequence[str], threads: int) -> Figures:
         "seconds": fit,
         "effects_time": over_fit(lambda: found.effects("side", sides)),
         "merge_time": over_fit(lambda: found.merge([1, 2])),
-        "split_time": over_fit(lambda: found.split(int(found.summary()["topic"][found.summary()["share"].argmax()]))),
+        "split_time": over_fit(lambda: found.split(largest)),
     }
 
 

@@ -18,8 +18,8 @@ from experiments.datasets.labelled import read_labelled
 from experiments.datasets.un import read_speeches
 from experiments.meters import peak_bytes
 from polytopic.analysis import TopicAnalysis, fit_topics
-from polytopic.analysis.summaries.shares import Shares
 from polytopic.analysis.summaries.trends import peaks_and_births
+from polytopic.batches import Batch, Corpus
 from polytopic.metrics.likelihood import perplexity, perplexity_over_time
 from polytopic.simulate import simulate_lda
 from polytopic.text.counting import cut_into_passages
@@ -83,9 +83,10 @@ def with_random_labels(texts: list[str], n_shuffles: int, rng: np.random.Generat
     """One fit shows that labels change no share, so the other shuffles need only look for births in those shares."""
     years, groups = rng.choice(_YEARS, len(texts)), rng.choice(_GROUPS, len(texts))
     plain, labelled = fit_topics(texts, **options), fit_topics(texts, time=years, group=groups, **options)
-    shares = Shares([labelled.shares.to_numpy()], np.ones(len(texts), dtype=bool))
+    batch = Batch(len(texts), shares=labelled.shares.to_numpy(), has_words=np.ones(len(texts), dtype=bool))
     births = [bool(labelled.topics.born.notna().any())]
-    births += [any(peaks_and_births(shares, rng.permutation(years))[1]) for _ in range(n_shuffles - 1)]
+    shuffled = (Corpus([batch.changed(periods=rng.permutation(years))]) for _ in range(n_shuffles - 1))
+    births += [any(peaks_and_births(corpus)[1]) for corpus in shuffled]
     return {
         "found": len(plain.topics),
         "k_change": abs(len(labelled.topics) - len(plain.topics)),
@@ -121,9 +122,12 @@ def against_pooled_topics(path: Path, **options: Any) -> Figures:
     """The corpus holds out whole speeches, in every period."""
     (corpus,) = read_corpora(path)
     words = [f"w{column}" for column in range(corpus.train.shape[1])]
-    model = fit_topics(corpus.train, vocab=words, time=corpus.train_times, **options).model
-    own = perplexity_over_time(model.topics_at, corpus.test, corpus.test_times, corpus.train)
-    return {"perplexity": own, "perplexity_to_pooled": own / perplexity(model.components_, corpus.test, corpus.train)}
+    found = fit_topics(corpus.train, vocab=words, time=corpus.train_times, **options)
+    own = perplexity_over_time(found.topics_at, corpus.test, corpus.test_times, corpus.train)
+    return {
+        "perplexity": own,
+        "perplexity_to_pooled": own / perplexity(found.model.components_, corpus.test, corpus.train),
+    }
 
 
 def after_updates(
@@ -160,7 +164,7 @@ def with_ten_times_the_periods(n_periods: int, size: int, n_words: int, n_topics
     def analyse(part: sparse.csr_array) -> None:
         found = fit_topics(part, vocab=words, time=np.arange(part.shape[0]) // size, topics=n_topics, **options)
         _saved_bytes(found)
-        found.model.topics_at(n_periods // 2)
+        found.topics_at(n_periods // 2)
 
     few, many = (peak_bytes(analyse, part) for part in (counts[: n_periods * size], counts))
     return {"memory_ratio": many / few}

@@ -17,8 +17,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from experiments.methods.gibbs import _train
-from polytopic.io.documents import Reading, read_documents
-from polytopic.text.rules import TextRules
+from polytopic import TextVectorizer
 
 Sorter = Callable[[int, int], np.ndarray]
 
@@ -95,8 +94,7 @@ def embed(texts: list[str], threads: int, *, model: str, commit: str, max_tokens
 
 
 def _counts(texts: list[str], threads: int) -> sparse.csr_array:
-    documents = read_documents(texts, Reading(), {})
-    return TextRules.from_options(documents, passages=0).count(documents, True, threads)[1].counts
+    return TextVectorizer(n_jobs=threads).fit_transform(texts)
 
 
 def _token_lists(counts: sparse.csr_array) -> tuple[list[list[str]], np.ndarray]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from experiments.corpora import Corpus, read_corpora
 from polytopic.geometry.cloud import unit
+from polytopic.geometry.rows import padded
 from polytopic.matching.dm import DM
 from polytopic.matching.sdm import SDM
 from polytopic.matching.sphere import to_sphere
-from polytopic.geometry.rows import padded
 from polytopic.metrics import top_words
 from polytopic.topics.cosac import CoSAC
 

@@ -14,5 +14,5 @@ def measure(inputs: list[Path], threads: int, *, seed_words: list[str], seed: in
     """`fit_topics` is told nothing of the seed words. They only choose among the topics that it has found."""
     (corpus,) = read_corpora(inputs[0])
     found = fit_topics(corpus.train, vocab=corpus.vocabulary, time=corpus.train_times, seed=seed, threads=threads)
-    topics = {period: found.model.topics_at(period) for period in corpus.periods}
+    topics = {period: found.topics_at(period) for period in corpus.periods}
     return {"story": follow(topics, np.array(found.words), seed_words)}
