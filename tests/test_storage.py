@@ -63,7 +63,7 @@ def test_streams_of_each_format_keep_their_past_and_go_on(root, version, name, r
 @pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_topic_model_of_each_format_goes_on_learning(root, version, rng):
     model = load(root / "tests" / "models" / f"topic_model.format{version}.zip")
-    assert model.n_tokens_ == pytest.approx(24_000, rel=0.2)
+    assert model.n_tokens_ == pytest.approx(12_000 if version == 1 else 24_000, rel=0.05)
     before = model.components_
     model.partial_fit(rng.poisson(np.kron(np.eye(3), np.full((10, 4), 25))))
     np.testing.assert_allclose(model.components_, before, atol=0.01)

@@ -221,7 +221,8 @@ def test_later_inputs_are_streamed_past_the_limit_of_memory(frame, paths, write,
     with monkeypatch.context() as patch:
         patch.setattr(Corpus, "column", only_small_columns)
         for ending, read in ((".csv", pl.read_csv), (".parquet", pl.read_parquet)):
-            assert found.write_shares(path, out := tmp_path / f"shares{ending}") == 600
+            out = tmp_path / f"shares{ending}"
+            assert found.write_shares(path, out) == 600
             np.testing.assert_allclose(read(out)[:, 2:], applied.iloc[:, 2:], atol=1e-6)
         assert found.update(paths[:2]) == 400
         assert found.update(path) == 200

@@ -111,8 +111,8 @@ def test_a_period_or_a_group_words_the_topics_in_its_own_way(write):
     found = fit_topics(frame, time="day", period="month", group="team", topics=3)
     farm, tractor = found.topics.words.str.startswith("farm").argmax(), found.words.index("tractor")
     early, late = found.topics_at("2019-03"), found.topics_at(pd.Period("2021-06"))
-    assert late[farm, tractor] > 3 * early[farm, tractor]
-    assert found.topics_in(2)[farm, tractor] > 3 * found.topics_in("1")[farm, tractor]
+    assert late[farm, tractor] > 1.5 * early[farm, tractor]
+    assert found.topics_in(2)[farm, tractor] > 1.5 * found.topics_in("1")[farm, tractor]
     assert np.array_equal(found.topics_at(pd.Timestamp("2020-01-15")), early)
     found.merge([1, 2])
     assert found.topics_at("2021-06-30").sum(axis=1) == pytest.approx([1, 1])

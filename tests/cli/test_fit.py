@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from polytopic import DM, SDDM, SDM, TopicModel, load
+from polytopic import TopicModel, load, open_analysis
 
 
 def subjects_of(topics):
@@ -29,15 +29,12 @@ def test_fit_writes_the_model_the_report_and_both_tables(run, table, write):
     assert Path("out/report.html").stat().st_size > 0
 
 
-@pytest.mark.parametrize(
-    ("options", "kind"),
-    [("", TopicModel), ("--time year", SDM), ("--group team", DM), ("--time year --group team", SDDM)],
-)
+@pytest.mark.parametrize("options", ["", "--time year", "--group team", "--time year --group team"])
 @pytest.mark.parametrize("topics", ["", "--topics 3"])
-def test_time_and_group_choose_the_estimator_and_any_can_be_updated(run, table, write, options, kind, topics):
+def test_a_model_with_or_without_times_and_groups_can_be_updated(run, table, write, options, topics):
     first = write(120, year=[2019, 2021] * 60, team=["a"] * 117 + ["b"] * 3)
     run(f"fit a.csv --out out {options} {topics}", a=first)
-    assert type(load("out")) is kind
+    assert type(load("out")) is TopicModel
     before, documents = subjects_of(table("out/topics.csv")), table("out/documents.csv")
     assert sorted(before) == ["bank", "farm", "ship"]
 
@@ -94,7 +91,7 @@ def test_counts_with_a_vocabulary_and_metadata(run, table, write, small):
     assert "--metadata" in run("fit docword.txt --vocab vocab.txt --time year --out out", 1).err
     about = pd.DataFrame({"year": np.repeat([2001, 2002], 600)})
     run("fit docword.txt --vocab vocab.txt --metadata about.csv --time year --out out", about=about)
-    assert load("out/model.zip").periods_.tolist() == [2001, 2002]
+    assert open_analysis("out").shares_over_time.index.tolist() == ["2001", "2002"]
     assert table("out/topics.csv").words.str.fullmatch(r"(word_\d+ ?){20}").tolist() == [True] * 5
     run("apply out docword.txt --metadata about.csv --out shares.csv")
     pd.testing.assert_frame_equal(table("shares.csv"), table("out/documents.csv"))

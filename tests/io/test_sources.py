@@ -49,7 +49,7 @@ def test_gensims_bags_of_words_come_with_their_dictionary(wrap):
     dictionary = pytest.importorskip("gensim.corpora").Dictionary([["pear"], ["apple"], ["fig"]])
     bags = [dictionary.doc2bow(tokens) for tokens in ([], ["pear", "apple", "pear"], ["apple"])]
     documents = read(wrap(bags), vocab=dictionary)
-    assert documents.words.tolist() == ["pear", "apple", "fig"]
+    assert documents.words == ["pear", "apple", "fig"]
     assert documents.counts.toarray().tolist() == [[0, 0, 0], [2, 1, 0], [0, 1, 0]]
     with pytest.raises(ValueError, match="give their words with vocab="):
         read(bags)
@@ -69,7 +69,7 @@ def test_a_series_in_another_order_is_matched_by_position_with_a_warning():
 def test_lists_of_tokens_are_kept_but_lists_of_sentences_are_texts(wrap):
     documents = read(wrap(tokens := [["white house", "c++"], [], ["x"]]))
     assert (documents.tokens, documents.texts) == (tokens, ["white house c++", "", "x"])
-    assert read(wrap([["This is one sentence.", "And here is another."]])).tokens is None
+    assert read(wrap([["This is one sentence.", "And here is another."]])).tokens == []
 
 
 @pytest.mark.parametrize("wrap", [lambda frame: frame.to_records(), lambda frame: frame.to_numpy(str)])
@@ -125,7 +125,7 @@ def test_a_models_kept_columns_are_taken_where_the_input_has_them():
         (7, "not int"),
         (None, "not NoneType"),
         ([], "has no documents"),
-        ([Path("a.txt")], "Only a first fit reads a list of paths"),
+        ([Path("a.txt")], "A list of paths cannot be read here"),
         ([[("pear", 2)]], "word's number, count"),
     ],
 )

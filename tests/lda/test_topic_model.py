@@ -238,11 +238,11 @@ def test_very_many_topics_start_from_fewer_and_are_still_found():
     assert np.median(nearest[0]) > np.median(nearest[1])
 
 
-def test_extrapolated_shares_are_as_true_as_those_of_a_model_from_format_1():
+def test_extrapolated_shares_are_as_true_as_plain_ones(monkeypatch):
     corpus = simulate_lda(1500, n_words=1000, n_topics=40, length=200, random_state=0)
     model = fitted(corpus.counts, 40)
     shares, error = model.transform(corpus.counts), share_error(model, corpus)
-    del model.extrapolates_
+    monkeypatch.setattr("polytopic.lda.shares._HURRIED_STEPS", 0)
     assert 0 < np.abs(model.transform(corpus.counts) - shares).max() < 0.1
     assert error < 1.02 * share_error(model, corpus)
 

@@ -24,7 +24,7 @@ Saved = dict[str, Any]
 
 # For each class, its keys in the file. A pair has a key, and the field of another name that it holds.
 _KEYS: dict[type, list[str | tuple[str, str]]] = {
-    State: ["word_counts", "common", "reached", "learnt", "stabilities", "excerpts"],
+    State: ["common", "reached", "learnt", "stabilities", "excerpts"],
     InputSettings: [
         *("source", ("names", "columns"), "kept", "timed", "grouped"),
         *("period", "date_order", "skip_bad_dates", "header"),
@@ -36,7 +36,7 @@ _KEYS: dict[type, list[str | tuple[str, str]]] = {
     ],
     Example: ["document", "share", "score", "text"],
     Span: ["first", "last", "words", "tokens"],
-    Uncounted: ["sample", "history"],
+    Uncounted: ["word_counts", "sample", "history"],
 }
 _SECTIONS = "kind", "settings", "text_rules", "fit", "batches", "versions", "examples", "edits", "uncounted"
 

@@ -1,18 +1,22 @@
 """All that an analysis of topics stores. `steps` make and change it, and `summaries` derive the rest from it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from polytopic.batches import Batch, Corpus
+from polytopic.geometry.rows import padded
 from polytopic.io.dates import Calendar
 from polytopic.lda.edits import Edits
 from polytopic.lda.fit import Settings
 from polytopic.lda.topics import Topics
 from polytopic.matching.history import Record
 from polytopic.text.rules import TextRules
+
+_NOISE = 0.01  # An expected count below this says nothing, and should not rank a word.
 
 
 @dataclass(frozen=True)
@@ -59,9 +63,13 @@ class Span:
 
 @dataclass(frozen=True)
 class Uncounted:
-    """What is known of the words of documents that have shares but no counts: a `sample` of their rows, the topics'
-    top words in `spans` of their periods, and a `history` of the topics in each period, which may be empty."""
+    """What is known of the words of documents that have shares but no counts.
 
+    It has the topics' `word_counts` in them, a `sample` of their rows, the topics' top words in `spans` of their
+    periods, and a `history` of the topics in each period, which may be empty.
+    """
+
+    word_counts: np.ndarray
     sample: sparse.csr_array
     spans: list[Span]
     history: list[Record]
@@ -76,7 +84,6 @@ class State:
     fit: Settings
     corpus: Corpus
     versions: list[Topics]  # Of the first fit, and of each update that changed them. Topic k is the same in all.
-    word_counts: np.ndarray  # The expected count of each word in each topic (K × V).
     common: np.ndarray  # The columns of the words that belong to no topic in particular.
     examples: list[list[Example]]
     reached: int  # The last period that is final.
@@ -90,6 +97,13 @@ class State:
     @property
     def topics(self) -> Topics:
         return self.versions[-1]
+
+    @cached_property
+    def word_counts(self) -> np.ndarray:
+        """The expected count of each word in each topic (K × V)."""
+        if self.uncounted and len(self.versions) == 1:
+            return padded(self.uncounted.word_counts, self.topics.n_words)
+        return np.where((counts := self.topics.word_counts) < _NOISE, 0, counts)
 
     @property
     def n_updates(self) -> int:

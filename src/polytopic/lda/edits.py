@@ -210,7 +210,9 @@ class Edits:
         return (parts / parts.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
-def own_tokens(topics: Topics, place: int, counts: sparse.csr_array, threads: int | None) -> sparse.csr_array:
+def own_tokens(
+    topics: Topics, place: int, counts: sparse.csr_array, rng: np.random.Generator, threads: int | None
+) -> sparse.csr_array:
     """What a split is fitted to: rows with a fair share of the topic, each token kept by the chance that it is its."""
     shares, _ = topics.shares(counts := with_width(counts, topics.n_words), threads)
     fair = shares[:, place] >= min(shares[:, place].mean() / 2, 0.25)
@@ -220,7 +222,7 @@ def own_tokens(topics: Topics, place: int, counts: sparse.csr_array, threads: in
         part = slice(first, first + _ENTRIES_AT_ONCE)
         weights = shares[entries.row[part]] * by_word[entries.col[part]]
         chances[part] = weights[:, place] / np.maximum(weights.sum(axis=1), 1e-300)
-    drawn = np.floor(chances * entries.data / topics.token + np.random.default_rng(0).random(entries.nnz))
+    drawn = np.floor(chances * entries.data / topics.token + rng.random(entries.nnz))
     tokens = sparse.csr_array((drawn, entries.coords), entries.shape)
     tokens.eliminate_zeros()
     return tokens[np.diff(tokens.indptr) > 0]

@@ -74,6 +74,7 @@ def _topics(model: Any, n_tokens: float) -> Topics:
     keywords = {
         name: [places.get(word, word) for word in model.keywords[name] if word in places or not isinstance(word, str)]
         for name in getattr(model, "keyword_topics_", ())
+        if model.keywords  # An edited model had none.
     }
     emphasis = getattr(model, "emphasis_", 0.0)
     return Topics(model.components_, model.doc_topic_prior_, n_tokens, model.token_size_, emphasis, keywords)
@@ -120,7 +121,6 @@ def _from_format_2(saved: Saved) -> Saved:
     first, (*_, latest) = saved["format_1"], (models := saved["topics"]["models"])
     versions, edits = [_topics(model, saved["topics"]["tokens"]) for model in models], Edits.from_saved(saved["edits"])
     batches = _measured(saved["blocks"], versions, edits)
-    word_counts = first["word_counts"] if first and len(models) == 1 else versions[-1].word_counts
     return {key: saved[key] for key in ("examples", "reached", "edits", "stabilities", "excerpts")} | {
         "kind": "topics",
         "settings": {"header": []} | saved["settings"],
@@ -133,8 +133,7 @@ def _from_format_2(saved: Saved) -> Saved:
         "batches": [vars(batch) | {"index": old["index"]} for batch, old in zip(batches, saved["blocks"], strict=True)],
         "versions": [topics.to_saved() for topics in versions],
         "learnt": saved["topics"]["batch"],
-        "word_counts": np.pad(word_counts, ((0, 0), (0, versions[-1].n_words - word_counts.shape[1]))),
-        "common": common_columns(word_counts) if first else common_in(Corpus(batches, None), versions[-1]),
+        "common": common_columns(first["word_counts"]) if first else common_in(Corpus(batches, None), versions[-1]),
         "uncounted": first and _uncounted(first),
     }
 
@@ -175,6 +174,7 @@ def _text_rules(rules: Saved) -> Saved:
 
 def _uncounted(first: Saved) -> Saved:
     return {
+        "word_counts": first["word_counts"],
         "sample": first["sample"],
         "spans": first["spans"],
         "history": getattr(first["estimator"], "history_", []),

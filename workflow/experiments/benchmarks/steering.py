@@ -161,12 +161,13 @@ def times(texts: Sequence[str], threads: int) -> Figures:
         assert len(shares) == len(texts)
         return seconds / fit
 
-    return {
+    figures = {
         "seconds": fit,
         "effects_time": over_fit(lambda: found.effects("side", sides)),
         "merge_time": over_fit(lambda: found.merge([1, 2])),
-        "split_time": over_fit(lambda: found.split(largest)),
     }
+    largest = int(found.topics.set_index("topic").share.idxmax())
+    return figures | {"split_time": over_fit(lambda: found.split(largest))}
 
 
 def _counting_accuracy(texts: list[str], labels: list[str], keywords: dict[str, list[str]]) -> float:

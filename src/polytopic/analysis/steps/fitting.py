@@ -12,7 +12,6 @@ from polytopic._messages.warnings import FRACTIONS
 from polytopic.analysis.state import State
 from polytopic.analysis.steps.keywords import Keywords, keyword_columns
 from polytopic.batches import Batch, Corpus
-from polytopic.geometry.rows import padded
 from polytopic.lda.common import common_in
 from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.keywords import no_subject
@@ -21,8 +20,6 @@ from polytopic.lda.sampling import draw_sample
 from polytopic.lda.topics import Topics
 from polytopic.lda.updating import update_topic_model
 from polytopic.text.rules import TextRules
-
-_NOISE = 0.01  # An expected count below this says nothing, and should not rank a word.
 
 
 def first_topics(corpus: Corpus, rules: TextRules, keywords: Keywords, asked: Settings) -> Topics:
@@ -55,19 +52,14 @@ def with_later_topics(state: State, new: Corpus) -> State:
         topics = update_topic_model(state.topics, new, waiting, min_tokens=state.topics.n_tokens)
     if topics is None:
         versions = [*state.versions[:-1], state.topics.widened(n_words)]
-        return replace(state, versions=versions, word_counts=padded(state.word_counts, n_words))
+        return replace(state, versions=versions)
     topics = _storable(topics)
     return replace(
         state,
         versions=[*state.versions, topics],
-        word_counts=word_counts(topics),
         common=common_in(new.of([*state.rows.batches, *new.batches]), topics),
         learnt=new.batches[0].update,
     )
-
-
-def word_counts(topics: Topics) -> np.ndarray:
-    return np.where((counts := topics.word_counts) < _NOISE, 0, counts)
 
 
 def periods_of_rows(batch: Batch) -> np.ndarray:

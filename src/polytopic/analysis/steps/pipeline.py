@@ -44,7 +44,7 @@ def fit(
         del sample
         topics = fitting.first_topics(corpus, rules, keywords, asked)
         common = common_in(corpus, topics)
-        state = State(settings, rules, asked, corpus.of([]), [topics], fitting.word_counts(topics), common, [], 0)
+        state = State(settings, rules, asked, corpus.of([]), [topics], common, [], 0)
         state = measuring.with_documents(state, corpus)
     periods = [one.periods[one.owners[one.has_words[one.owners] & ~one.is_copy]] for one in state.corpus.batches]
     return replace(state, reached=_last_period(np.concatenate([*periods, [state.corpus.column("periods").max()]])))

@@ -116,11 +116,11 @@ def _split(findings: Findings, topic: Any, parts: Any) -> State:
 def _parts(findings: Findings, topic: int, count: int) -> np.ndarray:
     """The word counts of each part, up to a factor, from a fit to the topic's own tokens."""
     state, own = findings.state, of_topic(findings.corpus, findings.numbers.index(topic))
-    sample, threads = draw_sample(state.corpus), state.corpus.threads
+    sample, threads, rng = draw_sample(state.corpus), state.corpus.threads, np.random.default_rng(0)
     rows = np.flatnonzero(own[sample.owners] >= min(np.nanmean(own), 0.5))
-    counts = sample.counts[np.sort(np.random.default_rng(0).permutation(rows)[:_MAX_ROWS])]
+    counts = sample.counts[np.sort(rng.permutation(rows)[:_MAX_ROWS])]
     topics, numbers = state.edits.topics(state.topics, dropped=True)
-    tokens = own_tokens(topics, numbers.index(topic), counts, threads)
+    tokens = own_tokens(topics, numbers.index(topic), counts, rng, threads)
     if tokens.shape[0] < _ROWS_FOR_A_PART * count:
         raise ValueError(f"Topic {topic} is in only {tokens.shape[0]} texts, which are too few for {count} parts.")
     parts = fit_topic_model(draw_sample(corpus_of(tokens, threads)), Settings(count, seed=0))
