@@ -35,8 +35,9 @@ def test_the_estimator_and_the_analysis_find_the_same_topics(passages, monkeypat
     assert held < len(passages) or found.topics.words.iloc[-1].startswith("zor")
 
 
-def test_a_pipeline_gives_the_shares_of_fit_topics_if_there_are_no_near_copies(passages):
-    passages = np.array(passages)[~fit_topics(passages, topics=2)._state.corpus.column("is_copy")].tolist()
+def test_a_pipeline_gives_the_shares_of_fit_topics_to_distinct_texts_with_words(passages):
+    corpus = fit_topics(passages, topics=2)._state.corpus
+    passages = np.array(passages)[corpus.column("has_words") & ~corpus.column("is_copy")].tolist()
     found, pipeline = fit_topics(passages), make_pipeline(TextVectorizer(), TopicModel(random_state=0))
     np.testing.assert_allclose(clone(pipeline).fit_transform(passages), found.shares, atol=1e-5)
     assert clone(found.vectorizer).fit(passages).get_feature_names_out().tolist() == found.words

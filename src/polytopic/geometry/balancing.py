@@ -13,30 +13,12 @@ _DOCUMENTS_FOR_A_STEP = 50  # In a tiny corpus every word is rare.
 _ENTRIES_FOR_A_PAIR = 1_000_000  # Of parts, each with a table of its own.
 
 
-class ScaledCounts:
-    """A = D₁ X D₂ for some documents and their most widespread `words`. A subclass chooses the scaling.
+class ScaledRows:
+    """A = X D for some sparse `rows` and a diagonal of `scales`, with fast products."""
 
-    However few the documents are, a word must be in `at_least` of them, if any word is.
-    """
-
-    scales: np.ndarray  # D₂, which the stored values lack.
-
-    def __init__(
-        self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers, at_least: int = 1
-    ) -> None:
-        self._workers = workers
-        halves, sums = np.array_split(documents, 2), np.zeros((2, n_words, 2))
-        workers.map(lambda half: _add_word_sums(rows, halves[half], sums[half]), range(2))
-        spread, totals = sums.sum(axis=0).T
-        least = min(_MIN_DOCUMENTS, max(at_least, 1 + len(documents) // _DOCUMENTS_FOR_A_STEP), spread.max())
-        widespread = np.argsort(-spread, kind="stable")[:_MAX_WORDS]
-        self.frequencies, self.words = totals / totals.sum(), np.sort(widespread[spread[widespread] >= least])
-        places, size = np.full(n_words, -1, dtype=np.int32), int(spread[self.words].sum())
-        places[self.words] = np.arange(len(self.words))
-
-        room = np.zeros(len(documents) + 1, np.uint64), np.empty(size, np.uint16), np.empty(size, np.float32)
-        self.shape = _restrict(rows, documents, places, room), len(self.words)
-        self._rows = room[0][: self.shape[0] + 1], room[1], room[2]
+    def __init__(self, rows: _kernels.Rows, scales: np.ndarray, workers: Workers) -> None:
+        self._rows, self.scales, self._workers = rows, scales, workers
+        self.shape = len(rows[0]) - 1, len(scales)
 
     def times(self, vectors: np.ndarray, n_rows: int) -> np.ndarray:
         """The first rows of A · vectorsᵀ."""
@@ -58,6 +40,29 @@ class ScaledCounts:
 
         total = reduce(np.add, self._workers.map(product, range(n_parts)))
         return total.transpose(0, 2, 1).reshape(-1, self.shape[1])[: len(vectors)] * self.scales
+
+
+class ScaledCounts(ScaledRows):
+    """A = D₁ X D₂ for some documents and their most widespread `words`. A subclass chooses the scaling.
+
+    However few the documents are, a word must be in `at_least` of them, if any word is.
+    """
+
+    def __init__(
+        self, rows: _kernels.Rows, documents: np.ndarray, n_words: int, workers: Workers, at_least: int = 1
+    ) -> None:
+        halves, sums = np.array_split(documents, 2), np.zeros((2, n_words, 2))
+        workers.map(lambda half: _add_word_sums(rows, halves[half], sums[half]), range(2))
+        spread, totals = sums.sum(axis=0).T
+        least = min(_MIN_DOCUMENTS, max(at_least, 1 + len(documents) // _DOCUMENTS_FOR_A_STEP), spread.max())
+        widespread = np.argsort(-spread, kind="stable")[:_MAX_WORDS]
+        self.frequencies, self.words = totals / totals.sum(), np.sort(widespread[spread[widespread] >= least])
+        places, size = np.full(n_words, -1, dtype=np.int32), int(spread[self.words].sum())
+        places[self.words] = np.arange(len(self.words))
+
+        room = np.zeros(len(documents) + 1, np.uint64), np.empty(size, np.uint16), np.empty(size, np.float32)
+        n_rows = _restrict(rows, documents, places, room)
+        super().__init__((room[0][: n_rows + 1], room[1], room[2]), np.ones(len(self.words), np.float32), workers)
 
 
 class BalancedCounts(ScaledCounts):

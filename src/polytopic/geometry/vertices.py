@@ -12,7 +12,7 @@ from polytopic.geometry.spectrum import Spectrum
 
 _MIN_POINTS, _POINTS_FOR_AN_AXIS = 8000, 50
 _TURNS, _STILL = 20, 0.9999  # A cosine.
-_PARTS, _ROUGH_TURNS = 4, 8  # Of the points. The first turns, which begin at random, need only half of them.
+_PARTS = 4  # Of the points.
 _COMMON_WORDS, _ABSENT_SHARE, _MAX_PUSH = 400, 0.3, 0.95
 _POINTS_FOR_THE_LIMIT, _OUTSIDE_SHARE = 1000, 0.1
 
@@ -38,16 +38,15 @@ def skewed_axes(points: np.ndarray, rng: np.random.Generator, workers: Workers) 
     the axes orthogonal stops two from taking one vertex.
     """
     axes, parts = _orthogonal(rng.standard_normal((points.shape[1],) * 2)), np.array_split(points, _PARTS)
-    n_rough = _ROUGH_TURNS if len(points) >= _MIN_POINTS else 0
 
     def weighted_sums(part: np.ndarray) -> np.ndarray:
         weights = np.maximum(part @ axes.astype(np.float32), 0)
         return np.square(weights, out=weights).T @ part
 
-    for turn in range(_TURNS):
-        sums = workers.map(weighted_sums, parts[: _PARTS // 2] if turn < n_rough else parts)
+    for _ in range(_TURNS):
+        sums = workers.map(weighted_sums, parts)
         before, axes = axes, _orthogonal(unit(np.array(sums, dtype=np.float64).sum(axis=0)).T)
-        if turn >= n_rough and np.sum(before * axes, axis=0).min() > _STILL:
+        if np.sum(before * axes, axis=0).min() > _STILL:
             break
     return axes
 

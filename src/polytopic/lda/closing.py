@@ -17,7 +17,7 @@ from polytopic.lda.topics import Topics
 
 _PASSES = 2
 _LEAP = 4  # The greatest factor by which a lengthened step changes a chance.
-_LENGTHS, _STEPS = (100, 500), (8, 12)  # From the prior, a longer document needs more steps.
+_STEPS = 12  # For each document, from the prior.
 
 
 def close_on_all(sample: Sample, topics: Topics, memory: np.ndarray | float = 0.0) -> Topics:
@@ -27,11 +27,10 @@ def close_on_all(sample: Sample, topics: Topics, memory: np.ndarray | float = 0.
     topics' word counts in other documents.
     """
     components, prior, emphasis = topics.components, topics.prior, topics.emphasis
-    steps = round(np.interp(sample.size.totals.sum() / topics.token / sample.size.rows, _LENGTHS, _STEPS))
     weights = word_weights(components, prior, emphasis) if emphasis else np.ones(topics.n_words, dtype=np.float32)
     for number in range(1, _PASSES + 1):
         heard = (components * weights / (components @ weights)[:, np.newaxis]).astype(np.float32)
-        expect = partial(_expected_counts, heard, prior * LOOSENING**emphasis, weights, topics.token, steps)
+        expect = partial(_expected_counts, heard, prior * LOOSENING**emphasis, weights, topics.token)
         label = f"Learning from every document, pass {number} of {_PASSES}"
         counts = memory + sample.corpus.total(expect, label) / weights
         moved, prior = smoothed(counts), spread_prior(prior.sum(), counts.sum(axis=1, dtype=np.float64))
@@ -46,11 +45,11 @@ def _beyond(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 
 def _expected_counts(
-    topics: np.ndarray, prior: np.ndarray, weights: np.ndarray, token: float, steps: int, batch: Batch
+    topics: np.ndarray, prior: np.ndarray, weights: np.ndarray, token: float, batch: Batch
 ) -> np.ndarray:
     """The E step: how often each word of a batch is expected to have come from each topic."""
     total, attribution = np.zeros(topics.shape), Attribution(topics, prior)
     for block in filter(attrgetter("nnz"), blocks_of(batch)):
         rows, _ = shrink_giants(as_rows(with_width(block, topics.shape[1]), token))
-        total += attribution.counts(weighted(rows, weights), steps)
+        total += attribution.counts(weighted(rows, weights), _STEPS)
     return total

@@ -8,15 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from polytopic._runtime.threads import Workers
+from polytopic.geometry.balancing import ScaledRows
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.rows import padded, with_width
 from polytopic.lda.keywords import AS_RICH
 from polytopic.lda.sampling import Sample
 from polytopic.lda.shares import infer_shares
+from polytopic.lda.tokens import as_rows
 from polytopic.lda.topics import Topics
 
 _DIRECTIONS, _POWER_STEPS = 32, 2
-_ROWS_AT_ONCE = 4096
 _CONE = 0.6  # A cosine.
 _MIN_AFTER_FIT, _MIN_IN_UPDATE, _MIN_SHARE, _MAX_ROWS = 5, 12, 0.001, 400  # A subject's documents.
 _MIN_EXCLUSIVITY, _MIN_SCORE = 0.15, 0.07
@@ -45,19 +46,16 @@ def small_subjects(model: Topics, sample: Sample, workers: Workers) -> list[Subj
     Real text has no end of finer subjects, so one must stand out from the others that are tried. Its score is its
     gain a token, times how far its rows keep their words to themselves.
     """
-    counts, owners = sample.counts, sample.owners
-    totals = counts.sum(axis=0).astype(np.float64)
+    counts, owners, totals = sample.counts, sample.owners, sample.totals
 
     def exclusivity(rows: np.ndarray) -> float:
         own = counts[rows].sum(axis=0)
         return own @ np.divide(own, totals, out=np.zeros(len(own)), where=own > 0) / own.sum()
 
     least = max(_MIN_AFTER_FIT, _MIN_SHARE * len(owners))
-    cones = _cones(_residuals(counts, model.components, workers), least)
-    cones = (cone for cone in cones if exclusivity(cone) >= _MIN_EXCLUSIVITY)
-    tried = [
-        one for one in _subjects(model, counts, owners, cones, _MIN_AFTER_FIT, workers) if one.gain >= _TOTAL_AFTER_FIT
-    ]
+    cones = list(_cones(_residuals(counts, model.components, model.token, workers), least))
+    cones = list(compress(cones, np.greater_equal(workers.map(exclusivity, cones), _MIN_EXCLUSIVITY)))
+    tried = [one for one in _subjects(model, sample, cones, _MIN_AFTER_FIT, workers) if one.gain >= _TOTAL_AFTER_FIT]
     scores = [one.gain / one.tokens * exclusivity(one.rows) for one in tried]
     ordinary = max(sorted(scores, reverse=True)[_ORDINARY_RANK:], default=0)
     return _unnamed(compress(tried, np.greater_equal(scores, max(_MIN_SCORE, _STANDING_OUT * ordinary))), model)
@@ -69,10 +67,10 @@ def new_subjects(model: Topics, sample: Sample, workers: Workers) -> list[Subjec
     One may fill them all. So they are looked for along a few directions, which shows broad ones, and along many.
     """
     counts, owners = sample.counts, sample.owners
-    points = _residuals(counts, padded(model.components, counts.shape[1]), workers)
+    points = _residuals(counts, padded(model.components, counts.shape[1]), model.token, workers)
     least = max(_MIN_IN_UPDATE, _MIN_SHARE * len(owners))
     choices = [
-        list(_subjects(model, counts, owners, _cones(points[:, :scale], least), _MIN_IN_UPDATE, workers))
+        list(_subjects(model, sample, _cones(points[:, :scale], least), _MIN_IN_UPDATE, workers))
         for scale in (1, 2, 4, 8, _DIRECTIONS)
     ]
     gains = np.array([sum(subject.gain for subject in subjects) for subjects in choices])
@@ -91,8 +89,7 @@ def _unnamed(subjects: Iterable[Subject], model: Topics) -> list[Subject]:
 
 def _subjects(
     model: Topics,
-    counts: sparse.csr_array,
-    owners: np.ndarray,
+    sample: Sample,
     candidates: Iterable[np.ndarray],
     min_documents: int,
     workers: Workers,
@@ -100,14 +97,15 @@ def _subjects(
     """Those of the `candidates`, which are sets of rows, that gain enough from a topic of their own."""
     if not (cones := list(candidates)):
         return
+    counts, owners = sample.counts, sample.owners
     tried, taken = np.unique(np.concatenate([cone[:_MAX_ROWS] for cone in cones])), np.zeros(len(owners), dtype=bool)
-    sample = counts[tried] / model.token
-    parts = _old_parts(model, sample, counts.sum(axis=0).astype(np.float64), workers)
+    tokens_tried = counts[tried] / model.token
+    parts = _old_parts(model, tokens_tried, sample.totals, workers)
     for cone in cones:
         rows = cone[:_MAX_ROWS][~taken[cone[:_MAX_ROWS]]]
         if 2 * taken[cone].sum() > len(cone) or len(rows) < min_documents:
             continue
-        own = sample[places := np.searchsorted(tried, rows)]
+        own = tokens_tried[places := np.searchsorted(tried, rows)]
         word_counts, members, gain = _held_out_fit(own.tocoo(), [parts[at] for at in places], owners[rows])
         n_documents, tokens = len(np.unique(owners[rows[members]])), own[members].sum()
         enough = n_documents >= min_documents and members.mean() * len(cone) >= _MIN_SHARE * len(owners)
@@ -134,41 +132,29 @@ def _old_parts(
     return parts
 
 
-def _residuals(counts: sparse.csr_array, topics: np.ndarray, workers: Workers) -> np.ndarray:
+def _residuals(counts: sparse.csr_array, topics: np.ndarray, token: float, workers: Workers) -> np.ndarray:
     """Each row's coordinates along the directions outside the span of the topics, the strongest first.
 
     Counts are damped, and scaled by their rows' and words' totals, so that a few documents with words of their own
     stand out, and one document that repeats a name does not.
     """
-    scale = np.float32(1 / counts.data.mean())
-
-    def damped(first: int) -> sparse.csr_array:
-        part = counts[first : first + _ROWS_AT_ONCE]
-        part.data = np.sqrt(scale * part.data, dtype=np.float32)
-        return part
+    starts, _, roots = as_rows(counts, token)
+    np.sqrt(roots, out=roots)
+    damped = sparse.csr_array((roots, counts.indices, counts.indptr), counts.shape)
+    totals = damped @ np.ones(counts.shape[1], np.float32), np.ones(counts.shape[0], np.float32) @ damped
+    by_row, by_word = (1 / np.sqrt(total + 0.1 * total.mean()) for total in totals)
+    roots *= np.repeat(by_row, np.diff(counts.indptr))
+    columns = counts.indices.astype(np.uint16 if counts.shape[1] <= 1 << 16 else np.uint32)
+    matrix = ScaledRows((starts, columns, roots), by_word, workers)
+    span, _ = np.linalg.qr((by_word * topics.astype(np.float32)).T)
 
     def outside(directions: np.ndarray) -> np.ndarray:
         return directions - span @ (span.T @ directions)
 
-    def images(directions: np.ndarray) -> np.ndarray:
-        scaled = by_word * outside(directions)
-        return by_row * np.vstack(workers.map(lambda part: part @ scaled, parts))
-
-    def sums(images: np.ndarray) -> np.ndarray:
-        pairs = zip(parts, np.split(by_row * images, firsts[1:]), strict=True)
-        return by_word * sum(workers.map(lambda pair: pair[0].T @ pair[1], pairs))
-
-    parts = workers.map(damped, firsts := range(0, counts.shape[0], _ROWS_AT_ONCE))
-    totals = (
-        np.concatenate([part.sum(axis=1) for part in parts]),
-        np.sum([part.sum(axis=0) for part in parts], axis=0),
-    )
-    by_row, by_word = (1 / np.sqrt(total + 0.1 * total.mean())[:, np.newaxis] for total in totals)
-    span, _ = np.linalg.qr(by_word * topics.T.astype(np.float32))
     directions = np.random.default_rng(0).standard_normal((counts.shape[1], _DIRECTIONS), dtype=np.float32)
     for _ in range(_POWER_STEPS):
-        directions, _ = np.linalg.qr(outside(sums(images(directions))))
-    points = images(directions)
+        directions, _ = np.linalg.qr(outside(matrix.gram_times(outside(directions).T).T))
+    points = matrix.times(outside(directions).T, counts.shape[0])
     return points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
 
 

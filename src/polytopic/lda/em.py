@@ -6,7 +6,6 @@ import numpy as np
 
 from polytopic._runtime.threads import Workers
 from polytopic.lda import _kernels
-from polytopic.lda.pruning import merging
 
 SMOOTHING = 0.05  # η, for the words that occur.
 _UNSEEN = 1e-12  # The chance of any other word: the same in every topic, so that it favours none.
@@ -16,14 +15,13 @@ _FIRST_PRIOR = 0.1  # The mean α.
 _OWN_PART = 0.7  # A token's typical Σγ²: its part in Σn² that says nothing of its document.
 _FIRST_STEPS, _STEPS = 4, 2
 _BLOCKS, _MIN_BLOCK, _MIN_LAST_BLOCK = 8, 100, 2500  # Nothing takes the noise of the last pass's blocks out.
-_RATES, _RATES_AT = (0.5, 0.7), (150_000, 400_000)  # A block of more tokens is less noisy, and gets more say.
+_RATE = 0.5  # The part of the running counts that a block replaces.
 _WARM_UP, _WARM_UP_RATE = ((16, 2), (8, 2), (4, 4)), 0.9  # Each on one in so many documents, in so many blocks.
 _MIN_WARM_UP, _WARM_UP_TOKENS = 1500, 0.5  # Documents; and tokens for each topic and word, or rare words are lost.
 _MOMENTUM = np.float32(0.8)
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
 _AMPLE_TOKENS = 100  # For each topic and word. With more, noise no longer hides what an early stop leaves undone.
 _SLOW_DRIFT, _SETTLED_DRIFT, _PATIENT_PASSES, _PATIENT_STEPS = 0.18, 0.004, 30, 8  # Drifts are of log Σα.
-_NEARING = 0.78  # A cosine. Merging such topics midway mostly saves merging them, and more passes, at the end.
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,6 @@ def refine(
     max_passes: int = MAX_PASSES,
     tolerance: float = TOLERANCE,
     memory: np.ndarray | None = None,
-    merge: bool = False,
     patient: bool = False,
     priors: Priors = USUAL_PRIORS,
 ) -> Estimate:
@@ -86,7 +83,7 @@ def refine(
 
     Each pass shares out the documents' tokens (the E step), and moves the topics after every block (the M step). The
     passes end soon after under `tolerance` of the tokens change topic in one. If `patient`, slow progress is given
-    more of them. With `merge`, redundant topics go before the last.
+    more of them.
 
     Each document's counts by topic are held between passes, so a large corpus gives a sample here, and `close_on_all`
     follows.
@@ -101,9 +98,6 @@ def refine(
     steps = _settle(fit, documents, held, max_passes - 2, tolerance)
     if patient and abs(fit.log_strength - first) > _SLOW_DRIFT:
         steps = _wait_for_prior(fit, documents, held)
-    if merge and len(sums := merging(counts := fit.counts, _NEARING)) < len(topics):
-        fit = _OnlineEM(rows, smoothed(sums @ counts, priors.smoothing), workers, None, priors)
-        held = _merged(held, sums)
     if max_passes > 1:
         fit.sweep(documents, held, steps, len(documents) // _MIN_LAST_BLOCK)
     largest = held[:, : len(fit.prior)].argmax(axis=1)
@@ -131,13 +125,6 @@ def _wait_for_prior(fit: "_OnlineEM", documents: np.ndarray, held: np.ndarray) -
         if abs(fit.log_strength - before) < _SETTLED_DRIFT:
             break
     return _PATIENT_STEPS
-
-
-def _merged(held: np.ndarray, sums: np.ndarray) -> np.ndarray:
-    """The documents' counts by topic, added up as `merging` says."""
-    merged = _kernels.table(len(held), len(sums))
-    merged[:, : len(sums)] = held[:, : sums.shape[1]] @ sums.T
-    return merged
 
 
 class _OnlineEM:
@@ -174,7 +161,7 @@ class _OnlineEM:
     ) -> float:
         """One pass, in which each block replaces `rate` of the counts. Returns the share of tokens that moved."""
         n_blocks = max(1, min(n_blocks, _BLOCKS, len(documents) // _MIN_BLOCK))
-        rate = rate or max(float(np.interp(self.tokens / n_blocks, _RATES_AT, _RATES)), 1 / n_blocks)
+        rate = rate or max(_RATE, 1 / n_blocks)
         self._earlier, self._totals, moved, seen = self._totals, self._earlier, 0.0, 0.0
         self._totals.fill(0)
         edges = np.linspace(0, len(documents), n_blocks * len(self._tallies) + 1).astype(int)

@@ -27,7 +27,6 @@ from polytopic.lda.updating import relearnt
 
 _FEW_PASSES = 4
 _REWEIGHTINGS = 2
-_WIDE = 20_000  # Among more columns than this, it pays to look for unused ones.
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,9 @@ class Settings:
 def fit_topic_model(sample: Sample, settings: Settings) -> Topics:
     """Find the topics in the sample, add the subjects that were too small for that, and learn from all the corpus."""
     with Workers(sample.corpus.threads) as workers:
-        topics = _main_topics(sample, settings, workers)
-        if settings.finds_k and settings.resolution >= 1 and (subjects := small_subjects(topics, sample, workers)):
+        topics, is_exact = _main_topics(sample, settings, workers)
+        may_miss = settings.finds_k and settings.resolution >= 1 and not is_exact
+        if may_miss and (subjects := small_subjects(topics, sample, workers)):
             # The old topics give back what they took from these rows, and learn from them again beside the new ones.
             rows = sample.counts[np.unique(np.concatenate([subject.rows for subject in subjects]))]
             others = np.maximum(topics.word_counts - topics.word_counter()(rows), 0)
@@ -62,10 +62,13 @@ def fit_topic_model(sample: Sample, settings: Settings) -> Topics:
     return replace(topics, n_tokens=float(sample.size.totals.sum() / topics.token))
 
 
-def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> Topics:
-    """A start from the documents' geometry, then EM, then EM again with the keywords' topics."""
+def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[Topics, bool]:
+    """A start from the documents' geometry, then EM, then EM again with the keywords' topics.
+
+    It also says whether the start was exact, so that only noise is left beside the topics.
+    """
     rng, n_words = np.random.default_rng(_random_state(settings.seed).randint(1 << 31)), sample.counts.shape[1]
-    used = np.bincount(sample.counts.indices, minlength=n_words) > 0 if n_words > _WIDE else np.ones(n_words, bool)
+    used = sample.totals > 0
     counts = only_words(sample.counts, used)
     rows, is_giant = shrink_giants(as_rows(counts, token := token_size(counts)))
     documents = shuffled_documents(rows, rng)
@@ -79,7 +82,7 @@ def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> Topics
     full_run = partial(run, max_passes=settings.max_passes or start.passes, tolerance=settings.tolerance)
     # A sample is followed by passes over the rest, which do more than patience would.
     patient = start.exact and sample.is_all and not settings.max_passes
-    estimate = full_run(*_reweighted(start, run), merge=settings.finds_k, patient=patient)
+    estimate = full_run(*_reweighted(start, run), patient=patient)
     estimate = _pruned(estimate, start, run) if settings.finds_k else estimate
 
     keywords = settings.keywords
@@ -90,11 +93,11 @@ def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> Topics
 
     expected = np.zeros((len(estimate.counts), n_words), dtype=np.float32)
     expected[:, used] = estimate.counts
-    n_tokens = float(counts.data.sum(dtype=np.float64) / token)
+    n_tokens = float(sample.totals.sum() / token)
     topics = Topics(
         smoothed(expected, start.priors.smoothing), estimate.prior, n_tokens, token, start.emphasis, keywords
     )
-    return _in_order(topics, estimate.counts.sum(axis=1), settings)
+    return _in_order(topics, estimate.counts.sum(axis=1), settings), start.exact
 
 
 def _reweighted(start: Start, run: Callable[..., Estimate]) -> tuple[np.ndarray, np.ndarray]:

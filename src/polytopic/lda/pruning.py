@@ -2,7 +2,7 @@
 
 import numpy as np
 
-NEAR = 0.8  # A cosine.
+_NEAR = 0.8  # A cosine.
 _SAME = 0.02  # Of the centre's norm: for topics that are all at the centre.
 _MIN_SHARE = 0.01  # Of an even share.
 _MIN_DOCUMENTS = 3
@@ -20,10 +20,10 @@ def pruning(counts: np.ndarray, documents: np.ndarray, exact: bool) -> np.ndarra
     return sums[held >= min(max(_MIN_DOCUMENTS, _MIN_SHARE * held.mean()), held.mean() / 2)]
 
 
-def merging(counts: np.ndarray, near: float = NEAR) -> np.ndarray:
+def merging(counts: np.ndarray) -> np.ndarray:
     """The 0–1 matrix that adds up near-duplicates among expected `counts` (K × V), and drops nearly unused topics.
 
-    Near-duplicates have a cosine above `near`, both as they are and about the centre. The first alone would merge
+    Near-duplicates have a cosine above 0.8, both as they are and about the centre. The first alone would merge
     topics that only share stop words; the second, topics that only lack the same words.
     """
     sizes = counts.sum(axis=1, dtype=np.float64)
@@ -34,7 +34,7 @@ def merging(counts: np.ndarray, near: float = NEAR) -> np.ndarray:
     along = gram @ weights
     centred = gram - np.add.outer(along, along) + weights @ along
     gaps = np.add.outer(np.diag(gram), np.diag(gram)) - 2 * gram
-    alike = (_aligned(gram, near) & _aligned(centred, near)) | (gaps <= _SAME**2 * weights @ along)
+    alike = (_aligned(gram) & _aligned(centred)) | (gaps <= _SAME**2 * weights @ along)
     owners = places = np.arange(len(used))
     for topic in places:  # The largest topic that is like it and has kept its own place.
         owners = np.where(places == topic, np.argmax(alike[topic] & (owners == places)), owners)
@@ -43,6 +43,6 @@ def merging(counts: np.ndarray, near: float = NEAR) -> np.ndarray:
     return matrix[np.unique(owners)]
 
 
-def _aligned(gram: np.ndarray, cosine: float) -> np.ndarray:
+def _aligned(gram: np.ndarray) -> np.ndarray:
     norms = np.sqrt(np.abs(np.diag(gram)))
-    return gram > cosine * np.outer(norms, norms)
+    return gram > _NEAR * np.outer(norms, norms)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from typing import Any, Self
 
@@ -47,6 +47,11 @@ class Sample:
     size: Size
     counts: sparse.csr_array
     owners: np.ndarray
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        """Each word's count in these rows."""
+        return self.size.totals if self.is_all else np.ones(self.counts.shape[0]) @ self.counts
 
     @property
     def is_all(self) -> bool:

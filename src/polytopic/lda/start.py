@@ -17,7 +17,7 @@ from polytopic.lda.splitting import split_topics
 from polytopic.lda.tokens import as_matrix, lengths_of, without_copies
 
 _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
-_FEW, _MANY, _AMPLE = 100, 500, 2000  # Documents.
+_FEW, _MANY = 100, 500  # Documents.
 _BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
 _LONG = 40  # Tokens. A shorter document needs the prior to tell it which topics are common.
 _VERY_MANY, _MIN_PARTS = 150, 3  # More topics than this, and so many times the number found, start by splitting.
@@ -138,7 +138,7 @@ class _Scan:
         span = len(self.spectrum.leading(found)[0])
         exact = span > 1 and self.spectrum.ends_at(span)
         vote = max(self.emphasis, 0 if asked else float(np.interp(np.log(size), np.log([_FEW, _MANY]), [1, 0])))
-        if not vote or (exact and (size >= _AMPLE or not self.emphasis)):
+        if not vote or (exact and not self.emphasis):
             return found, exact, None
         pairs = PairSpectrum(WordPairs(self._rows, self._chosen, self._n_words, self._workers), self._rng.spawn(1)[0])
         paired = pairs.count_topics()
