@@ -54,6 +54,7 @@ class Batch:
     times: Sequence[str] = ()
     groups: Sequence[str] | np.ndarray = ()
     kept: dict[str, Any] = field(default_factory=dict)
+    units: dict[str, Any] = field(default_factory=dict)  # Columns that may tell which documents belong together.
     index: pd.Index | range = range(0)
 
     # Dating fills these.
@@ -65,13 +66,15 @@ class Batch:
     counts: sparse.csr_array = field(default_factory=partial(sparse.csr_array, (0, 0)))
     owners: np.ndarray = field(default_factory=partial(np.empty, 0, np.intp))
     is_copy: np.ndarray = field(default_factory=partial(np.empty, 0, bool))
+    signatures: np.ndarray = field(default_factory=partial(np.empty, 0, np.uint16))  # For finding later copies.
+    rare_words: np.ndarray = field(default_factory=partial(np.empty, 0, object))  # See `text/rare.py`.
+    rare_counts: sparse.csr_array = field(default_factory=partial(sparse.csr_array, (0, 0)))
 
-    # Measuring fills these.
+    # Measuring fills these. A document without words has NaN for its shares.
     shares: np.ndarray = field(default_factory=partial(np.empty, 0, np.float32))
     has_words: np.ndarray = field(default_factory=partial(np.empty, 0, bool))
     divisions: dict[int, np.ndarray] = field(default_factory=dict)  # See `Edits.divisions`.
     update: int = 0  # 0 for the first input, 1 for the first update, and so on.
-    version: int = 0  # Which version of the topics gave the shares.
 
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
@@ -95,6 +98,7 @@ class Batch:
             where=partial(_place_among, [piece.where for piece in pieces], starts),
             names=first.names,
             kept={name: _joined([piece.kept[name] for piece in pieces]) for name in first.kept},
+            units={name: _joined([piece.units[name] for piece in pieces]) for name in first.units},
             counts=stacked(piece.counts for piece in pieces),
             owners=np.concatenate([start + piece.owners for start, piece in zip(starts, pieces, strict=False)]),
             is_copy=np.concatenate([piece.is_copy for piece in pieces]),
@@ -121,8 +125,14 @@ class Batch:
         places = np.arange(self.size)[documents]
         rows = np.flatnonzero(np.isin(self.owners, places))
         is_run = isinstance(documents, slice) and len(rows) > 0
+        rare = self.rare_counts[rows] if len(self.rare_words) else self.rare_counts
+        is_used = np.bincount(rare.indices, minlength=rare.shape[1]) > 0
         return self.changed(
             size=len(places),
+            units={name: _taken(column, documents) for name, column in self.units.items()},
+            signatures=_taken(self.signatures, rows),
+            rare_words=self.rare_words[is_used],
+            rare_counts=rare[:, np.flatnonzero(is_used)],
             where=partial(_place_of_taken, self.where, places),
             kept={name: _taken(column, documents) for name, column in self.kept.items()},
             counts=viewed(self.counts, rows[0], rows[-1] + 1) if is_run else self.counts[rows],
@@ -168,6 +178,10 @@ class Corpus:
     def of(self, batches: Iterable[Batch]) -> Self:
         """Other batches, with the same threads and client."""
         return replace(self, batches=list(batches))
+
+    def since(self, first: int) -> Self:
+        """The batches from the one that starts with the document of that number."""
+        return self.of(self.batches[int(np.searchsorted(self.starts, first)) :])
 
     def map(self, function: Callable[..., R], label: str, *others: Iterable[Any]) -> Iterator[R]:
         """`function` of each batch, and of its item in each of the `others`. The results keep the batches' order."""

@@ -24,7 +24,7 @@ Saved = dict[str, Any]
 
 # For each class, its keys in the file. A pair has a key, and the field of another name that it holds.
 _KEYS: dict[type, list[str | tuple[str, str]]] = {
-    State: ["common", "reached", "learnt", "stabilities", "excerpts"],
+    State: ["common", "fitted_on", "stabilities", "excerpts"],
     InputSettings: [
         *("source", ("names", "columns"), "kept", "timed", "grouped"),
         *("period", "date_order", "skip_bad_dates", "header"),
@@ -32,13 +32,13 @@ _KEYS: dict[type, list[str | tuple[str, str]]] = {
     Settings: ["n_topics", "resolution", "seed"],
     Batch: [
         *("size", "ids", "groups", "kept", "periods", "fingerprints", "counts", "owners", "is_copy"),
-        *("shares", "has_words", "divisions", "update", "version"),
+        *("shares", "has_words", "divisions", "update", "units", "signatures", "rare_words", "rare_counts"),
     ],
     Example: ["document", "share", "score", "text"],
     Span: ["first", "last", "words", "tokens"],
     Uncounted: ["word_counts", "sample", "history"],
 }
-_SECTIONS = "kind", "settings", "text_rules", "fit", "batches", "versions", "examples", "edits", "uncounted"
+_SECTIONS = "kind", "settings", "text_rules", "fit", "batches", "topics", "examples", "edits", "uncounted"
 
 
 def estimator_of(state: State) -> Described:
@@ -57,7 +57,7 @@ def to_saved(state: State) -> Saved:
         "text_rules": state.rules.to_saved(),
         "fit": _write(state.fit),
         "batches": [_write(batch) | {"index": _write_index(batch.index)} for batch in state.corpus.batches],
-        "versions": [topics.to_saved() for topics in state.versions],
+        "topics": state.topics.to_saved(),
         "examples": [list(map(_write, own)) for own in state.examples],
         "edits": state.edits.to_saved(),
         "uncounted": uncounted and _write(uncounted) | {"spans": list(map(_write, uncounted.spans))},
@@ -78,7 +78,7 @@ def from_saved(saved: Saved) -> State:
         rules=TextRules.from_saved(saved["text_rules"]),
         fit=_read(Settings, saved["fit"]),
         corpus=Corpus(batches, threads=None),
-        versions=list(map(Topics.from_saved, saved["versions"])),
+        topics=Topics.from_saved(saved["topics"]),
         examples=[[_read(Example, example) for example in own] for own in saved["examples"]],
         edits=Edits.from_saved(saved["edits"]),
         uncounted=uncounted and _read(Uncounted, uncounted, spans=[_read(Span, span) for span in uncounted["spans"]]),

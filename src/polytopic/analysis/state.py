@@ -8,7 +8,6 @@ import numpy as np
 from scipy import sparse
 
 from polytopic.batches import Batch, Corpus
-from polytopic.geometry.rows import padded
 from polytopic.io.dates import Calendar
 from polytopic.lda.edits import Edits
 from polytopic.lda.fit import Settings
@@ -65,11 +64,11 @@ class Span:
 class Uncounted:
     """What is known of the words of documents that have shares but no counts.
 
-    It has the topics' `word_counts` in them, a `sample` of their rows, the topics' top words in `spans` of their
-    periods, and a `history` of the topics in each period, which may be empty.
+    It has the topics' `word_counts` in them until an update, a `sample` of their rows, the topics' top words in `spans`
+    of their periods, and a `history` of the topics in each period, which may be empty.
     """
 
-    word_counts: np.ndarray
+    word_counts: np.ndarray | None
     sample: sparse.csr_array
     spans: list[Span]
     history: list[Record]
@@ -83,26 +82,21 @@ class State:
     rules: TextRules
     fit: Settings
     corpus: Corpus
-    versions: list[Topics]  # Of the first fit, and of each update that changed them. Topic k is the same in all.
+    topics: Topics
+    fitted_on: int  # The number of rows at the last fresh fit.
     common: np.ndarray  # The columns of the words that belong to no topic in particular.
     examples: list[list[Example]]
-    reached: int  # The last period that is final.
-    learnt: int = 0  # The last update that the topics have learnt from.
     edits: Edits = field(default_factory=Edits)
     stabilities: dict[str, float] = field(default_factory=dict)  # By `Edits.origins`.
     excerpts: dict[int, str] = field(default_factory=dict)  # Of the examples of splits, by document.
     uncounted: Uncounted | None = None
     additions: dict[str, Any] = field(default_factory=dict)  # Saved by a later release, and kept for it.
 
-    @property
-    def topics(self) -> Topics:
-        return self.versions[-1]
-
     @cached_property
     def word_counts(self) -> np.ndarray:
         """The expected count of each word in each topic (K × V)."""
-        if self.uncounted and len(self.versions) == 1:
-            return padded(self.uncounted.word_counts, self.topics.n_words)
+        if self.uncounted and self.uncounted.word_counts is not None:
+            return self.uncounted.word_counts
         return np.where((counts := self.topics.word_counts) < _NOISE, 0, counts)
 
     @property

@@ -134,9 +134,6 @@ def update(
     id: o.Id = None,
     time: o.Time = None,
     group: o.Group = None,
-    rescore: Annotated[
-        bool, typer.Option("--rescore", help="Recompute the earlier documents' shares with the current topics.")
-    ] = False,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -147,9 +144,9 @@ def update(
     columns: o.Columns = "",
     threads: o.Threads = None,
 ) -> None:
-    """Add later documents to the model in DIR.
+    """Add documents to the model in DIR, and bring all the shares up to date.
 
-    Existing topics keep their numbers. The columns of the first fit are used, unless you name others. Documents
+    Topics keep their numbers, names and edits. The columns of the first fit are used, unless you name others. Documents
     without times form the next period.
     """
     keywords = keywords_of(locals(), "folder", "source")
@@ -162,7 +159,7 @@ def update(
         with locked(folder):
             analysis = opened_topics(folder, "updated")
             known, examples = findings_of(analysis).numbers, findings_of(analysis).examples
-            if changed := analysis.update(source, **keywords) or rescore or examples != findings_of(analysis).examples:
+            if changed := analysis.update(source, **keywords) or examples != findings_of(analysis).examples:
                 analysis.save(folder, force=True)
     if changed:
         show_topics(analysis, folder, known)

@@ -38,7 +38,7 @@ FIRST = Room(250_000_000, 24_000_000, 40_000_000)
 LATER = Room(4_000_000, 3_000_000, 6_000_000)  # A model that exists has less to learn from any one view of its input.
 
 _SAMPLE_DOCUMENTS = 200_000
-_SPILLED = "where", "texts", "tokens", "ids", "times", "groups", "kept"
+_SPILLED = "where", "texts", "tokens", "ids", "times", "groups", "kept", "units"
 
 
 @contextmanager

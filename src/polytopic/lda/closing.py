@@ -20,7 +20,7 @@ _LEAP = 4  # The greatest factor by which a lengthened step changes a chance.
 _STEPS = 12  # For each document, from the prior.
 
 
-def close_on_all(sample: Sample, topics: Topics, memory: np.ndarray | float = 0.0) -> Topics:
+def close_on_all(sample: Sample, topics: Topics, memory: np.ndarray | float = 0.0, passes: int = _PASSES) -> Topics:
     """The topics after passes in which each document starts afresh from the prior.
 
     The sample has settled the sum of α. What it lacks is the evidence for each topic's rarer words. `memory` has the
@@ -28,13 +28,13 @@ def close_on_all(sample: Sample, topics: Topics, memory: np.ndarray | float = 0.
     """
     components, prior, emphasis = topics.components, topics.prior, topics.emphasis
     weights = word_weights(components, prior, emphasis) if emphasis else np.ones(topics.n_words, dtype=np.float32)
-    for number in range(1, _PASSES + 1):
+    for number in range(1, passes + 1):
         heard = (components * weights / (components @ weights)[:, np.newaxis]).astype(np.float32)
         expect = partial(_expected_counts, heard, prior * LOOSENING**emphasis, weights, topics.token)
-        label = f"Learning from every document, pass {number} of {_PASSES}"
+        label = f"Learning from every document, pass {number} of {passes}"
         counts = memory + sample.corpus.total(expect, label) / weights
         moved, prior = smoothed(counts), spread_prior(prior.sum(), counts.sum(axis=1, dtype=np.float64))
-        components = moved if number == _PASSES else _beyond(components, moved)
+        components = moved if number == passes else _beyond(components, moved)
     return replace(topics, components=components, prior=prior)
 
 

@@ -172,10 +172,11 @@ class TopicModel(SharesClient, TopicPolytope):
         return self
 
     def partial_fit(self, X: Any, y: None = None) -> Self:
-        """Learn from more documents, as an analysis's `update` does. On a model that is not fitted, this is `fit`.
+        """Learn from more documents. On a model that is not fitted, this is `fit`.
 
         Each topic keeps its row, and what it has learnt. A new subject that at least 12 of the documents share gets a
-        new row at the end, even if `n_components` was given.
+        new row at the end, even if `n_components` was given. Unlike an analysis's `update`, it cannot look at the
+        earlier documents again.
 
         Parameters
         ----------
@@ -198,8 +199,7 @@ class TopicModel(SharesClient, TopicPolytope):
             validate_data(self, X, reset=False, skip_check_array=True)
         if topics.token == 1 and not is_whole(counts):
             warn(FRACTIONS)
-        updated = update_topic_model(topics, corpus_of(counts, self.n_jobs, self.client)) if counts.nnz else None
-        self._become(updated or topics.widened(counts.shape[1]), edits)
+        self._become(update_topic_model(topics, corpus_of(counts, self.n_jobs, self.client)), edits)
         return self
 
     def transform(self, X: Any) -> np.ndarray:

@@ -21,6 +21,7 @@ def by_document(
 def with_shares(batch: Batch, shares: np.ndarray, lengths: np.ndarray) -> Batch:
     """The batch, measured by the `shares` and `lengths` of its rows."""
     of_documents, has_words = by_document(batch.owners, batch.size, shares, lengths)
+    of_documents[~has_words] = np.nan
     return batch.storing(shares=of_documents).changed(has_words=has_words, divisions={})
 
 
@@ -31,14 +32,3 @@ def average_shares(batches: Sequence[Batch], n_topics: int) -> np.ndarray:
         shares = batch.shares[batch.has_words]
         total[: shares.shape[1]] += np.nansum(shares, axis=0, dtype=np.float64)
     return total / sum(batch.has_words.sum() for batch in batches)
-
-
-def filled(batches: Sequence[Batch], among: Sequence[Batch], n_topics: int) -> list[Batch]:
-    """The batches, in which a document without words has the average shares of those that they are `among`."""
-    if all(batch.has_words.all() for batch in batches):
-        return list(batches)
-    average = average_shares(among, n_topics).astype(np.float32)
-    return [
-        one if one.has_words.all() else one.storing(shares=np.where(one.has_words[:, np.newaxis], one.shares, average))
-        for one in batches
-    ]

@@ -58,10 +58,10 @@ class Sample:
         return self.counts.shape[0] == self.size.rows
 
 
-def draw_sample(corpus: Corpus, room: float = 1.0) -> Sample:
-    """Drawn evenly from all the batches, to fill at most this part of the usual `room`."""
+def draw_sample(corpus: Corpus) -> Sample:
+    """Drawn evenly from all the batches."""
     size = corpus.total(Size.of, "Measuring the corpus")
-    chance = room * min(_SAMPLE_DOCUMENTS / max(1, size.rows), _SAMPLE_ENTRIES / max(1, size.entries))
+    chance = min(_SAMPLE_DOCUMENTS / max(1, size.rows), _SAMPLE_ENTRIES / max(1, size.entries))
     parts, owners, sizes = zip(*corpus.map(partial(_drawn, chance), "Drawing a sample", count()), strict=True)
     numbered = [first + own for first, own in zip(np.cumsum([0, *sizes]), owners, strict=False)]
     return Sample(corpus, size, stacked(parts), np.concatenate(numbered))

@@ -1,13 +1,12 @@
-"""Learn from later documents. Each topic keeps its row, and new subjects get rows at the end."""
+"""Learn from later documents alone. Each topic keeps its row, and new subjects get rows at the end."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
 from polytopic._runtime.threads import Workers
-from polytopic.batches import Batch, Corpus
+from polytopic.batches import Corpus
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.rows import padded, proportions
 from polytopic.lda.closing import close_on_all
@@ -19,25 +18,16 @@ from polytopic.lda.topics import Topics
 
 _SAME_SUBJECT = 0.7  # A cosine about the centre.
 _PASSES = 6
-_ROOM = 0.1  # Of a first fit's sample. A subject needs a thousandth of the documents, and so it still shows.
 
 
-def update_topic_model(
-    topics: Topics, later: Corpus, waiting: Sequence[Batch] = (), min_tokens: float = 0
-) -> Topics | None:
-    """The topics after the `later` documents, and after earlier ones that were `waiting` to be learnt from.
-
-    It returns None if the later ones hold no new subject, and all together have fewer than `min_tokens`.
-    """
-    sample = draw_sample(later, _ROOM)
+def update_topic_model(topics: Topics, later: Corpus) -> Topics:
+    """The topics after the `later` documents. Their word counts stand in for the earlier ones, which are not at hand."""
+    sample = draw_sample(later)
+    n_tokens, past = float(sample.size.totals.sum() / topics.token), padded(topics.word_counts, len(sample.size.totals))
+    if not n_tokens:
+        return topics.widened(past.shape[1])
     with Workers(later.threads) as workers:
-        subjects = new_subjects(topics, sample, workers)
-        if waiting:
-            sample = draw_sample(later.of([*waiting, *later.batches]), _ROOM)
-        if (n_tokens := float(sample.size.totals.sum() / topics.token)) < min_tokens and not subjects:
-            return None
-        past = padded(topics.word_counts, sample.counts.shape[1])
-        updated = relearnt(topics, past, _unlike(subjects, past), sample.counts, workers)
+        updated = relearnt(topics, past, _unlike(new_subjects(topics, sample, workers), past), sample.counts, workers)
     if not sample.is_all:
         updated = close_on_all(sample, updated, np.pad(past, ((0, len(updated) - len(past)), (0, 0))))
     return replace(updated, n_tokens=topics.n_tokens + n_tokens)

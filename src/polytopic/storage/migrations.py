@@ -5,8 +5,6 @@ documents' shares but not their counts. Format 2 kept the counts but not the sha
 groups as an SDM, DM or SDDM with the attribute `pooled_`.
 """
 
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -14,13 +12,14 @@ from scipy import sparse
 
 from polytopic._messages.progress import stage
 from polytopic.batches import Batch, Corpus
+from polytopic.geometry.rows import padded
 from polytopic.interactions.mifm import MiFMClassifier, MiFMRegressor
 from polytopic.lda.attributes import as_attributes
 from polytopic.lda.common import common_columns, common_in
 from polytopic.lda.edits import Edits
 from polytopic.lda.em import SMOOTHING, known_words
 from polytopic.lda.estimator import TopicModel
-from polytopic.lda.measuring import filled, with_shares
+from polytopic.lda.measuring import with_shares
 from polytopic.lda.topics import Topics
 from polytopic.matching.history import topics_after
 from polytopic.text.languages import stop_words
@@ -89,7 +88,7 @@ def _tokens_behind(topics: np.ndarray) -> float:
 def _from_format_1(estimator: Any, saved: Saved) -> Saved:
     """To format 2. The documents become a block without counts, and the estimator's latest topics the only model."""
     rules, documents, about = saved["rules"], saved["ledger"], saved["portrait"]
-    (concentration, token, source, reached), (columns, starts) = saved["rest"], about["reference"]
+    (concentration, token, source, _), (columns, starts) = saved["rest"], about["reference"]
     (n_topics, n_words), sizes = estimator.components_.shape, about["word_counts"].sum(axis=1, dtype=np.float64)
     sample = sparse.csr_array((np.ones(len(columns), np.int32), columns, starts), shape=(len(starts) - 1, n_words))
     model = TopicModel(resolution=rules["resolution"], random_state=rules["seed"])
@@ -108,7 +107,6 @@ def _from_format_1(estimator: Any, saved: Saved) -> Saved:
         "blocks": [block],
         "topics": {"models": [model], "tokens": float(sizes.sum()), "batch": 0},
         "examples": about["examples"],
-        "reached": reached,
         "edits": Edits().to_saved(),
         "stabilities": {},
         "excerpts": {},
@@ -120,8 +118,8 @@ def _from_format_2(saved: Saved) -> Saved:
     """To format 3. Every document's shares are computed here, and are stored from then on."""
     first, (*_, latest) = saved["format_1"], (models := saved["topics"]["models"])
     versions, edits = [_topics(model, saved["topics"]["tokens"]) for model in models], Edits.from_saved(saved["edits"])
-    batches = _measured(saved["blocks"], versions, edits)
-    return {key: saved[key] for key in ("examples", "reached", "edits", "stabilities", "excerpts")} | {
+    batches = [_batch(block, versions, edits) for block in saved["blocks"]]
+    return {key: saved[key] for key in ("examples", "edits", "stabilities", "excerpts")} | {
         "kind": "topics",
         "settings": {"header": []} | saved["settings"],
         "text_rules": _text_rules(saved["text_rules"]),
@@ -131,30 +129,22 @@ def _from_format_2(saved: Saved) -> Saved:
             "seed": latest.random_state,
         },
         "batches": [vars(batch) | {"index": old["index"]} for batch, old in zip(batches, saved["blocks"], strict=True)],
-        "versions": [topics.to_saved() for topics in versions],
-        "learnt": saved["topics"]["batch"],
+        "topics": versions[-1].to_saved(),
+        "fitted_on": 0,  # So the next update fits afresh.
         "common": common_columns(first["word_counts"]) if first else common_in(Corpus(batches, None), versions[-1]),
-        "uncounted": first and _uncounted(first),
+        "uncounted": first and _uncounted(first, versions),
     }
 
 
-def _measured(blocks: list[Saved], versions: list[Topics], edits: Edits) -> list[Batch]:
-    """A document without words gets the average shares, as they stood after its own input."""
-    done: list[Batch] = []
-    for _, own in groupby((_batch(block, versions[block["model"]]) for block in blocks), attrgetter("update")):
-        batches = list(own)
-        is_counted = len(batches[0].owners) > 0 or batches[0].update > 0
-        done += filled(batches, [*done, *batches], len(versions[batches[0].version])) if is_counted else batches
-    return [one.storing(divisions=edits.divisions(versions[one.version], one, None)) for one in done]
-
-
-def _batch(block: Saved, topics: Topics) -> Batch:
-    spill = getattr(block["counts"], "spill", None)
-    columns = {name: block[name] for name in _COLUMNS}
-    batch = Batch(len(block["periods"]), spill, update=block["batch"], version=block["model"], **columns)
+def _batch(block: Saved, versions: list[Topics], edits: Edits) -> Batch:
+    """With the shares of the version of the topics that measured it, which may lack some later ones."""
+    topics, columns = versions[block["model"]], {name: block[name] for name in _COLUMNS}
+    batch = Batch(len(block["periods"]), getattr(block["counts"], "spill", None), update=block["batch"], **columns)
     if block["shares"] is not None:
-        return batch.changed(shares=block["shares"], has_words=block["has_words"])
-    return with_shares(batch, *topics.shares(batch.counts, None))
+        shares = np.where(block["has_words"][:, np.newaxis], block["shares"], np.float32(np.nan))
+        return batch.changed(shares=shares, has_words=block["has_words"])
+    batch = with_shares(batch, *topics.shares(batch.counts, None))
+    return batch.storing(divisions=edits.divisions(topics, batch, None))
 
 
 def _text_rules(rules: Saved) -> Saved:
@@ -172,9 +162,9 @@ def _text_rules(rules: Saved) -> Saved:
     }
 
 
-def _uncounted(first: Saved) -> Saved:
+def _uncounted(first: Saved, versions: list[Topics]) -> Saved:
     return {
-        "word_counts": first["word_counts"],
+        "word_counts": padded(first["word_counts"], versions[0].n_words) if len(versions) == 1 else None,
         "sample": first["sample"],
         "spans": first["spans"],
         "history": getattr(first["estimator"], "history_", []),

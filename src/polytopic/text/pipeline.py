@@ -1,6 +1,6 @@
 """The text rules of one model: clean, split into words, lemmas, phrases, vocabulary."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, repeat
@@ -61,6 +61,8 @@ class Tally:
     counts: sparse.csr_array
     is_copy: np.ndarray
     left_out: LeftOut
+    rare_words: np.ndarray
+    rare_counts: sparse.csr_array
 
 
 @dataclass(frozen=True)
@@ -91,10 +93,12 @@ class Pipeline:
     def count(
         self, tokens: Tokens, workers: Workers, learn: bool, given: bool = False, copies: bool = False
     ) -> tuple[Self, Tally]:
-        """The counts of the model's words; and the rules, which may first `learn` the tokens' words and phrases.
+        """The counts of the model's words; and the rules, which may first `learn` the tokens' phrases and words.
+
+        Only the first documents give words here. Later ones do so together with all the others, in `rare.py`.
 
         Tokens that the user has `given` are taken as they are: each is a word, and none is joined or taken apart.
-        Near-copies are marked if the rules learn, or if `copies` asks for that.
+        With `copies`, near-copies are marked and the rare words are counted too, as an analysis needs.
         """
         lexicon, rules = self._lexicon(tokens.words, given), self
         is_copy, left_out = np.zeros(tokens.edges[-1], dtype=bool), LeftOut([], [])
@@ -109,18 +113,38 @@ class Pipeline:
         if not given and (phrases := rules._phrases_in(lexicon, numbers)):
             tokens = join_phrases(tokens, numbers, phrases, workers)
             lexicon += Lexicon(list(phrases), self.keys(list(phrases)), np.ones(len(phrases), dtype=bool))
-        if learn and not self.vocabulary.closed:
+        if learn and not self.vocabulary.closed and not self.vocabulary.words:
             rules, left_out = rules._with_words(tokens, lexicon, ~is_copy, given, workers)
 
-        columns, counted = rules._columns(lexicon)
+        table, columns, is_rare = rules._table(lexicon, given)
         learned = replace(rules, vocabulary=rules.vocabulary.with_forms(lexicon.words, columns)) if learn else rules
-        # A compound or a phrase that is too rare for a column of its own counts for its parts.
-        wholes, parts = parts_of(lexicon.words, counted & (columns < 0) & (not given))
-        rows = np.append(np.arange(len(columns)), wholes)
-        places, distinct = numbered_words(parts)
-        columns = np.append(columns, rules._columns(rules._lexicon(distinct, False))[0][places])
-        table = incidence(rows, columns, (len(lexicon.words), len(rules.vocabulary.words)))
-        return learned, Tally(tokens.counts(table, workers), is_copy, left_out)
+        places = np.flatnonzero(is_rare & (copies and not self.vocabulary.closed))
+        rare = incidence(places, np.arange(len(places)), (len(lexicon.words), len(places)))
+        rare_counts = tokens.counts(rare, workers) if len(places) else sparse.csr_array((0, 0))
+        rare_words = np.array(lexicon.words, dtype=object)[places]
+        return learned, Tally(tokens.counts(table, workers), is_copy, left_out, rare_words, rare_counts)
+
+    def table(self, words: list[str], given: bool) -> tuple[sparse.csr_array, np.ndarray]:
+        """The columns that each of some words that may count counts for; and which have no column of their own."""
+        table, _, is_rare = self._table(Lexicon(words, self.keys(words), np.ones(len(words), dtype=bool)), given)
+        return table, is_rare
+
+    def with_rare_words(
+        self, totals: Mapping[str, int], spreads: Mapping[str, int], least: int, counted: np.ndarray, given: bool
+    ) -> Self:
+        """With columns for the words that `least` so many rows hold, if they rank among the `counted` ones' totals."""
+        words = list(totals)
+        keys, own = words if given else self.keys(words), set(self.keys(self.kept))
+        numbers = numbered_words(keys)[0]
+        by_key = np.bincount(numbers, list(map(spreads.__getitem__, words)))[numbers].tolist()
+        candidates = [
+            Candidate(word, key, totals[word], spread, bool(self.lemmas) and folded(word) == key, key in own, True)
+            for word, key, spread in zip(words, keys, by_key, strict=True)
+            if spread >= least or key in own
+        ]
+        grown = replace(self, vocabulary=self.vocabulary.grown(candidates, 0, counted))
+        forms = [one.word for one in candidates]
+        return replace(grown, vocabulary=grown.vocabulary.with_forms(forms, grown.look_up(forms)))
 
     def align(self, counts: sparse.csr_array, words: Sequence[str]) -> sparse.csr_array:
         """Counts of other `words`, as counts of the model's."""
@@ -192,6 +216,16 @@ class Pipeline:
         own = lexicon.among(self.keys(self._own))
         return replace(lexicon, content=(lexicon.content & ~lexicon.among(stop_words)) | own)
 
+    def _table(self, lexicon: Lexicon, given: bool) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+        """The columns that each word counts for; its own column or -1; and whether it is too rare for one."""
+        columns, counted = self._columns(lexicon)
+        # A compound or a phrase that is too rare for a column of its own counts for its parts.
+        wholes, parts = parts_of(lexicon.words, (is_rare := counted & (columns < 0)) & (not given))
+        places, distinct = numbered_words(parts)
+        rows = np.append(np.arange(len(columns)), wholes)
+        targets = np.append(columns, self._columns(self._lexicon(distinct, False))[0][places])
+        return incidence(rows, targets, (len(columns), len(self.vocabulary.words))), columns, is_rare
+
     def _columns(self, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
         """Each word's column or -1, and whether the word may count at all."""
         counted = lexicon.content & ~lexicon.among(self.vocabulary.excluded)
@@ -226,8 +260,7 @@ class Pipeline:
         old, keys = self.vocabulary, lexicon.words if given else lexicon.keys
         totals, spreads = tokens.frequencies(numbered_words(keys)[0], used, workers)
         n_documents = int((used & (tokens.lengths > 0)).sum())
-        # Small updates must not fill a large vocabulary with their rare words, so they are held to its own standard.
-        least = old.least(max(n_documents, len(old.words)), short=_is_short(tokens, used))
+        least = old.least(n_documents, short=_is_short(tokens, used))
 
         kept = lexicon.among(self.keys(self.kept))
         frequent = np.flatnonzero((totals > 0) & ((spreads >= least) | kept))
@@ -236,9 +269,9 @@ class Pipeline:
         spared = (given or word in self.phrases for word in words)
         figures = (values[frequent].tolist() for values in (totals, spreads))
         seen = list(map(Candidate, words, keys, *figures, lemma, kept[frequent].tolist(), spared))
-        known = {*old.excluded, *(old.words if given else self.keys(old.words))}
+        known = set(old.excluded)
         new = (one for one in compress(seen, lexicon.content[frequent]) if one.key not in known)
-        vocabulary = old.grown(new, n_documents)
+        vocabulary = old.grown(new, n_documents, np.empty(0))
 
         def commonest(keys: list[str]) -> list[str]:
             wanted, found = set(keys), dict[str, str]()

@@ -186,7 +186,13 @@ class TextRules:
             pipeline, tally = pipeline.count(tokens, workers, learn=learn, given=bool(given), copies=copies)
         if self.new:
             self._tell(pipeline, tally)
-        return pipeline, batch.changed(counts=tally.counts, owners=owners, is_copy=tally.is_copy)
+        return pipeline, batch.changed(
+            counts=tally.counts,
+            owners=owners,
+            is_copy=tally.is_copy,
+            rare_words=tally.rare_words,
+            rare_counts=tally.rare_counts,
+        )
 
     def _with_min_documents(self, least: int | None) -> Self:
         vocabulary = replace(self.pipeline.vocabulary, min_documents=least)

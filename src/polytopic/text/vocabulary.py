@@ -16,7 +16,6 @@ MAX_WORDS = 10_000
 _MIN_DOCUMENTS = {1000: 5, 200: 3, 50: 2, 0: 1}  # For a word, in a batch of at least so many.
 _MIN_DOCUMENTS_IF_SHORT = 3
 _WIDESPREAD, _MOST_WIDESPREAD = 0.5, 0.01  # A share of the documents, and of the words.
-_GROWTH = 0.2
 _LEMMA_BONUS = 4  # A lemma is shown unless another of its forms is over so many times as common, as `united` is.
 _JOINT = re.compile(r"[-_.]")
 
@@ -55,15 +54,15 @@ class Vocabulary:
         usual = next(need for size, need in _MIN_DOCUMENTS.items() if n_documents >= size)
         return self.min_documents or (min(usual, _MIN_DOCUMENTS_IF_SHORT) if short else usual)
 
-    def grown(self, candidates: Iterable[Candidate], n_documents: int) -> Self:
-        """With the most frequent of a batch's `candidates` added, each in its commonest form.
+    def grown(self, candidates: Iterable[Candidate], n_documents: int, totals: np.ndarray) -> Self:
+        """With the `candidates` that rank among the `max_words` most frequent, beside its own words' `totals`.
 
-        The first batch's most widespread words are excluded, as the stop words of its trade. There is a cap on those,
-        since in a small vocabulary every word is widespread.
+        Each is added in its commonest form. The first batch's most widespread words are excluded, as the stop words of
+        its trade. There is a cap on those, since in a small vocabulary every word is widespread.
         """
         by_key = attrgetter("key")
         merged = [_merged(list(forms)) for _, forms in groupby(sorted(candidates, key=by_key), by_key)]
-        room, widespread = max(self.max_words - len(self.words), int(_GROWTH * self.max_words)), []
+        room, widespread = self.max_words, []
         if not self.words and self.least(n_documents) > 1:
             spread = [one for one in merged if one.spread > _WIDESPREAD * n_documents and not (one.spared or one.kept)]
             most = int(_MOST_WIDESPREAD * min(len(merged), room))
@@ -72,7 +71,8 @@ class Vocabulary:
         ranked = sorted(
             (one for one in merged if one.key not in left_out), key=attrgetter("kept", "total"), reverse=True
         )
-        chosen = sorted(ranked[: max(room, sum(one.kept for one in ranked))], key=by_key)
+        above = len(totals) - np.searchsorted(np.sort(totals), [one.total for one in ranked])  # Of its own words.
+        chosen = sorted((one for n, one in enumerate(ranked) if one.kept or n + above[n] < room), key=by_key)
         return replace(self, words=[*self.words, *(one.word for one in chosen)], excluded=[*self.excluded, *widespread])
 
     def extended(self, words: Sequence[str]) -> Self:

@@ -50,8 +50,7 @@ class TopicAnalysis(Steering):
     The methods take a topic by its number or its name. Edits work in place, are saved with the model, and still hold in
     `update` and `apply`. An invalid edit raises `ValueError` and changes nothing. A topic's number is never reused.
 
-    A share is NaN if it was never measured. That happens when an update adds a topic: the earlier documents have no
-    share of it until you call `update` with `rescore=True`. In an average with later documents, they count as 0.
+    A document that is empty or says nothing has NaN for its shares, and enters no average, trend or test.
 
     Parameters
     ----------
@@ -69,7 +68,7 @@ class TopicAnalysis(Steering):
         """The fitted estimator, whose columns are `words` and whose topics are the rows of `topics`.
 
         It has the edits too. For texts within one passage, `model.transform(vectorizer.transform(texts))` gives the
-        shares of `apply(texts)`.
+        shares of `apply(texts)`, except that a text without words gets the average shares instead of NaN.
 
         Returns
         -------
@@ -150,6 +149,7 @@ class TopicAnalysis(Steering):
         -------
         DataFrame
             Each document's `id`, any kept columns, and its shares in the columns `topic_0`, `topic_1` and so on.
+            If some documents have no shares, the column `says_nothing` marks them.
         """
         return documents_frame(self._findings.corpus, self._findings.numbers)
 
@@ -292,7 +292,6 @@ class TopicAnalysis(Steering):
         self,
         source: Any,
         *,
-        rescore: bool = False,
         text: Any = None,
         id: Any = None,
         time: Any = None,
@@ -307,17 +306,15 @@ class TopicAnalysis(Steering):
         columns: Sequence[str] = (),
         threads: int | None = None,
     ) -> int:
-        """Add later documents, and a topic for each new subject among them.
+        """Add documents, and bring the topics and every document's shares up to date with them all.
 
-        Existing topics keep their numbers, and earlier documents keep their shares. Documents without times form the
-        next period. If the update fails, nothing changes.
+        Topics keep their numbers, names and edits, and more may be added. To keep them frozen, use `apply` instead.
+        Documents without times form the next period. If the update fails, nothing changes.
 
         Parameters
         ----------
         source : sequence of str, DataFrame, path-like or matrix
             The documents, as in `fit_topics`. Those that the analysis already contains are skipped.
-        rescore : bool, default=False
-            Whether to recompute the earlier documents' shares with the current topics.
         text, id, time, group : str or sequence, optional
             Column names or values, as in `fit_topics`. By default the columns of the first fit are used.
         date_order : {"dmy", "mdy", "ymd"}, optional
@@ -349,7 +346,7 @@ class TopicAnalysis(Steering):
         """
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns)
         before = self._on(threads)
-        self._become(pipeline.update(before, source, how, Dates(date_order, skip_bad_dates), rescore))
+        self._become(pipeline.update(before, source, how, Dates(date_order, skip_bad_dates)))
         return self._state.corpus.size - before.corpus.size
 
     def apply(

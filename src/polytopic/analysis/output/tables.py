@@ -16,6 +16,7 @@ from polytopic.batches import Batch, Corpus
 from polytopic.io.export import encoded_rows, write_rows
 
 _LISTED_WORDS = 20
+EMPTY = "says_nothing"  # The column that marks the documents without words, if there are any.
 
 
 def topic_columns(findings: Findings, described: bool = False) -> dict[str, Any]:
@@ -42,15 +43,20 @@ def share_names(numbers: list[int]) -> list[str]:
 
 def documents_frame(corpus: Corpus, numbers: list[int]) -> pd.DataFrame:
     """A row for each document, whose shares are of the topics with these `numbers`."""
+    marks = {} if (has_words := corpus.column("has_words")).all() else {EMPTY: ~has_words}
     shares = dict(zip(share_names(numbers), corpus.column("shares").T, strict=True))
-    return pd.DataFrame({"id": corpus.column("ids").tolist()} | corpus.kept_columns() | shares)
+    return pd.DataFrame({"id": corpus.column("ids").tolist()} | corpus.kept_columns() | marks | shares)
 
 
 def write_documents(corpus: Corpus, numbers: list[int], path: Path, ending: str = ".csv") -> None:
     """The same as a file, a batch at a time."""
-    write_rows(corpus.map(partial(_rows, numbers, ending), "Writing the documents' shares", count()), path, ending)
+    rows = partial(_rows, numbers, ending, not corpus.column("has_words").all())
+    write_rows(corpus.map(rows, "Writing the documents' shares", count()), path, ending)
 
 
-def _rows(numbers: list[int], ending: str, batch: Batch, place: int) -> bytes:
+def _rows(numbers: list[int], ending: str, is_marked: bool, batch: Batch, place: int) -> bytes:
     texts = {name: list(cells) for name, cells in ({"id": batch.ids} | batch.kept).items()}
-    return encoded_rows(texts | dict(zip(share_names(numbers), batch.shares.T, strict=True)), ending, header=place == 0)
+    marks = {EMPTY: ~batch.has_words} if is_marked else {}
+    return encoded_rows(
+        texts | marks | dict(zip(share_names(numbers), batch.shares.T, strict=True)), ending, header=place == 0
+    )

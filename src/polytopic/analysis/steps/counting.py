@@ -1,14 +1,15 @@
 """Count a corpus's words by the text rules, and put its other columns into the form that an analysis keeps."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from polytopic._messages.progress import notes
 from polytopic.batches import Batch, Corpus
-from polytopic.geometry.rows import with_width
 from polytopic.io.corpus import with_words
+from polytopic.text.rare import with_common_words
 from polytopic.text.rules import TextRules
 
 
@@ -35,16 +36,21 @@ def learnt_and_counted(
     return rules, corpus
 
 
+def with_later(
+    earlier: Corpus, new: Corpus, rules: TextRules, sample: Batch, kept: Sequence[str]
+) -> tuple[TextRules, Corpus]:
+    """The rules, with the words that are now common enough; and all the documents, counted by those."""
+    rules, new = learnt_and_counted(new, rules, sample, kept, earlier.size)
+    corpus = new.of([*earlier.batches, *new.batches])
+    pipeline, corpus = with_common_words(rules.pipeline, corpus, rules.given_as == "lists of tokens")
+    return replace(rules, pipeline=pipeline), corpus
+
+
 def counted(corpus: Corpus, rules: TextRules) -> Corpus:
     """By rules that learn nothing, and with the kept columns that the corpus has."""
     corpus = corpus if corpus.is_on_disk else corpus.of(corpus.batches[0].cut())
     count = partial(_counted, rules, list(corpus.batches[0].kept), corpus.threads_for_a_batch, False)
     return corpus.of(corpus.map(count, "Counting words", corpus.starts))
-
-
-def in_words_of(corpus: Corpus, rules: TextRules) -> Corpus:
-    """Without the words that came after these rules."""
-    return corpus.of(batch.storing(counts=with_width(batch.counts, len(rules.words))) for batch in corpus.batches)
 
 
 def _counted(rules: TextRules, kept: Sequence[str], threads: int, copies: bool, batch: Batch, first: int) -> Batch:
@@ -59,4 +65,7 @@ def _as_kept(batch: Batch, kept: Sequence[str], first: int) -> Batch:
         groups=np.array([cell.strip() for cell in batch.groups], dtype=object),
         kept={name: np.array(columns.get(name, [""] * batch.size), dtype=object) for name in kept},
         counts=batch.counts,
+        signatures=batch.signatures,
+        rare_words=batch.rare_words,
+        rare_counts=batch.rare_counts,
     )

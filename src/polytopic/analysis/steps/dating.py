@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from polytopic._messages.options import uses_flags
+from polytopic._messages.progress import notes
 from polytopic._messages.remarks import Remark, heard, repeat
 from polytopic._runtime.threads import Workers
-from polytopic.analysis.state import InputSettings
+from polytopic.analysis.state import InputSettings, State
 from polytopic.batches import Batch, Corpus
 from polytopic.io.dates import UNDATED, read_periods
 from polytopic.io.table import as_series
@@ -34,6 +35,17 @@ def dated(corpus: Corpus, settings: InputSettings) -> Corpus:
             stacklevel=4,
         )
     return corpus
+
+
+def as_update(new: Corpus, state: State) -> Corpus:
+    """With the number of their update. Documents without times form the next period."""
+    new, calendar = new.of(batch.changed(update=state.n_updates + 1) for batch in new.batches), state.settings.calendar
+    if len(new.batches[0].times):
+        return new
+    period = state.corpus.column("periods").max() + calendar.step
+    if state.settings.timed:
+        notes.info(f"The documents have no times, so they form the period {calendar.labels([period])[0]}.")
+    return new.of(batch.changed(periods=np.full(batch.size, period)) for batch in new.batches)
 
 
 def _dated(settings: InputSettings, flags: bool, threads: int, batch: Batch) -> tuple[Batch, list[Remark]]:

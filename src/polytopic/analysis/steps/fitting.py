@@ -9,20 +9,25 @@ from polytopic._checks.limits import check_size
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes, stage
 from polytopic._messages.warnings import FRACTIONS
-from polytopic.analysis.state import State
+from polytopic.analysis.state import InputSettings, State
 from polytopic.analysis.steps.keywords import Keywords, keyword_columns
-from polytopic.batches import Batch, Corpus
+from polytopic.batches import Corpus
 from polytopic.lda.common import common_in
 from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.keywords import no_subject
 from polytopic.lda.pruning import merging
+from polytopic.lda.refitting import continued, refitted
 from polytopic.lda.sampling import draw_sample
 from polytopic.lda.topics import Topics
 from polytopic.lda.updating import update_topic_model
 from polytopic.text.rules import TextRules
 
+_GROWN = 1.15  # A factor on the rows.
 
-def first_topics(corpus: Corpus, rules: TextRules, keywords: Keywords, asked: Settings) -> Topics:
+
+def first_state(
+    corpus: Corpus, settings: InputSettings, rules: TextRules, keywords: Keywords, asked: Settings
+) -> State:
     """`fit_topic_model`, with the checks and warnings that name the options of `fit_topics`."""
     sample, n_topics = draw_sample(corpus), asked.n_topics
     if n_topics and n_topics > sample.size.rows:
@@ -39,32 +44,26 @@ def first_topics(corpus: Corpus, rules: TextRules, keywords: Keywords, asked: Se
     if not sample.size.whole:
         warnings.warn(FRACTIONS, stacklevel=4)
     _warn_of_few_topics(topics.components, n_topics, topics.emphasis)
-    return _storable(topics)
-
-
-def with_later_topics(state: State, new: Corpus) -> State:
-    """The topics change only if the `new` documents hold a new subject, or the tokens have doubled.
-
-    So a model keeps few versions of them, and a trend does not jump because its yardstick has moved.
-    """
-    waiting, n_words = [one for one in state.corpus.batches if one.update > state.learnt], len(state.rules.words)
-    with stage("Finding topics"):
-        topics = update_topic_model(state.topics, new, waiting, min_tokens=state.topics.n_tokens)
-    if topics is None:
-        versions = [*state.versions[:-1], state.topics.widened(n_words)]
-        return replace(state, versions=versions)
     topics = _storable(topics)
-    return replace(
-        state,
-        versions=[*state.versions, topics],
-        common=common_in(new.of([*state.rows.batches, *new.batches]), topics),
-        learnt=new.batches[0].update,
-    )
+    return State(settings, rules, asked, corpus, topics, sample.size.rows, common_in(corpus, topics), examples=[])
 
 
-def periods_of_rows(batch: Batch) -> np.ndarray:
-    """The period of each row that a fit can learn from."""
-    return batch.periods[batch.owners[(np.diff(batch.counts.indptr) > 0) & ~batch.is_copy]]
+def with_later_topics(state: State, first_new: int) -> State:
+    """For a state whose corpus has new documents, from number `first_new`.
+
+    A fresh fit reshuffles the weaker topics, and takes longer. So it waits until it could find more of them.
+    """
+    corpus, fitted_on, uncounted = state.corpus, state.fitted_on, state.uncounted
+    with stage("Finding topics"):
+        if uncounted:
+            topics = update_topic_model(state.topics, corpus.since(first_new))
+            uncounted = replace(uncounted, word_counts=None)
+        elif (sample := draw_sample(corpus)).size.rows < _GROWN * fitted_on:
+            topics = continued(state.topics, sample, first_new)
+        else:
+            topics, fitted_on = refitted(state.topics, sample, state.fit, first_new), sample.size.rows
+    topics = _storable(topics)
+    return replace(state, topics=topics, fitted_on=fitted_on, common=common_in(state.rows, topics), uncounted=uncounted)
 
 
 def _storable(topics: Topics) -> Topics:

@@ -1,6 +1,7 @@
 """From counts and topics to each document's shares, and to each topic's examples while the texts are at hand."""
 
 import warnings
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -8,55 +9,48 @@ import numpy as np
 
 from polytopic._checks.limits import check_size
 from polytopic.analysis.state import State
-from polytopic.analysis.summaries.examples import best_examples, best_of_both, candidates
+from polytopic.analysis.summaries.examples import best_examples, best_of_both, candidates, rescored_examples
 from polytopic.analysis.summaries.excerpts import excerpts
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.batches import Batch, Corpus
 from polytopic.lda.edits import Edits
-from polytopic.lda.measuring import filled, with_shares
+from polytopic.lda.measuring import with_shares
 from polytopic.lda.topics import Topics
 
 _LABEL = "Finding each document's topics"
+_LISTED, _QUOTED = 6, 40  # Texts of empty documents in a warning, and the characters of each.
 
 
-def with_documents(state: State, new: Corpus) -> State:
-    """With more documents, which the latest topics measure, and which may give better examples. Their texts then go."""
-    first, batches, found = state.corpus.size, [], list[np.ndarray]()
+def with_shares_and_examples(state: State, first_new: int) -> State:
+    """With every document measured by the topics. The new ones' texts give examples, and are then let go."""
+    corpus, new = state.corpus, state.corpus.since(first_new)
     if not new.is_on_disk:
         check_size(len(new.column("owners")) * len(state.topics), "shares", f"A batch with {len(state.topics)} topics")
-    measure = partial(_with_candidates, state.topics, len(state.versions) - 1, new.threads_for_a_batch)
-    for batch, best in new.map(measure, _LABEL, first + new.starts):
+    measure = partial(_measured, state.topics, state.edits, corpus.threads_for_a_batch)
+    batches, found, empty = [], [], Counter[str]()
+    for batch, best, texts in corpus.map(measure, _LABEL, [n if n >= first_new else None for n in corpus.starts]):
         batches.append(batch)
-        found = best_of_both(found, best) if found else best
-    _warn_of_empty(batches)
-    batches = filled(batches, [*state.corpus.batches, *batches], len(state.topics))
-    corpus = new.of([*state.corpus.batches, *divided(new.of(batches), state).batches])
+        found, empty = best_of_both(found, best) if found and best else found or best, empty + texts
+    _warn_of_empty(empty, new.size)
 
     def cut(wanted: list[tuple[int, int, int]]) -> list[str]:
-        return excerpts(new, state.rules, state.word_counts, [(k, number - first, n) for k, number, n in wanted])
+        return excerpts(new, state.rules, state.word_counts, [(k, number - first_new, n) for k, number, n in wanted])
 
-    return replace(state, corpus=corpus, examples=best_examples(state.examples, found, corpus.column("periods"), cut))
+    earlier, periods = rescored_examples(state.examples, state.rules, state.topics), corpus.column("periods")
+    return replace(state, corpus=corpus.of(batches), examples=best_examples(earlier, found, periods, cut))
 
 
 def measured(corpus: Corpus, state: State) -> Corpus:
-    """With the shares of the latest topics, which are zeros for a document without words."""
-    measure = partial(_measured, state.topics, len(state.versions) - 1, corpus.threads_for_a_batch)
-    _warn_of_empty(batches := list(corpus.map(measure, _LABEL)))
+    """Other documents, with their shares of the state's topics."""
+    measure = partial(_measured, state.topics, state.edits, corpus.threads_for_a_batch)
+    batches, _, empty = zip(*corpus.map(measure, _LABEL), strict=True)
+    _warn_of_empty(sum(empty, Counter()), corpus.size)
     return corpus.of(batches)
-
-
-def rescored(state: State) -> State:
-    """With every document measured by the latest topics."""
-    measure = partial(_measured, state.topics, 0, state.corpus.threads_for_a_batch)
-    batches, state = list(state.corpus.map(measure, _LABEL)), replace(state, versions=[state.topics])
-    return replace(state, corpus=divided(state.corpus.of(filled(batches, batches, len(state.topics))), state))
 
 
 def divided(corpus: Corpus, state: State) -> Corpus:
     """With the documents' divisions for each of the state's splits, and for no other."""
-    if not any(edit.kind == "split" for edit in state.edits.all):
-        return corpus.of(batch.changed(divisions={}) for batch in corpus.batches)
-    divide = partial(_divided, state.versions, state.edits, corpus.threads_for_a_batch)
+    divide = partial(_divided, state.topics, state.edits, corpus.threads_for_a_batch)
     return corpus.of(corpus.map(divide, "Dividing the shares of split topics"))
 
 
@@ -88,26 +82,31 @@ def with_excerpts(state: State, given: Corpus) -> State:
     return replace(state, excerpts={number: text for number, text in texts.items() if number in shown})
 
 
-def _measured(topics: Topics, version: int, threads: int, batch: Batch) -> Batch:
-    return with_shares(batch, *topics.shares(batch.counts, threads)).changed(version=version).without_texts()
-
-
-def _with_candidates(
-    topics: Topics, version: int, threads: int, batch: Batch, first: int
-) -> tuple[Batch, list[np.ndarray]]:
+def _measured(
+    topics: Topics, edits: Edits, threads: int, batch: Batch, first: int | None = None
+) -> tuple[Batch, list[np.ndarray], Counter[str]]:
+    """The batch; its candidates for examples, if the number of its `first` document is given; and its empty texts."""
+    if len(batch.has_words) and not len(batch.owners):  # Without counts, it keeps the shares that it has.
+        return batch, [], Counter()
     shares, lengths = topics.shares(batch.counts, threads)
-    best = candidates(batch, first, shares, lengths * ~batch.is_copy)
-    return with_shares(batch, shares, lengths).changed(version=version).without_texts(), best
+    best = [] if first is None else candidates(batch, first, shares, lengths * ~batch.is_copy)
+    is_new, batch = not len(batch.has_words), _divided(topics, edits, threads, with_shares(batch, shares, lengths))
+    places = np.flatnonzero(~batch.has_words & is_new)
+    texts = batch.take(places).texts if len(places) else ()
+    empty = Counter(" ".join(text[:_QUOTED].split()) for text in texts) or Counter({"": len(places)})
+    return batch.without_texts(), best, +empty
 
 
-def _divided(versions: list[Topics], edits: Edits, threads: int, batch: Batch) -> Batch:
-    return batch.storing(divisions=edits.divisions(versions[batch.version], batch, threads))
+def _divided(topics: Topics, edits: Edits, threads: int, batch: Batch) -> Batch:
+    found = edits.divisions(topics, batch, threads)
+    return batch.storing(divisions=found) if found else batch.changed(divisions={})
 
 
-def _warn_of_empty(batches: list[Batch]) -> None:
-    if not (has_words := np.concatenate([batch.has_words for batch in batches])).all():
+def _warn_of_empty(texts: Counter[str], n_documents: int) -> None:
+    if texts:
+        listed = [f"{count} × {text!r}" if text else f"{count} blank" for text, count in texts.most_common(_LISTED)]
         warnings.warn(
-            f"{(~has_words).sum()} of {len(has_words)} documents are empty, or have only stop words and rare words. "
-            "They get the corpus's average shares.",
+            f"{texts.total()} of {n_documents} documents are empty, say nothing, or have only stop words and rare words "
+            f"({', '.join(listed)}{', …' * (len(texts) > _LISTED)}). Their shares are blank, and enter no average.",
             stacklevel=5,
         )

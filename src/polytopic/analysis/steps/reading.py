@@ -32,7 +32,7 @@ class Dates(NamedTuple):
 def first_settings(sample: Batch, how: Reading, dates: Dates) -> InputSettings:
     """The settings for the first input and all later ones, from a sample of its documents."""
     kept = [name for name in sample.kept if not name == sample.names.get("id") == "id"]
-    if clashes := [name for name in kept if re.fullmatch(r"id|topic_\d+", name)]:
+    if clashes := [name for name in kept if re.fullmatch(r"id|says_nothing|topic_\d+", name)]:
         raise ValueError(
             f"{option('keep')} cannot take the column {clashes[0]!r}, as the results have one of that name."
         )

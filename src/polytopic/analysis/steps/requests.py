@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from polytopic._messages.options import option
 from polytopic._messages.progress import stage
 from polytopic.analysis.state import State
 from polytopic.analysis.steps.keywords import checked_name
@@ -80,15 +79,14 @@ def _united(merges: list[list[int]]) -> list[list[int]]:
 
 
 def _warn_of_unmeasured(state: State, merged: list[int]) -> None:
-    for version in state.versions:
-        measured = state.edits.origins(len(version))
-        if 0 < len(later := [topic for topic in merged if topic not in measured]) < len(merged):
-            warnings.warn(
-                f"Topic {later[0]} came with an update and was not measured in earlier documents, so the merged topic "
-                f"may rise for that reason alone. An update with {option('rescore', True)} measures it in them.",
-                stacklevel=5,
-            )
-            return
+    """Documents without counts have no share of a topic that came after them."""
+    measured = state.edits.origins(state.corpus.batches[0].shares.shape[1])
+    if 0 < len(later := [topic for topic in merged if topic not in measured]) < len(merged):
+        warnings.warn(
+            f"Topic {later[0]} came with an update and was not measured in the first documents, so the merged topic "
+            "may rise for that reason alone. Fit all the documents anew.",
+            stacklevel=5,
+        )
 
 
 def _split(findings: Findings, topic: Any, parts: Any) -> State:

@@ -9,6 +9,8 @@ import numpy as np
 from polytopic.analysis.state import Example, State
 from polytopic.analysis.summaries.shares import of_topic
 from polytopic.batches import Batch, Corpus
+from polytopic.lda.topics import Topics
+from polytopic.text.rules import TextRules
 
 _SHOWN = 5
 _SPARE, _CANDIDATES = 2, 60
@@ -70,14 +72,28 @@ def best_examples(
         {Example(document, share, score, ""): passage for document, passage, _, share, score in own.tolist()}
         for own in found
     ]
-    known = earlier + [[]] * (len(found) - len(earlier))
-    chosen = [_varied([*own, *new], periods) for own, new in zip(known, passages, strict=True)]
+    chosen = [_varied([*own, *new], periods) for own, new in zip(earlier, passages, strict=True)]
     new = [(topic, one) for topic, own in enumerate(chosen) for one in own if one in passages[topic]]
     texts = dict(zip(new, cut([(topic, one.document, passages[topic][one]) for topic, one in new]), strict=True))
     return [
         _distinct(replace(one, text=texts.get((topic, one), one.text)) for one in own)[:_SHOWN]
         for topic, own in enumerate(chosen)
     ]
+
+
+def rescored_examples(earlier: list[list[Example]], rules: TextRules, topics: Topics) -> list[list[Example]]:
+    """Under topics that have changed. Each goes to the topic that is now the largest in its excerpt."""
+    pool, found = [one for own in earlier for one in own], [list[Example]() for _ in range(len(topics))]
+    if not pool:
+        return found
+    texts = [one.text for one in pool]
+    shares, lengths = topics.shares(replace(rules, passages=0).count(Batch(len(pool), texts=texts), 1).counts, 1)
+    homes = np.repeat(np.arange(len(earlier)), list(map(len, earlier)))
+    for one, home, own, length in zip(pool, homes, shares, lengths, strict=True):
+        topic = int(own.argmax()) if length else home
+        share = float(own[topic]) if length else one.share
+        found[topic].append(replace(one, share=share, score=one.score * share / max(one.share, _MIN_SHARE)))
+    return found
 
 
 def edited_examples(state: State, corpus: Corpus) -> list[list[Example]]:

@@ -28,7 +28,7 @@ def edited(corpus: Corpus, state: State) -> Corpus:
     edits, n_fitted = state.edits, len(state.topics)
     return corpus.of(
         batch.storing(shares=edits.shares(batch.shares, batch.divisions, n_fitted))
-        if edits.reshape or len(state.versions[batch.version]) < n_fitted
+        if edits.reshape or batch.shares.shape[1] < n_fitted
         else batch
         for batch in corpus.batches
     )

@@ -1,7 +1,7 @@
 """How the topics are worded in one period, in a run of periods, or in one group."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 from scipy import sparse
@@ -10,8 +10,8 @@ from polytopic._runtime.threads import Workers
 from polytopic.analysis.state import Span, State
 from polytopic.analysis.summaries.trends import runs_of_periods
 from polytopic.analysis.summaries.words import largest
-from polytopic.batches import Batch, Corpus
-from polytopic.geometry.rows import padded, proportions, stacked
+from polytopic.batches import Batch
+from polytopic.geometry.rows import padded, proportions, stacked, with_width
 from polytopic.io.dates import UNDATED
 from polytopic.lda.em import known_words
 from polytopic.lda.topics import Topics
@@ -24,40 +24,30 @@ _SPANS, _SPAN_WORDS, _SPAN_SAMPLE = 12, 8, 20_000
 
 
 def topics_at(state: State, period: int) -> np.ndarray:
-    """The topics bent toward a period's words, or toward those of the last period before it that has documents.
-
-    Later updates have no say, so that an update leaves the past as it was.
-    """
-    batches = [batch for batch in state.corpus.batches if len(batch.owners)]
-    earlier = [one for batch in batches for one in np.unique(_periods(batch)) if UNDATED < one <= period]
-    if not earlier:
+    """The topics bent toward a period's words, or toward those of the last period before it that has documents."""
+    of_rows = [_periods(batch) for batch in state.corpus.batches]
+    periods = np.unique(np.concatenate(of_rows))
+    if not len(earlier := (periods := periods[periods != UNDATED])[periods <= period]):
         return _remembered(state, period)
-    period = max(earlier)
-    own = next(batch for batch in batches if period in _periods(batch))
-    batches = [batch for batch in batches if batch.update <= own.update]
-    periods = np.concatenate([_periods(batch) for batch in batches])
-    step = max(1, np.gcd.reduce(np.diff(np.unique(periods[periods != UNDATED]))))  # Decades go in steps of ten.
-
-    def weights(batch: Batch) -> np.ndarray:
-        distances = np.abs(_periods(batch).astype(np.float64) - period) // step
-        return np.where(distances <= _REACH, _DECAY ** np.minimum(distances, _REACH), 0)
-
-    return _bent(state, state.versions[own.version], state.corpus.of(batches), list(map(weights, batches)))
+    period, step = earlier[-1], max(1, np.gcd.reduce(np.diff(periods)))  # Decades go in steps of ten.
+    distances = [np.abs(own.astype(np.float64) - period) // step for own in of_rows]
+    weights = [np.where(own <= _REACH, _DECAY ** np.minimum(own, _REACH), 0) for own in distances]
+    return _bent(state, weights, [np.array([(own <= period) & (own != UNDATED), own >= period]) for own in of_rows])
 
 
 def topics_in(state: State, group: str) -> np.ndarray:
-    """The latest topics, bent toward a group's words."""
+    """The topics bent toward a group's words."""
     if not any(group in batch.groups for batch in state.corpus.batches):
         raise ValueError(f"No document is of the group {group!r}.")
-    weights = [(np.asarray(batch.groups)[batch.owners] == group).astype(np.float64) for batch in state.corpus.batches]
-    if not any(own.any() for own in weights):
+    members = [np.asarray(batch.groups)[batch.owners] == group for batch in state.corpus.batches]
+    if not any(own.any() for own in members):
         state.require_counts("A group's wording")
-    return _bent(state, state.topics, state.corpus, weights)
+    return _bent(state, [own.astype(np.float64) for own in members], [own[np.newaxis] for own in members])
 
 
 def spans(state: State) -> list[Span]:
     """About a dozen runs of periods with similar numbers of rows. A long run's words are those of a sample."""
-    corpus, shape = state.corpus, state.topics.components.shape
+    corpus = state.corpus
     remembered = [_edited(span, state) for span in state.uncounted.spans] if state.uncounted else []
     dated = np.sort(np.concatenate([_periods(batch) for batch in corpus.batches]))
     if not len(dated := dated[dated != UNDATED]):
@@ -65,15 +55,11 @@ def spans(state: State) -> list[Span]:
     firsts, sizes = np.unique(runs_of_periods(dated, max(1, len(dated) // (_SPANS + 1))), return_counts=True)
     runs = list(zip(firsts, dated[sizes.cumsum() - 1], -(-sizes // _SPAN_SAMPLE), strict=True))
     samples = list(corpus.map(partial(_sampled, runs), "Sampling the periods"))
-    counters = {version: state.versions[version].word_counter() for version in {one.version for one in corpus.batches}}
+    count_words = state.topics.word_counter()
 
     def span(place: int) -> Span:
-        (first, last, step), found = runs[place], np.zeros(shape, dtype=np.float32)
-        for version, count in counters.items():
-            rows = (own[place] for one, own in zip(corpus.batches, samples, strict=True) if one.version == version)
-            counts = count(stacked(rows))
-            found[: len(counts), : counts.shape[1]] += step * counts
-        return _span(first, last, state.edits.word_counts(found))
+        first, last, step = runs[place]
+        return _span(first, last, state.edits.word_counts(step * count_words(stacked(own[place] for own in samples))))
 
     with Workers(corpus.threads) as workers:
         return remembered + workers.map(span, range(len(runs)))
@@ -84,25 +70,30 @@ def _periods(batch: Batch) -> np.ndarray:
     return batch.periods[batch.owners]
 
 
-def _bent(state: State, fitted: Topics, corpus: Corpus, weights: Sequence[np.ndarray]) -> np.ndarray:
+def _bent(state: State, weights: Sequence[np.ndarray], witnesses: Sequence[np.ndarray]) -> np.ndarray:
     """The edited topics' expected counts in the rows, each row with its weight, plus some tokens of the overall topics.
 
     Those first follow the rows' use of each word as a whole, so that a topic with few counts borrows from the others.
+    But a word that a set of `witnesses` (sets × rows) never uses is scaled by the chance of that at its usual rate. So
+    a word does not show before its first use, or after its last.
     """
-    topics, numbers = state.edits.topics(fitted, dropped=True)
-    counts = sum(corpus.map(partial(_weighted_counts, topics), "Counting the topics' words", weights), np.zeros(1))
+    topics, numbers = state.edits.topics(state.topics, dropped=True)
+    found = state.corpus.map(partial(_weighted_counts, topics), "Counting the topics' words", weights, witnesses)
+    counts, seen = reduce(lambda total, own: (total[0] + own[0], total[1] + own[1]), found)
     use = (counts.sum(axis=0) + _EVEN_USES) / (counts.sum(axis=1) @ topics.components + _EVEN_USES)
     totals = (counts + _POOLED_TOKENS * proportions(use * topics.components)) * known_words(topics.components)
-    return _as_today(state, proportions(totals), numbers)
+    expected = np.outer(seen.sum(axis=1), topics.proportions @ topics.components)
+    return _as_today(state, proportions(totals * np.exp(-np.max(expected * (seen == 0), axis=0))), numbers)
 
 
-def _weighted_counts(topics: Topics, batch: Batch, weights: np.ndarray) -> np.ndarray:
-    total = np.zeros_like(topics.components)
-    if weights.any():
-        count_words, counts = topics.word_counter(), batch.counts
-        for weight in np.unique(weights[weights > 0]):
-            total += weight * count_words(counts[weights == weight])
-    return total
+def _weighted_counts(
+    topics: Topics, batch: Batch, weights: np.ndarray, witnesses: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    total, count_words = np.zeros_like(topics.components), topics.word_counter()
+    counts = with_width(batch.counts, topics.n_words)
+    for weight in np.unique(weights[weights > 0]):
+        total += weight * count_words(counts[weights == weight])
+    return total, witnesses.astype(np.float32) @ counts / topics.token
 
 
 def _remembered(state: State, period: int) -> np.ndarray:

@@ -1,0 +1,87 @@
+"""The topics of a corpus that has grown, as one fit to all of it gives them. Each earlier topic keeps its row."""
+
+from dataclasses import replace
+
+import numpy as np
+import scipy
+
+from polytopic._runtime.threads import Workers
+from polytopic.geometry.cloud import unit
+from polytopic.geometry.rows import padded, proportions
+from polytopic.lda.closing import close_on_all
+from polytopic.lda.discovery import Subject, small_subjects
+from polytopic.lda.em import SMOOTHING, known_words, smoothed
+from polytopic.lda.fit import Settings, fit_topic_model
+from polytopic.lda.sampling import Sample
+from polytopic.lda.topics import Topics
+
+_SAME = 0.5  # A likeness. An old topic with a match this good becomes that match.
+_RELATED = 0.25  # A fresh topic that is less like every other is a subject of its own, and always gets a row.
+_SPARE = 0.05  # The old topics without a match may add this part to a fresh fit's number.
+
+
+def continued(topics: Topics, sample: Sample, first_new: int) -> Topics:
+    """After a few more documents, from number `first_new`: a topic for any new subject, and one pass over them all."""
+    topics = _in_all_words(topics, sample)
+    subjects = _subjects(topics, sample, first_new)
+    counts = np.vstack(
+        [topics.word_counts + SMOOTHING * known_words(topics.components), *(s.word_counts for s in subjects)]
+    )
+    sizes = counts.sum(axis=1, dtype=np.float64)
+    start = replace(topics, components=smoothed(counts), prior=topics.prior.sum() * sizes / sizes.sum())
+    return _of_all(close_on_all(sample, start, passes=1), sample)
+
+
+def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int) -> Topics:
+    """After many more: a fresh fit, whose topics take the rows of the old ones that they match, and then new rows.
+
+    An old topic without a match stays as it was, in place of the fresh one that adds least. If the number of topics was
+    given, it grows only by new subjects.
+    """
+    topics = _in_all_words(topics, sample)
+    n_topics = settings.n_topics and min(len(topics) + len(_subjects(topics, sample, first_new)), sample.size.rows)
+    fresh = fit_topic_model(sample, replace(settings, n_topics=n_topics, keywords=topics.keywords))
+    both = _directions(np.vstack([topics.components, fresh.components]), sample.size.totals)
+    likeness = both[: len(topics)] @ both[len(topics) :].T
+    for row, name in enumerate(fresh.keywords):
+        likeness[list(topics.keywords).index(name), row] = len(fresh)  # A list of keywords keeps its topic.
+    old, new = scipy.optimize.linear_sum_assignment(np.where(likeness >= _SAME, likeness, 0), maximize=True)
+    matched = likeness[old, new] >= _SAME
+    rows = np.arange(len(topics))
+    rows[old[matched]] = len(topics) + new[matched]
+    added = np.setdiff1d(len(topics) + np.arange(len(fresh)), rows).tolist()
+    while added and len(rows) + len(added) > (n_topics or (1 + _SPARE) * len(fresh)):
+        others = both[added] @ both[[*added, *rows]].T - np.eye(len(added), len(added) + len(rows))
+        if others.max() < _RELATED and not n_topics:
+            break
+        del added[int(others.max(axis=1).argmax())]
+    rows = np.append(rows, added).astype(np.intp)
+    prior = np.append(topics.proportions * fresh.prior.sum(), fresh.prior)[rows]
+    components = np.vstack([topics.components, fresh.components])[rows]
+    joined = replace(
+        fresh, components=components, prior=prior * fresh.prior.sum() / prior.sum(), keywords=topics.keywords
+    )
+    return joined if matched.sum() == len(topics) and len(rows) == len(fresh) else close_on_all(sample, joined)
+
+
+def _in_all_words(topics: Topics, sample: Sample) -> Topics:
+    """A word that they have not learnt gets its frequency in the corpus, in every topic."""
+    frequencies = proportions(sample.size.totals)
+    components = padded(topics.components, len(frequencies))
+    components = np.where(known_words(components), components, np.maximum(frequencies, 1e-12))
+    return replace(topics, components=proportions(components))
+
+
+def _subjects(topics: Topics, sample: Sample, first_new: int) -> list[Subject]:
+    """The subjects of all the documents that the topics miss, and that a new document has."""
+    with Workers(sample.corpus.threads) as workers:
+        return [one for one in small_subjects(topics, sample, workers) if sample.owners[one.rows].max() >= first_new]
+
+
+def _of_all(topics: Topics, sample: Sample) -> Topics:
+    return replace(topics, n_tokens=float(sample.size.totals.sum() / topics.token))
+
+
+def _directions(components: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """Unit vectors whose products are the topics' likeness. Taking out the corpus's own words sets that near 0."""
+    return unit(np.sqrt(components) - np.sqrt(proportions(totals)))
