@@ -52,6 +52,14 @@ def fit(
         str | None, option("NAME", "Group the dates by decade, year, quarter, month, week, day, hour or minute.")
     ] = None,
     group: o.Group = None,
+    cluster: Annotated[
+        str | None,
+        option(
+            "COL",
+            "Documents with the same value here, such as one speaker's, are not independent. "
+            "By default it is found; none says that there is none.",
+        ),
+    ] = None,
     keep: Annotated[
         list[str] | None, option("COL", "Copy this column into documents.csv and the report. May be repeated.")
     ] = None,
@@ -84,6 +92,9 @@ def fit(
         bool | None,
         typer.Option("--lemmas/--no-lemmas", help="Count the forms of a word as one. By default the language decides."),
     ] = None,
+    keep_boilerplate: Annotated[
+        bool, typer.Option("--keep-boilerplate", help="Count footers and other text that recurs in many documents.")
+    ] = False,
     passages: Annotated[
         int | None,
         option(
@@ -111,6 +122,7 @@ def fit(
 ) -> None:
     """Find the topics of INPUT, and write a report."""
     given = keywords_of(locals(), "sources", "out", "force", "stability", "scheduler")
+    given["cluster"] = False if cluster == "none" else cluster
     with running(threads), ExitStack() as cluster:
         from polytopic.cli.compiling import compiling_ahead
 

@@ -50,6 +50,7 @@ class Reading:
     sheet: str | None = None
     columns: Sequence[str] = ()
     keep: Sequence[str] = ()
+    cluster: str | bool | None = None
     is_final: bool = False
     usual: Mapping[str, str] = field(default_factory=dict)
     usual_kept: Sequence[str] = ()

@@ -21,7 +21,7 @@ _PASSES = 6
 
 
 def update_topic_model(topics: Topics, later: Corpus) -> Topics:
-    """The topics after the `later` documents. Their word counts stand in for the earlier ones, which are not at hand."""
+    """The topics after the `later` documents. The topics' word counts stand in for the earlier ones."""
     sample = draw_sample(later)
     n_tokens, past = float(sample.size.totals.sum() / topics.token), padded(topics.word_counts, len(sample.size.totals))
     if not n_tokens:

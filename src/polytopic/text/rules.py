@@ -60,6 +60,7 @@ class TextRules:
         phrases: bool = True,
         lemmas: bool | None = None,
         keep_words: Any = None,
+        keep_boilerplate: bool = False,
         keywords: Sequence[str] = (),
     ) -> Self:
         """The rules that the keywords of `fit_topics` ask for. A `sample` of the documents decides what is left open.

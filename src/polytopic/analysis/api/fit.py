@@ -27,6 +27,7 @@ def fit_topics(
     id: Any = None,
     time: Any = None,
     group: Any = None,
+    cluster: str | bool | None = None,
     keep: Sequence[str] = (),
     topics: int | None = None,
     resolution: float = 1.0,
@@ -39,6 +40,7 @@ def fit_topics(
     keep_words: Any = None,
     phrases: bool = True,
     lemmas: bool | None = None,
+    keep_boilerplate: bool = False,
     passages: int | None = None,
     max_words: int = MAX_WORDS,
     min_documents: int | None = None,
@@ -68,6 +70,9 @@ def fit_topics(
         numbers from 1.
     time, group : str or sequence, optional
         The documents' dates and groups, each as a column name or as a value for each document.
+    cluster : str or False, optional
+        The column whose documents are not independent of each other, such as the speaker. Every interval and test
+        takes it as its unit. By default it is found among the input's columns. False says that there is none.
     keep : sequence of str, default=()
         Other columns to copy into `documents` and the report, such as a title or a link.
     topics : int, optional
@@ -95,6 +100,8 @@ def fit_topics(
         Whether to count words that belong together, such as "north korea", as one.
     lemmas : bool, optional
         Whether to count the forms of a word, such as "Kind" and "Kindern", as one. The default depends on the language.
+    keep_boilerplate : bool, default=False
+        Whether to count a run of words that recurs in many otherwise different documents, such as a footer.
     passages : int, optional
         Cut the texts into passages of this many words. 0 turns this off. By default, long texts are cut at 300 words.
     max_words : int, default=10000
@@ -140,14 +147,14 @@ def fit_topics(
     """
     _check_sizes(topics=topics, passages=passages, max_words=max_words, min_documents=min_documents)
     _check_options(resolution, seed, period, is_timed=time is not None)
-    how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, keep=keep)
+    how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, keep=keep, cluster=cluster)
     text_options = {"language": language, "stop_words": stop_words, "keep_words": keep_words, "phrases": phrases}
     text_options |= {"lemmas": lemmas, "passages": passages, "max_words": max_words, "min_documents": min_documents}
     state = pipeline.fit(
         source,
         how,
         Dates(date_order, skip_bad_dates, period),
-        text_options | {"vocab": vocab},
+        text_options | {"vocab": vocab, "keep_boilerplate": keep_boilerplate},
         read_keywords(keywords, topics),
         Settings(topics, resolution, seed=seed),
         threads,

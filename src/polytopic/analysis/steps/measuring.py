@@ -106,7 +106,7 @@ def _warn_of_empty(texts: Counter[str], n_documents: int) -> None:
     if texts:
         listed = [f"{count} × {text!r}" if text else f"{count} blank" for text, count in texts.most_common(_LISTED)]
         warnings.warn(
-            f"{texts.total()} of {n_documents} documents are empty, say nothing, or have only stop words and rare words "
-            f"({', '.join(listed)}{', …' * (len(texts) > _LISTED)}). Their shares are blank, and enter no average.",
+            f"{texts.total()} of {n_documents} documents are empty, say nothing, or have only stop words and rare "
+            f"words ({', '.join(listed)}{', …' * (len(texts) > _LISTED)}). Their shares are blank, and enter no average.",
             stacklevel=5,
         )
