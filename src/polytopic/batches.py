@@ -39,7 +39,7 @@ class Batch:
     A batch with a `spill` keeps its bulky columns there. Such a column is read from disk each time that it is used.
     """
 
-    size: int
+    size: int  # 0 for a file of counts that nobody has read yet.
     spill: Spill | None = None
 
     # Reading fills these. A document is a text, a text with its `tokens`, or a row of `counts` of some `words`.
@@ -88,15 +88,18 @@ class Batch:
 
     @classmethod
     def joined(cls, pieces: Sequence[Self], source: str) -> Self:
-        """Documents that were read by the same columns, with their counts if they have any."""
+        """Documents that were read by the same columns and are not measured yet. They lose their index and rare words."""
         first, starts = pieces[0], np.cumsum([0, *(piece.size for piece in pieces)])
         columns = {name: _joined([getattr(piece, name) for piece in pieces]) for name in _BY_DOCUMENT}
-        columns["tokens"] = columns["tokens"] if len(columns["tokens"]) == starts[-1] else ()
+        if len(columns["tokens"]):  # A piece without any has either texts, or nothing but empty documents.
+            has_texts = any(any(piece.texts) for piece in pieces if not piece.tokens)
+            columns["tokens"] = () if has_texts else _joined([piece.tokens or [[]] * piece.size for piece in pieces])
         return cls(
             int(starts[-1]),
             source=source,
             where=partial(_place_among, [piece.where for piece in pieces], starts),
             names=first.names,
+            words=first.words,
             kept={name: _joined([piece.kept[name] for piece in pieces]) for name in first.kept},
             units={name: _joined([piece.units[name] for piece in pieces]) for name in first.units},
             counts=stacked(piece.counts for piece in pieces),
@@ -129,6 +132,7 @@ class Batch:
         is_used = np.bincount(rare.indices, minlength=rare.shape[1]) > 0
         return self.changed(
             size=len(places),
+            n_bytes=self.n_bytes * len(places) // self.size,
             units={name: _taken(column, documents) for name, column in self.units.items()},
             signatures=_taken(self.signatures, rows),
             rare_words=self.rare_words[is_used],

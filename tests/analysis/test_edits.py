@@ -173,3 +173,13 @@ def test_a_wrong_form_is_explained(found):
     for wrong in ({"merges": [0, 3]}, {"merges": 3}, {"splits": [3]}, {"splits": 0}):
         with pytest.raises(ValueError, match="such as"):
             found.edit(**wrong)
+
+
+@pytest.mark.filterwarnings("ignore:.*much alike")
+def test_the_parts_of_a_split_get_excerpts_from_counts_too_and_undo_removes_them(small):
+    found = fit_topics(small.counts, vocab=[f"w{n}" for n in range(400)], topics=5)
+    found.split(0)
+    assert found.update(small.counts) == 0
+    assert found.examples.text.str.contains("×").all()
+    found.undo()
+    assert len(found._state.excerpts) < 5

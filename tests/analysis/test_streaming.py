@@ -232,3 +232,16 @@ def test_later_inputs_are_streamed_past_the_limit_of_memory(frame, paths, write,
     assert found.topics.words[2].startswith("moon")
     np.testing.assert_allclose(found.shares[490:], held.shares[490:], atol=0.03)
     assert all(text in {*frame.text, *first.text} for text in found.examples.text)
+
+
+def test_the_batches_of_a_later_input_share_one_order_of_day_and_month(write, spills, tmp_path):
+    found = fit_topics(write(60, day="2020-05-06"), time="day", period="month")
+    write(600, seed=1, day=["03/04/2021"] * 400 + ["25/04/2021"] * 200).to_csv(tmp_path / "later.csv", index=False)
+    found.update(tmp_path / "later.csv")
+    assert found.shares_over_time.documents["2021-04"] == 600
+
+
+def test_a_file_of_empty_lists_of_tokens_leaves_the_others_whole(tmp_path):
+    for name, lists in {"a": [["New York", "c++"], ["c++", "x y"]], "b": [[]]}.items():
+        pd.DataFrame({"text": lists}).to_json(tmp_path / f"{name}.jsonl", orient="records", lines=True)
+    assert fit_topics(tmp_path, topics=2).words == ["New York", "c++", "x y"]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import chain, count, islice
+from operator import itemgetter
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
@@ -109,7 +110,8 @@ class Edits:
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        return cls([[Edit(**one) for one in step] for step in saved["steps"]], saved["numbers"], saved["unused"])
+        fields = itemgetter("kind", "topics", "name", "fractions")
+        return cls([[Edit(*fields(one)) for one in step] for step in saved["steps"]], saved["numbers"], saved["unused"])
 
     # Replaying it.
 

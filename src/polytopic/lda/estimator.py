@@ -199,7 +199,7 @@ class TopicModel(SharesClient, TopicPolytope):
             validate_data(self, X, reset=False, skip_check_array=True)
         if topics.token == 1 and not is_whole(counts):
             warn(FRACTIONS)
-        self._become(update_topic_model(topics, corpus_of(counts, self.n_jobs, self.client)), edits)
+        self._become(update_topic_model(topics, topics.word_counts, corpus_of(counts, self.n_jobs, self.client)), edits)
         return self
 
     def transform(self, X: Any) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -13,9 +14,6 @@ from polytopic.lda.attribution import Attribution
 from polytopic.lda.em import SMOOTHING, known_words
 from polytopic.lda.shares import infer_shares
 from polytopic.lda.tokens import as_rows
-
-# The keys in a model file, which stay when a field is renamed.
-_SAVED = "components", "prior", "n_tokens", "token", "emphasis", "keywords"
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +69,10 @@ class Topics:
         return lambda counts: attribution.counts(as_rows(with_width(counts, self.n_words), self.token))
 
     def to_saved(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in _SAVED}
+        """The keys belong to the format of model files, and stay when a field is renamed."""
+        scales = {"n_tokens": self.n_tokens, "token": self.token, "emphasis": self.emphasis}
+        return {"components": self.components, "prior": self.prior, "keywords": self.keywords} | scales
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        return cls(*map(saved.__getitem__, _SAVED))
+        return cls(*itemgetter("components", "prior", "n_tokens", "token", "emphasis", "keywords")(saved))

@@ -20,10 +20,10 @@ _SAME_SUBJECT = 0.7  # A cosine about the centre.
 _PASSES = 6
 
 
-def update_topic_model(topics: Topics, later: Corpus) -> Topics:
-    """The topics after the `later` documents. The topics' word counts stand in for the earlier ones."""
+def update_topic_model(topics: Topics, word_counts: np.ndarray, later: Corpus) -> Topics:
+    """The topics after the `later` documents. Their `word_counts` so far stand in for the earlier ones."""
     sample = draw_sample(later)
-    n_tokens, past = float(sample.size.totals.sum() / topics.token), padded(topics.word_counts, len(sample.size.totals))
+    n_tokens, past = float(sample.size.totals.sum() / topics.token), padded(word_counts, len(sample.size.totals))
     if not n_tokens:
         return topics.widened(past.shape[1])
     with Workers(later.threads) as workers:

@@ -34,22 +34,22 @@ def load(path: str | os.PathLike[str]) -> Any:
     2
     """
     with opened(Path(path, MODEL) if os.path.isdir(path) else path) as archive:
-        if archive.version == FORMAT_VERSION:
-            return archive.estimator()
-        from polytopic.storage.migrations import migrated_estimator
+        model = archive.estimator()
+    if archive.version == FORMAT_VERSION:
+        return model
+    from polytopic.storage.migrations import migrated_estimator
 
-        return migrated_estimator(archive.estimator())
+    return migrated_estimator(model)
 
 
 def load_analysis(path: Path) -> dict[str, Any]:
     """The plain values of the analysis in a folder's model file."""
     with opened(path) as archive:
-        if archive.version == FORMAT_VERSION:
-            saved = archive.analysis()
-        else:
-            from polytopic.storage.migrations import migrated_analysis
+        saved = archive.analysis() if archive.version == FORMAT_VERSION else archive.estimator()
+    if archive.version < FORMAT_VERSION:
+        from polytopic.storage.migrations import migrated_analysis
 
-            saved = migrated_analysis(archive.estimator(), archive.version)
+        saved = migrated_analysis(saved)
     if saved is None:
         raise ValueError(f"{path} is a bare estimator, without words or column names. Open it with polytopic.load.")
     return saved

@@ -49,11 +49,11 @@ def migrated_estimator(model: Any) -> Any:
     return model
 
 
-def migrated_analysis(model: Any, version: int) -> Saved | None:
+def migrated_analysis(model: Any) -> Saved | None:
     """None if the file held an estimator alone."""
     if not isinstance(saved := vars(model).pop("analysis_", None), dict):
         return None
-    del saved["version"]
+    version = saved.pop("version")
     if saved["kind"] == "interactions":
         listed = dict(zip(("target", "errors", "grids", "n_rows", "source"), saved.pop("rest", ()), strict=False))
         return {"header": [], "model": migrated_estimator(model)} | saved | listed

@@ -47,8 +47,9 @@ def open_analysis(folder: str | os.PathLike[str]) -> TopicAnalysis | Interaction
 
 
 def _opened(folder: Path) -> TopicAnalysis | InteractionAnalysis:
-    seen, saved = as_seen(folder), load_analysis(folder / MODEL)
+    seen = as_seen(folder)
     try:
+        saved = load_analysis(folder / MODEL)
         if saved["kind"] == "interactions":
             from polytopic.interactions.analysis.api import InteractionAnalysis
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from polytopic._messages.options import option
@@ -12,8 +11,7 @@ from polytopic.analysis.inference.covariates import covariates
 from polytopic.analysis.inference.effects import topic_effects
 from polytopic.analysis.inference.stability import with_stability
 from polytopic.analysis.state import State
-from polytopic.analysis.steps.measuring import divided
-from polytopic.analysis.steps.requests import with_edits
+from polytopic.analysis.steps.requests import undone, with_edits
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.io.documents import Reading
 
@@ -121,8 +119,7 @@ class Steering:
 
     def undo(self) -> None:
         """Reverse the last edit. Call it again to reverse earlier ones."""
-        state = replace(self._state, edits=self._state.edits.undone())
-        self._become(replace(state, corpus=divided(state.corpus, state)))
+        self._become(undone(self._state))
 
     def effects(
         self,

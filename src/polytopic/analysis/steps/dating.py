@@ -22,7 +22,7 @@ _AT_ONCE = 2000
 
 def dated(corpus: Corpus, settings: InputSettings) -> Corpus:
     """Documents without times are all in the period 0."""
-    date = partial(_dated, settings, uses_flags(), corpus.threads_for_a_batch)
+    date = partial(_dated, settings, uses_flags())
     batches, remarks = zip(*corpus.map(date, "Reading the dates"), strict=True)
     repeat(remark for said in remarks for remark in said)
     corpus = corpus.of(batches)
@@ -48,13 +48,21 @@ def as_update(new: Corpus, state: State) -> Corpus:
     return new.of(batch.changed(periods=np.full(batch.size, period)) for batch in new.batches)
 
 
-def _dated(settings: InputSettings, flags: bool, threads: int, batch: Batch) -> tuple[Batch, list[Remark]]:
+def _dated(settings: InputSettings, flags: bool, batch: Batch) -> tuple[Batch, list[Remark]]:
     periods, said = np.zeros(batch.size, dtype=np.int64), list[Remark]()
     if len(times := batch.times):
         period = settings.period or "year"  # Whole numbers stay themselves, and dates join a model of years.
         rules = period, settings.date_order, settings.skip_bad_dates
         (periods, _), said = heard(read_periods, flags, times, batch.where, *rules)
-    return batch.changed(periods=periods).storing(fingerprints=_fingerprints(batch, threads)), said
+    return batch.changed(periods=periods), said
+
+
+def fingerprinted(corpus: Corpus) -> Corpus:
+    return corpus.of(corpus.map(partial(_fingerprinted, corpus.threads_for_a_batch), "Looking for known documents"))
+
+
+def _fingerprinted(threads: int, batch: Batch) -> Batch:
+    return batch.storing(fingerprints=_fingerprints(batch, threads))
 
 
 def _fingerprints(batch: Batch, threads: int) -> np.ndarray:

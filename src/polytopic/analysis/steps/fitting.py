@@ -56,7 +56,7 @@ def with_later_topics(state: State, first_new: int) -> State:
     corpus, fitted_on, uncounted = state.corpus, state.fitted_on, state.uncounted
     with stage("Finding topics"):
         if uncounted:
-            topics = update_topic_model(state.topics, corpus.since(first_new))
+            topics = update_topic_model(state.topics, state.word_counts, corpus.since(first_new))
             uncounted = replace(uncounted, word_counts=None)
         elif (sample := draw_sample(corpus)).size.rows < _GROWN * fitted_on:
             topics = continued(state.topics, sample, first_new)

@@ -11,7 +11,6 @@ from polytopic._checks.limits import check_size
 from polytopic.analysis.state import State
 from polytopic.analysis.summaries.examples import best_examples, best_of_both, candidates, rescored_examples
 from polytopic.analysis.summaries.excerpts import excerpts
-from polytopic.analysis.summaries.findings import Findings
 from polytopic.batches import Batch, Corpus
 from polytopic.lda.edits import Edits
 from polytopic.lda.measuring import with_shares
@@ -52,34 +51,6 @@ def divided(corpus: Corpus, state: State) -> Corpus:
     """With the documents' divisions for each of the state's splits, and for no other."""
     divide = partial(_divided, state.topics, state.edits, corpus.threads_for_a_batch)
     return corpus.of(corpus.map(divide, "Dividing the shares of split topics"))
-
-
-def with_excerpts(state: State, given: Corpus) -> State:
-    """Give the examples of splits their excerpts, where their texts are among the `given` documents."""
-    if not any(edit.kind == "split" for edit in state.edits.all):
-        return state
-    findings, ours, theirs = Findings(state), state.corpus.column("fingerprints"), given.column("fingerprints")
-    blank = {
-        one.document: (topic, int(np.argmax(is_same)))
-        for topic, own in enumerate(findings.examples)
-        for one in own
-        if not one.text and (is_same := theirs == ours[one.document]).any()
-    }
-    if not blank:
-        return state
-    places = np.unique([place for _, place in blank.values()])
-    batch = state.rules.count(given.take(places), given.threads)
-    shares, lengths = state.edits.topics(state.topics)[0].shares(batch.counts, given.threads)
-    wanted = [
-        (topic, place, int(np.argmax((shares[:, topic] * lengths)[places[batch.owners] == place])))
-        for topic, place in blank.values()
-    ]
-    counted = [(topic, int(np.searchsorted(places, place)), passage) for topic, place, passage in wanted]
-    texts = state.excerpts | dict(
-        zip(blank, excerpts(Corpus([batch]), state.rules, findings.word_counts, counted), strict=True)
-    )
-    shown = {one.document for own in findings.examples for one in own}
-    return replace(state, excerpts={number: text for number, text in texts.items() if number in shown})
 
 
 def _measured(

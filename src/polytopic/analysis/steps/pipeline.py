@@ -1,10 +1,10 @@
-"""The steps from an input to a `State`, in order: read, date, count, fit and measure. No step calls another."""
+"""The steps from an input to a `State`, in order: read, date, count, fit and measure. None of these calls another."""
 
 from dataclasses import replace
 from typing import Any
 
 from polytopic.analysis.state import State
-from polytopic.analysis.steps import counting, dating, fitting, measuring, reading, repeats
+from polytopic.analysis.steps import counting, dating, excerpting, fitting, measuring, reading, repeats
 from polytopic.analysis.steps.keywords import Keywords
 from polytopic.batches import Corpus
 from polytopic.io.corpus import FIRST, LATER, read_corpus, sample_of
@@ -30,7 +30,7 @@ def fit(
         rules = TextRules.from_options(
             sample, keywords=[one for own in keywords.values() for one in own], **text_options
         )
-        corpus = dating.dated(corpus, settings)
+        corpus = dating.fingerprinted(dating.dated(corpus, settings))
         rules, corpus = counting.learnt_and_counted(corpus, rules, sample, settings.kept)
         del sample
         state = fitting.first_state(corpus, settings, rules, keywords, asked)
@@ -41,7 +41,7 @@ def update(state: State, source: Any, how: Reading, dates: reading.Dates) -> Sta
     """With the input's new documents. The words, the topics and every document's shares come from them all."""
     with read_corpus(source, reading.like_first(source, how, state), LATER, state.corpus.threads) as given:
         reading.check_later_columns(given, state.settings, is_added=True)
-        given = dating.dated(given, dates.over(state.settings))
+        given = dating.fingerprinted(dating.dated(given, dates.over(state.settings, given)))
         if (new := repeats.without_repeats(given, state.corpus)).size:
             first_new, new = state.corpus.size, dating.as_update(new, state)
             rules, corpus = counting.with_later(
@@ -49,12 +49,12 @@ def update(state: State, source: Any, how: Reading, dates: reading.Dates) -> Sta
             )
             state = fitting.with_later_topics(replace(state, rules=rules, corpus=corpus), first_new)
             state = measuring.with_shares_and_examples(state, first_new)
-        return measuring.with_excerpts(state, given)
+        return excerpting.with_excerpts(state, given)
 
 
 def apply(state: State, source: Any, how: Reading, dates: reading.Dates) -> Corpus:
     """The input's documents, with their shares of the state's topics. The state stays as it is."""
     with read_corpus(source, reading.like_first(source, how, state), LATER, state.corpus.threads) as corpus:
         reading.check_later_columns(corpus, state.settings, is_added=False)
-        corpus = dating.dated(corpus, dates.over(state.settings))
+        corpus = dating.dated(corpus, dates.over(state.settings, corpus))
         return measuring.measured(counting.counted(corpus, state.rules), state)

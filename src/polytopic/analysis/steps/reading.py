@@ -10,6 +10,7 @@ from polytopic._messages.progress import notes
 from polytopic._messages.remarks import heard, repeat
 from polytopic.analysis.state import InputSettings, State
 from polytopic.batches import Batch, Corpus
+from polytopic.io.corpus import LATER, sample_of
 from polytopic.io.dates import Calendar, read_periods
 from polytopic.io.documents import Reading
 from polytopic.io.headers import with_header
@@ -23,10 +24,13 @@ class Dates(NamedTuple):
     skip_bad: bool
     period: str | None = None
 
-    def over(self, first: InputSettings) -> InputSettings:
-        """The settings for a later input."""
-        skip_bad = self.skip_bad or first.skip_bad_dates
-        return replace(first, date_order=self.order or first.date_order, skip_bad_dates=skip_bad)
+    def over(self, first: InputSettings, later: Corpus) -> InputSettings:
+        """The settings for a later input. If nothing says how its dates are ordered, its batches decide together."""
+        order = self.order or first.date_order
+        if order is None and later.is_on_disk and len(later.batches[0].times):
+            sample = sample_of(later, LATER)
+            order = heard(read_periods, uses_flags(), sample.times, sample.where, first.period, None, True)[0][1].order
+        return replace(first, date_order=order, skip_bad_dates=self.skip_bad or first.skip_bad_dates)
 
 
 def first_settings(sample: Batch, how: Reading, dates: Dates) -> InputSettings:

@@ -52,6 +52,14 @@ def with_edits(state: State, names: Any, merges: Any, splits: Any, drops: Any) -
     return state
 
 
+def undone(state: State) -> State:
+    """Without the last step, and without what was kept for its splits."""
+    state = replace(state, edits=state.edits.undone())
+    state = replace(state, corpus=divided(state.corpus, state))
+    shown = {one.document for own in Findings(state).examples for one in own} if state.excerpts else set()
+    return replace(state, excerpts={number: text for number, text in state.excerpts.items() if number in shown})
+
+
 def read_edits(path: Path) -> tuple[dict[str, Any], list[list[Any]]]:
     """The names and the merges in a file such as the report downloads."""
     try:

@@ -1,12 +1,15 @@
 """Sums and selections of a corpus's shares, with one batch in memory at a time."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from polytopic._runtime.spill import OnDisk
 from polytopic.analysis.state import State
-from polytopic.batches import Corpus
+from polytopic.batches import Batch, Corpus
+from polytopic.lda.edits import Edits
 
 
 class Sums(NamedTuple):
@@ -24,14 +27,19 @@ class Sums(NamedTuple):
 
 
 def edited(corpus: Corpus, state: State) -> Corpus:
-    """With shares of the state's edited topics, in place of those of the topics that measured each batch."""
-    edits, n_fitted = state.edits, len(state.topics)
-    return corpus.of(
-        batch.storing(shares=edits.shares(batch.shares, batch.divisions, n_fitted))
-        if edits.reshape or batch.shares.shape[1] < n_fitted
-        else batch
-        for batch in corpus.batches
-    )
+    """With shares of the state's edited topics. Those of a batch on disk are edited each time that they are read."""
+    columns = [_Edited(batch, state.edits, len(state.topics)) for batch in corpus.batches]
+    return corpus.of(one.batch.changed(shares=one if one.batch.spill else one.read()) for one in columns)
+
+
+@dataclass(frozen=True)
+class _Edited(OnDisk):
+    batch: Batch
+    edits: Edits
+    n_fitted: int
+
+    def read(self) -> np.ndarray:
+        return self.edits.shares(self.batch.shares, self.batch.divisions, self.n_fitted)
 
 
 def of_topic(corpus: Corpus, place: int) -> np.ndarray:
