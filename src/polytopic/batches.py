@@ -88,7 +88,7 @@ class Batch:
 
     @classmethod
     def joined(cls, pieces: Sequence[Self], source: str) -> Self:
-        """Documents that were read by the same columns and are not measured yet. They lose their index and rare words."""
+        """Documents that were read by the same columns, before they are measured. The index and rare words go."""
         first, starts = pieces[0], np.cumsum([0, *(piece.size for piece in pieces)])
         columns = {name: _joined([getattr(piece, name) for piece in pieces]) for name in _BY_DOCUMENT}
         if len(columns["tokens"]):  # A piece without any has either texts, or nothing but empty documents.

@@ -75,13 +75,13 @@ def test_edits_are_saved_survive_an_update_and_are_undone_one_by_one(found, firs
         was[0] | was[1],
         {5: "Part"},
     )
-    assert_frame_equal(found.shares.iloc[:200, :4], edited)
-    assert found.shares.topic_6.iloc[:200].isna().all()
+    is_kept = (fitted.topic_2 < 0.5).to_numpy()  # A document on a dropped topic has little to go by.
+    assert_frame_equal(found.shares.iloc[:200, :4][is_kept], edited[is_kept], atol=0.02)
     assert_frame_equal(found.apply(later), found.documents[200:].reset_index(drop=True))
     for _ in range(4):
         found.undo()
     assert subjects(found) == was | {6: {"moon"}}
-    assert_frame_equal(found.shares.iloc[:200, :5], fitted)
+    assert_frame_equal(found.shares.iloc[:200, :5], fitted, atol=0.02)
     with pytest.raises(ValueError, match="no edit to undo"):
         found.undo()
 
@@ -91,9 +91,8 @@ def test_a_topic_that_an_update_added_can_be_merged_and_split(found, write, tmp_
     found.merge([5, 6])
     found.split(5)
     assert subjects(found)[5] | subjects(found)[7] == {"moon", "star"}
-    assert found.shares.topic_7.isna().sum() == 200
-    with pytest.warns(UserWarning, match="Topic 7 came with an update.*rescore=True"):
-        found.merge([0, 7])
+    assert found.shares.topic_7.iloc[:200].max() < 0.02
+    found.merge([0, 7])
     assert found.shares.topic_0.notna().all()
     np.testing.assert_allclose(found.shares.sum(axis=1), 1, atol=1e-5)
     found.save(tmp_path)

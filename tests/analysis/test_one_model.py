@@ -12,7 +12,7 @@ from polytopic import TextVectorizer, TopicModel, fit_topics, load, open_analysi
 from polytopic.lda import sampling
 from polytopic.text.counting import cut_into_passages
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(documents are empty|much alike|came with an update)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(documents are empty|much alike)")
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +45,7 @@ def test_a_pipeline_gives_the_shares_of_fit_topics_to_distinct_texts_with_words(
 
 @pytest.mark.parametrize("labels", [{}, {"time": "year", "group": "team"}])
 def test_the_model_gives_the_shares_of_apply_after_any_edit_or_update(passages, write, tmp_path, labels):
-    texts = [*passages[:40], "", "moona moonb tax"]
+    texts = [*passages[:40], "moona moonb tax"]
     found = fit_topics(pd.DataFrame({"text": passages, "year": 2020, "team": "a"}), **labels)
     later = write(60, ["moon"], year=2021, team="b")
     changes = [("merge", [1, 2]), ("split", 0), ("drop", 3), ("update", later), ("split", 1), ("rename", {4: "Four"})]

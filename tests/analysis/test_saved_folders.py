@@ -50,11 +50,12 @@ def test_a_model_of_interactions_still_opens(opened, version, tmp_path):
     assert "kind × x" in (tmp_path / "again" / "report.html").read_text(encoding="utf-8")
 
 
-def test_format_1_says_that_it_cannot_be_rescored(opened, write):
+def test_documents_without_counts_have_no_share_of_a_later_topic(opened, write):
     found = opened("sdm", 1)
-    with pytest.raises(ValueError, match=r"rescore=True needs .* word counts"):
-        found.update(write(30, seed=1), rescore=True)
-    assert len(found.documents) == 60
+    found.update(write(120, ["farm", "moon"], seed=1, year=2022))
+    assert found.shares_over_time.topic_3.isna().tolist() == [True, True, False]
+    with pytest.warns(UserWarning, match="Topic 3 came with an update"):
+        found.merge([0, 3])
 
 
 @pytest.mark.parametrize("version", [2, 3])
@@ -65,7 +66,7 @@ def test_a_steered_and_updated_model_still_opens(opened, version):
     assert topics.index.tolist() == [0, 1, 3, 4]
     assert topics.name[[0, 3]].tolist() == ["Farming", "Space"]
     assert found.documents.team.tolist() == ["a", "b", "b"] * 20 + ["c"] * 60
-    assert found.shares_over_time.topic_3.isna().tolist() == [True, True, False]
+    assert found.shares_over_time.topic_3.isna().tolist() == [version == 2, version == 2, False]
     found.undo()
     found.undo()
     assert found.topics.topic.tolist() == [0, 1, 3]

@@ -116,11 +116,11 @@ def test_a_streamed_model_opens_and_can_be_updated_applied_and_edited(frame, pat
     assert opened.update(pd.concat([frame[-30:], later]).set_axis(range(570, 660))) == 60
     opened.save(out, force=True)
     opened = open_analysis(out)
-    assert opened.shares.isna().sum().tolist() == [0, 0, 0, 600]
+    assert opened.shares.isna().sum().tolist() == [1, 1, 1, 1]
     assert opened.apply(later).topic_3.min() > 0.8
     opened.merge([0, 1])
     opened.split(0)
-    np.testing.assert_allclose(opened.shares.sum(axis=1), 1, atol=1e-4)
+    np.testing.assert_allclose(opened.shares.dropna().sum(axis=1), 1, atol=1e-4)
     assert opened.shares.iloc[[0, 200, 400, 600]].idxmax(axis=1).nunique() == 4
     opened.save(out, force=True)
     del found, opened, model

@@ -91,18 +91,24 @@ def test_a_rare_topic_that_starts_late_by_chance_is_not_born():
     assert history(np.where(np.isin(np.arange(800), [300, 500, 750]), 0.9, 0.01), periods)[1] is None
 
 
-def test_a_new_topic_is_not_measured_in_earlier_documents_until_they_are_rescored(write, tmp_path):
+def test_a_new_topic_is_measured_in_the_earlier_documents_too(write, tmp_path):
     found = fit_topics(write(90, year=[2019, 2020] * 45), time="year")
     before = found.shares
-    found.update(later := write(60, ["farm", "moon"], seed=1, year=2021))
+    found.update(write(60, ["farm", "moon"], seed=1, year=2021))
     found.save(tmp_path)
     for one in (found, open_analysis(tmp_path)):
-        assert np.array_equal(one.shares.iloc[:90, :3], before)
-        assert one.shares_over_time.topic_3.isna().tolist() == [True, True, False]
-        assert one.topics.born.isna().all()
-        assert one.update(later, rescore=True) == 0
+        np.testing.assert_allclose(one.shares.iloc[:90, :3], before, atol=0.02)
         assert one.shares_over_time.topic_3.to_numpy() == pytest.approx([0, 0, 0.5], abs=0.02)
         assert one.topics.born[3] == "2021"
+
+
+def test_a_word_does_not_show_before_its_first_use_or_after_its_last(addresses):
+    found = fit_topics(addresses, text="text", time="year")
+    for word in ("iraq", "soviet", "internet"):
+        years, column = addresses.year[addresses.text.str.lower().str.contains(word)], found.words.index(word)
+        outside = years.min() - 1 if years.min() > addresses.year.min() + 3 else addresses.year.max()
+        assert outside not in set(years)
+        assert found.topics_at(outside)[:, column].max() < 0.02 * found.model.components_[:, column].max()
 
 
 def test_a_period_or_a_group_words_the_topics_in_its_own_way(write):
@@ -127,6 +133,6 @@ def test_averages_sum_to_one_after_an_update_adds_a_topic(write):
     found = fit_topics(write(90, year=[2019, 2020] * 45, team=["a", "b", "old"] * 30), time="year", group="team")
     found.update(write(60, ["farm", "moon"], seed=1, year=[2020] * 12 + [2021] * 48, team=["a"] * 30 + ["b"] * 30))
     for averages in (found.shares_by_group, found.shares_over_time):
-        assert averages.topic_3.isna().sum() == 1
+        assert averages.topic_3.notna().all()
         assert averages.drop(columns="documents").sum(axis=1).to_numpy() == pytest.approx(1, abs=1e-5)
         assert (averages.topic_3 * averages.documents).sum() / 150 == pytest.approx(found.topics.share[3], abs=1e-5)

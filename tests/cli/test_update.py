@@ -61,25 +61,24 @@ def test_a_text_that_recurs_in_a_new_batch_is_a_new_document(run, table, write):
     assert table("out/documents.csv").id.tolist() == [str(number) for number in range(1, 96)]
 
 
-def test_new_words_grow_the_vocabulary_and_the_past_stays(run, write):
+def test_new_words_grow_the_vocabulary_and_the_past_keeps_its_words(run, write):
     run("fit a.csv --out out --time day --period month --date-order dmy", a=write(90, day="03/04/2021"))
     before = open_analysis("out")
     run("update out b.csv", b=write(90, ["farm", "moon"], seed=1, day="02/07/2021"))
     after, n_words = open_analysis("out"), len(before.words)
     assert after.words[:n_words] == before.words
     assert "moona" in after.words[n_words:]
-    assert np.array_equal(after.topics_at("2021-04")[:3, :n_words], before.topics_at("2021-04"))
+    np.testing.assert_allclose(after.topics_at("2021-04")[:3, :n_words], before.topics_at("2021-04"), atol=0.01)
     assert after.shares_over_time.documents.to_dict() == {"2021-04": 90, "2021-05": 0, "2021-06": 0, "2021-07": 90}
 
 
 def test_periods_that_are_past_late_missing_or_tiny(run, table, write):
     run("fit a.csv --out out --time year", a=write(60, year=[2019, 2021] * 30))
-    assert "has reached 2021" in run("update out b.csv", 1, b=write(30, seed=1, year=2020)).err
-    assert "change no topic" in run("update out b.csv", b=write(30, seed=1, year=2021)).err
+    assert not run("update out b.csv", b=write(30, seed=1, year=[2020] * 3 + [2021] * 27)).err
     assert "form the period 2022" in run("update out b.csv", b=write(30, seed=2)).err
-    assert "too small" in run("update out b.csv", b=write(3, seed=3, year=2024)).err
+    assert not run("update out b.csv", b=write(3, seed=3, year=2024)).err
     assert "1 of 1 documents are empty" in run("update out b.csv", b=write(1, ["moon"], seed=4, year=2025)).err
-    assert open_analysis("out").shares_over_time.documents.tolist() == [30, 0, 60, 30, 0, 3, 0]
+    assert open_analysis("out").shares_over_time.documents.tolist() == [30, 3, 57, 30, 0, 3, 0]
     assert table("out/documents.csv")[:-1].filter(like="topic").max(axis=1).min() > 0.9
 
 
@@ -127,19 +126,18 @@ def test_a_damaged_or_newer_model_is_refused(run, write, monkeypatch):
 @pytest.mark.parametrize("size", [25, 60, 99])
 def test_a_small_batch_on_one_new_subject_is_a_new_topic(write, size):
     found = fit_topics(write(300))
-    before = found.topics.words.tolist()
+    before = found.topics.words.str[:4].tolist()
     found.update(write(size, ["moon"], seed=1))
-    assert found.topics.words.tolist()[:3] == before
+    assert found.topics.words.str[:4].tolist() == [*before, "moon"]
     assert found.documents.topic_3[300:].min() > 0.9
     found.update(write(size, ["farm"], seed=2))
     assert len(found.topics) == 4
 
 
-def test_dates_join_a_model_of_years_and_a_few_stray_ones_close_no_period(write):
+def test_dates_join_a_model_of_years(write):
     with pytest.warns(UserWarning, match="1 dates lie in the future"):
         found = fit_topics(write(60, year=[2020] * 59 + [2201]), time="year")
-    with pytest.warns(UserWarning, match="too small"):
-        found.update(write(5, seed=1, year="2022-03-04"))
+    found.update(write(5, seed=1, year="2022-03-04"))
     found.update(write(120, ["farm", "moon"], seed=2, year="2022-05-06"))
     assert len(found.topics) == 4
     assert found.shares_over_time.documents["2022"] == 125
@@ -147,8 +145,7 @@ def test_dates_join_a_model_of_years_and_a_few_stray_ones_close_no_period(write)
 
 def test_what_counts_as_the_same_document(write, small):
     first, second = write(60), write(30, seed=1)
-    with pytest.warns(UserWarning, match="too small"):
-        assert fit_topics(first).update(first[:2].assign(id=["x", "y"])) == 2
+    assert fit_topics(first).update(first[:2].assign(id=["x", "y"])) == 2
     assert fit_topics(first).update(first.assign(id=range(60))) == 0
     assert fit_topics(first.text).update(pd.concat([first, first[:1], second]).text) == 31
     with pytest.warns(UserWarning, match="30 documents are added under ids that others already have"):

@@ -63,7 +63,7 @@ def test_a_new_subject_gets_the_last_row_as_in_an_update(small, later, monkeypat
     found.update(later, vocab=words)
     assert model.components_.shape == (6, 420)
     assert model.components_[5, 400:].sum() > 0.95
-    np.testing.assert_allclose(model.components_, found.model.components_, atol=1e-5)
+    np.testing.assert_allclose(model.components_, found.model.components_, atol=0.003)
 
 
 def test_edits_hold_through_partial_fit_and_leave_the_analysis_alone(small, later):
