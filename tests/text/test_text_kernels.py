@@ -57,3 +57,17 @@ def test_frequencies_count_the_used_rows_of_each_block(rows):
     del rows[1]
     assert totals.tolist() == [2 * sum(row.count(one) for row in rows) for one in range(12)]
     assert spreads.tolist() == [2 * sum(key in key_of[row] for row in rows) for key in range(12)]
+
+
+def test_windows_are_counted_and_then_found_by_their_words_codes(rows):
+    code_of, table, size = np.arange(12, dtype=np.int32) % 3, np.zeros(2**20, np.uint8), _kernels.WINDOW
+    words, expected, before = [[code for code in code_of[row].tolist() if code] for row in rows], {}, 0
+    for own in words:
+        expected |= {before + at: tuple(own[at : at + size]) for at in range(len(own) - size + 1)}
+        before += len(own)
+    assert not len(_kernels.find_windows(*as_block(rows), code_of, table, 0).firsts)
+    found, counts = _kernels.find_windows(*as_block(rows), code_of, table, 5), Counter(expected.values())
+    assert as_lists(code_of[as_block(rows)[0][found.places]], found.starts) == words
+    assert found.firsts.tolist() == [first for first, window in expected.items() if counts[window] >= 5]
+    pairs = set(zip(found.hashes.tolist(), map(expected.get, found.firsts.tolist()), strict=True))
+    assert len(pairs) == len(set(found.hashes)) == len({window for _, window in pairs})

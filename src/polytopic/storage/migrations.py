@@ -29,6 +29,7 @@ from polytopic.text.split import Splitter
 Saved = dict[str, Any]
 
 _COLUMNS = "ids", "periods", "groups", "fingerprints", "kept", "counts", "owners", "is_copy"
+_AS_BEFORE: Saved = {"finds_boilerplate": False, "boilerplate": [], "non_answers": []}  # Text rules that came later.
 
 
 def migrated_estimator(model: Any) -> Any:
@@ -151,6 +152,7 @@ def _text_rules(rules: Saved) -> Saved:
     """Format 1 took any run of letters and digits for a word. Today's rules find the same words in a text, since a
     compound that has no column counts for its parts. A word that they would cut up is kept whole, as a user's own is.
     """
+    rules = rules | _AS_BEFORE
     if rules.pop("revision") > 1:
         return rules
     splitter, keys = Splitter(rules["languages"]), set(map(folded, rules["words"]))

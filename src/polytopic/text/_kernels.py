@@ -4,6 +4,7 @@ Each plain function makes the arrays, and its kernel fills them: a kernel that a
 """
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,19 @@ _BASIS, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # Of t
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it mixes a number's bits.
 _ZERO, _ONE, _HALF = np.uint64(0), np.uint64(1), np.uint64(32)
 _SPACE = 32
+
+WINDOW = 5  # Words.
+_WINDOW, _OLDEST = np.uint64(WINDOW), np.uint64(pow(int(_GOLDEN), WINDOW - 1, 2**64))
+
+
+class Windows(NamedTuple):
+    """The `places` of a block's words among its tokens, and the `starts` of its rows among those words. For some
+    windows of words in a row, the numbers of their `firsts` words and their `hashes`."""
+
+    places: np.ndarray
+    starts: np.ndarray
+    firsts: np.ndarray
+    hashes: np.ndarray
 
 
 def number_pieces(rows: list[bytes], separators: bytes) -> tuple[np.ndarray, np.ndarray, bytes]:
@@ -270,3 +284,51 @@ def _min_hashes(
             for column in range(len(factors)):
                 value = np.uint32(np.uint32(code) * factors[column])
                 least[row, column] = value if value < least[row, column] else least[row, column]
+
+
+def find_windows(ids: np.ndarray, starts: np.ndarray, code_of: np.ndarray, table: np.ndarray, least: int) -> Windows:
+    """The windows whose hash has a slot in the `table` with at `least` this value. A token whose code is 0 is no word.
+
+    If `least` is 0, none is found, and each window adds 1 to its slot instead. The table's size is a power of two.
+    """
+    places, new_starts = np.empty(len(ids) + 1, np.uint32), np.zeros_like(starts)
+    firsts, hashes = np.empty(len(ids), np.int64), np.empty(len(ids), np.uint64)
+    codes, shift = np.empty(np.diff(starts).max(initial=0) + 1, np.uint64), np.uint64(65 - len(table).bit_length())
+    block = ids.view(np.uint32), starts.view(np.uint64)
+    size = _find_windows(*block, code_of, table, shift, least, codes, places, new_starts, firsts, hashes)
+    return Windows(places[: new_starts[-1]], new_starts, firsts[:size], hashes[:size])
+
+
+@kernel()
+def _find_windows(
+    ids: np.ndarray,
+    starts: np.ndarray,
+    code_of: np.ndarray,
+    table: np.ndarray,
+    shift: np.uint64,
+    least: int,
+    codes: np.ndarray,
+    places: np.ndarray,
+    new_starts: np.ndarray,
+    firsts: np.ndarray,
+    hashes: np.ndarray,
+) -> int:
+    size, before = 0, _ZERO
+    for row in range(1, len(starts)):
+        length = _ZERO
+        for place in range(starts[row - 1], starts[row]):
+            codes[length] = own = code_of[ids[place]]
+            places[before + length] = place
+            length += np.uint64(own != 0)
+        code = _ZERO
+        for last in range(length):
+            code = code * _GOLDEN + codes[last]
+            if last + _ONE >= _WINDOW:
+                first, mixed = last + _ONE - _WINDOW, code * _GOLDEN
+                code -= codes[first] * _OLDEST
+                if not least:
+                    table[mixed >> shift] += table[mixed >> shift] < 255
+                elif table[mixed >> shift] >= least:
+                    firsts[size], hashes[size], size = before + first, mixed, size + 1
+        new_starts[row] = before = before + length
+    return size

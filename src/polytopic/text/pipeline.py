@@ -1,5 +1,6 @@
-"""The text rules of one model: clean, split into words, lemmas, phrases, vocabulary."""
+"""The text rules of one model: clean, split into words, leave out what says nothing, lemmas, phrases, vocabulary."""
 
+import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,9 +14,11 @@ from scipy import sparse
 
 from polytopic._runtime.threads import Workers
 from polytopic.text._kernels import numbered_words
+from polytopic.text.boilerplate import find_boilerplate, with_new_runs, without_boilerplate
 from polytopic.text.clean import CleanTexts
-from polytopic.text.copies import near_copies
+from polytopic.text.copies import near_copies, unsigned
 from polytopic.text.lemmas import folded, keys_of
+from polytopic.text.non_answers import find_non_answers, says_nothing
 from polytopic.text.phrases import MIN_NPMI, MIN_NPMI_IF_SHORT, find_phrases, join_phrases
 from polytopic.text.split import Splitter
 from polytopic.text.tokens import Tokens
@@ -24,7 +27,6 @@ from polytopic.text.vocabulary import Candidate, Vocabulary, incidence, parts_of
 _PHRASE_SHARE = 0.2  # Of the vocabulary, at most.
 _MIN_PHRASE_DOCUMENTS = 3  # And twice as many as a word needs: a rare phrase only cuts its words off from their uses.
 _SHORT = 50  # Tokens in the average text.
-_MIN_ORIGINALS = 20  # Fewer would be too few to fit, so their copies then count.
 # Two letters make a word, or one in scripts whose letters are syllables. Short runs of hiragana are endings.
 _WORD = regex.compile(r"(?!\p{Hiragana}{1,2}$)(?=.*\p{L})(?:..|[\p{Han}\p{Hangul}])")
 
@@ -39,6 +41,10 @@ class Lexicon:
 
     def __add__(self, other: Self) -> Self:
         return type(self)(self.words + other.words, self.keys + other.keys, np.append(self.content, other.content))
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        return _codes(self.keys)
 
     def among(self, keys: Iterable[str]) -> np.ndarray:
         if not (wanted := set(keys)):
@@ -55,11 +61,12 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """What counting a batch gave. If the rules learned from it: which rows are near-copies of earlier ones, and which
-    words were left out."""
+    """What counting a batch gave. If the rules learned from it: which rows are near-copies of earlier ones, the rows'
+    signatures for finding later ones, and which words were left out."""
 
     counts: sparse.csr_array
     is_copy: np.ndarray
+    signatures: np.ndarray
     left_out: LeftOut
     rare_words: np.ndarray
     rare_counts: sparse.csr_array
@@ -67,11 +74,12 @@ class Tally:
 
 @dataclass(frozen=True)
 class Pipeline:
-    """How texts become counts. It is saved with a model, and learns only by gaining words and phrases.
+    """How texts become counts. It is saved with a model, and learns only by gaining entries in its lists.
 
     `lemmas` are the languages whose lemmas are used. `stop_words` are folded. `kept` are the user's own words, which
     count as they are. `phrases` has the words of each phrase that was found, and `finds_phrases` says whether to look
-    for more.
+    for more. `boilerplate` and `non_answers` are words with spaces between them. Rules without any non-answer look
+    for none.
     """
 
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
@@ -81,6 +89,9 @@ class Pipeline:
     kept: list[str] = field(default_factory=list)
     phrases: dict[str, list[str]] = field(default_factory=dict)
     finds_phrases: bool = True
+    boilerplate: list[str] = field(default_factory=list)
+    finds_boilerplate: bool = False
+    non_answers: list[str] = field(default_factory=list)
 
     def clean(self, texts: Sequence[str]) -> Sequence[str]:
         """The texts as they are counted, and as they should be shown."""
@@ -91,25 +102,36 @@ class Pipeline:
         return Tokens.of_texts(texts, Splitter(self.languages, self._own), workers)
 
     def count(
-        self, tokens: Tokens, workers: Workers, learn: bool, given: bool = False, copies: bool = False
+        self,
+        tokens: Tokens,
+        workers: Workers,
+        learn: bool,
+        given: bool = False,
+        copies: bool = False,
+        whole: np.ndarray | None = None,
     ) -> tuple[Self, Tally]:
         """The counts of the model's words; and the rules, which may first `learn` the tokens' phrases and words.
 
         Only the first documents give words here. Later ones do so together with all the others, in `rare.py`.
 
         Tokens that the user has `given` are taken as they are: each is a word, and none is joined or taken apart.
-        With `copies`, near-copies are marked and the rare words are counted too, as an analysis needs.
+        With `copies`, near-copies are marked and the rare words are counted too, as an analysis needs. Only rows
+        that are `whole` documents can be non-answers.
         """
         lexicon, rules = self._lexicon(tokens.words, given), self
         is_copy, left_out = np.zeros(tokens.edges[-1], dtype=bool), LeftOut([], [])
         numbers = numbered_words(lexicon.keys)[0]
         content = np.where(lexicon.content, numbers, np.int32(-1))
+        if not given:
+            rules, tokens = rules._without_boilerplate(tokens, lexicon, learn, workers)
+        if not given and self.non_answers and whole is not None:
+            rules, tokens = rules._without_non_answers(tokens, lexicon, numbers, whole, learn, workers)
+        signatures = unsigned(0)
         if learn or copies:
-            is_copy = near_copies(tokens, content, workers)
-            is_copy &= (~is_copy).sum() >= _MIN_ORIGINALS
+            is_copy, signatures = near_copies(tokens, np.where(lexicon.content, lexicon.codes, np.int32(-1)), workers)
         if learn and self.finds_phrases and not given:
             apart = lexicon.among([*self.keys(self.kept), *self.vocabulary.excluded])  # The user's choice stands.
-            rules = self._with_phrases(tokens, np.where(apart, -1, content), ~is_copy)
+            rules = rules._with_phrases(tokens, np.where(apart, -1, content), ~is_copy)
         if not given and (phrases := rules._phrases_in(lexicon, numbers)):
             tokens = join_phrases(tokens, numbers, phrases, workers)
             lexicon += Lexicon(list(phrases), self.keys(list(phrases)), np.ones(len(phrases), dtype=bool))
@@ -122,7 +144,7 @@ class Pipeline:
         rare = incidence(places, np.arange(len(places)), (len(lexicon.words), len(places)))
         rare_counts = tokens.counts(rare, workers) if len(places) else sparse.csr_array((0, 0))
         rare_words = np.array(lexicon.words, dtype=object)[places]
-        return learned, Tally(tokens.counts(table, workers), is_copy, left_out, rare_words, rare_counts)
+        return learned, Tally(tokens.counts(table, workers), is_copy, signatures, left_out, rare_words, rare_counts)
 
     def table(self, words: list[str], given: bool) -> tuple[sparse.csr_array, np.ndarray]:
         """The columns that each of some words that may count counts for; and which have no column of their own."""
@@ -154,7 +176,8 @@ class Pipeline:
 
     def columns_of(self, query: str) -> list[int]:
         """The columns that a keyword or a search counts for, in rising order: one for a phrase of the model's."""
-        _, tally = self.count(self.split(self.clean([query]), Workers()), Workers(), learn=False)
+        tokens = self.split(self.clean([query]), Workers())
+        _, tally = replace(self, boilerplate=[]).count(tokens, Workers(), learn=False)
         return tally.counts.indices.tolist()
 
     def look_up(self, words: Sequence[str]) -> np.ndarray:
@@ -180,6 +203,7 @@ class Pipeline:
             f"the documents were given as {given_as}": given_as != "texts",
             "markup, addresses and handles were removed": given_as == "texts",
             "words were put in lower case": given_as == "texts",
+            "placeholders and non-answers were not counted": self.non_answers,
             f"stop words ({languages}) were left out": self.languages and self.stop_words,
             f"words were reduced to their lemmas ({', '.join(self.lemmas)}) by simplemma": self.lemmas,
             f"{len(self.phrases):,} phrases with an NPMI of at least {least} were joined": self.phrases,
@@ -231,6 +255,28 @@ class Pipeline:
         counted = lexicon.content & ~lexicon.among(self.vocabulary.excluded)
         return np.where(counted, self._find_columns(lexicon.words, lexicon.keys), -1), counted
 
+    def _without_boilerplate(
+        self, tokens: Tokens, lexicon: Lexicon, learn: bool, workers: Workers
+    ) -> tuple[Self, Tokens]:
+        rules = self
+        if learn and self.finds_boilerplate:
+            found = find_boilerplate(tokens, lexicon.codes, lexicon.content)
+            spelt = [" ".join(map(tokens.words.__getitem__, run)) for run in found]
+            rules = replace(self, boilerplate=with_new_runs(self.boilerplate, spelt))
+        if not (runs := [run.split(" ") for run in rules.boilerplate]):
+            return rules, tokens
+        places, words = numbered_words([word for run in runs for word in run])
+        codes = np.split(_codes(self.keys(words))[places], np.cumsum(list(map(len, runs)))[:-1])
+        return rules, without_boilerplate(tokens, lexicon.codes, codes, workers)
+
+    def _without_non_answers(
+        self, tokens: Tokens, lexicon: Lexicon, numbers: np.ndarray, whole: np.ndarray, learn: bool, workers: Workers
+    ) -> tuple[Self, Tokens]:
+        found = find_non_answers(tokens, whole, numbers, lexicon.content, workers) if learn else []
+        entries, kept = list(dict.fromkeys(self.non_answers + found)), [word.replace("_", " ") for word in self.kept]
+        rows = says_nothing(tokens, whole, lexicon.keys, lexicon.content, entries, kept, self.keys)
+        return replace(self, non_answers=entries) if found else self, tokens.emptied(rows)
+
     def _with_phrases(self, tokens: Tokens, content: np.ndarray, used: np.ndarray) -> Self:
         """A later batch's phrase needs a new word, since the columns of known words must keep their meaning."""
         vocabulary = self.vocabulary
@@ -281,6 +327,13 @@ class Pipeline:
 
         left_out = commonest(vocabulary.excluded[len(old.excluded) :]), commonest(self.stop_words + old.excluded)
         return replace(self, vocabulary=vocabulary), LeftOut(*left_out)
+
+
+def _codes(keys: list[str]) -> np.ndarray:
+    """A positive hash of each key, which is the same in every batch and process; or 0 for punctuation and digits."""
+    encoded = map(str.encode, keys, repeat("utf-8"), repeat("replace"))
+    codes = np.fromiter(map(zlib.crc32, encoded), np.uint32, len(keys))
+    return np.where(np.fromiter(map(str.isdigit, keys), bool, len(keys)), 0, codes >> 1).astype(np.int32)
 
 
 def _is_short(tokens: Tokens, used: np.ndarray) -> bool:

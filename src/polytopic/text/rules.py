@@ -18,6 +18,7 @@ from polytopic._runtime.threads import Workers
 from polytopic.batches import Batch
 from polytopic.io.sources import is_path, word_list
 from polytopic.text import languages as lists
+from polytopic.text import non_answers
 from polytopic.text.lemmas import lemma_languages
 from polytopic.text.passages import flattened, n_words, passages_of, runs_of
 from polytopic.text.pipeline import Pipeline, Tally
@@ -28,6 +29,7 @@ from polytopic.text.vocabulary import MAX_WORDS, Vocabulary
 _LONG_TEXT, _PASSAGE = 2000, 300  # In words.
 _SAMPLE = 100
 _NAMED = 10  # Words in one message.
+_NOTED, _DESCRIBED, _QUOTED = 5, 50, 20  # Runs of boilerplate in a note and in the methods, and the words of each.
 _COMMENT = re.compile(r"(?<!\b\w)#.*")  # But for the sign in `c#`.
 
 
@@ -78,6 +80,7 @@ class TextRules:
             Vocabulary(word_list(vocab) if closed else [], [], max_words, min_documents, closed),
             kept=list(dict.fromkeys([*kept, *keywords])),
             finds_phrases=phrases and not chosen,
+            finds_boilerplate=not (keep_boilerplate or sample.words or sample.tokens),
         )
         texts = pipeline.clean(sample.texts)
         spoken = [] if language is None else lists.language_codes(language)
@@ -91,6 +94,7 @@ class TextRules:
             languages=spoken,
             lemmas=lemma_languages(spoken, False if chosen and lemmas is None else lemmas),
             stop_words=sorted(frozenset().union(*map(lists.stop_words, listed))),
+            non_answers=[] if sample.words or sample.tokens else non_answers.listed(spoken),
         )
         excluded = _entries(stop_words, spaces=True)
         excluded += [word for entry in excluded for word in _one_word(entry, spoken)]
@@ -118,6 +122,9 @@ class TextRules:
                 f"No document of {batch.source} has a word{column} that is left after stop words, numbers and rare "
                 f"words. Check {option('text')}, {option('language')} and {option('min_documents')}."
             )
+        if runs := pipeline.boilerplate[len(self.pipeline.boilerplate) :]:
+            remedy = f" {option('keep_boilerplate', True)} counts it." * self.new
+            notes.info(f"Boilerplate is left out of the counts: {_quoted(runs, _NOTED)}.{remedy}")
         return replace(self, pipeline=pipeline, new=False)._with_min_documents(asked), counted
 
     def count(self, batch: Batch, threads: int | None, copies: bool = False) -> Batch:
@@ -138,7 +145,9 @@ class TextRules:
     def describe(self, has_copies: bool) -> str:
         """The rules in words that can go into a paper's methods."""
         cut = f" Texts were cut into passages of {self.passages} words." * bool(self.passages)
-        return self.pipeline.describe(self.given_as, has_copies) + cut
+        runs = self.pipeline.boilerplate
+        left_out = f" Boilerplate was left out of the counts: {_quoted(runs, _DESCRIBED)}." * bool(runs)
+        return self.pipeline.describe(self.given_as, has_copies) + cut + left_out
 
     def to_saved(self) -> dict[str, Any]:
         """The rules as a model file holds them. The keys belong to the format, and stay when a field is renamed."""
@@ -152,6 +161,9 @@ class TextRules:
             "kept": pipeline.kept,
             "finds_phrases": pipeline.finds_phrases,
             "phrases": [[phrase, *words] for phrase, words in pipeline.phrases.items()],
+            "finds_boilerplate": pipeline.finds_boilerplate,
+            "boilerplate": pipeline.boilerplate,
+            "non_answers": pipeline.non_answers,
             "words": vocabulary.words,
             "forms": list(vocabulary.forms),
             "form_columns": np.array(list(vocabulary.forms.values()), dtype=np.int32),
@@ -173,6 +185,9 @@ class TextRules:
             kept=saved["kept"],
             phrases={phrase: words for phrase, *words in saved["phrases"]},
             finds_phrases=saved["finds_phrases"],
+            boilerplate=saved["boilerplate"],
+            finds_boilerplate=saved["finds_boilerplate"],
+            non_answers=saved["non_answers"],
         )
         return cls(pipeline, saved["passages"], given_as=saved["given_as"])
 
@@ -184,13 +199,15 @@ class TextRules:
         with stage("Counting words"), Workers(threads) as workers:
             texts, given, owners = self.rows(batch)
             tokens = Tokens.of_lists(given) if given else pipeline.split(texts, workers)
-            pipeline, tally = pipeline.count(tokens, workers, learn=learn, given=bool(given), copies=copies)
+            whole = np.bincount(owners)[owners] == 1
+            pipeline, tally = pipeline.count(tokens, workers, learn, bool(given), copies, whole)
         if self.new:
             self._tell(pipeline, tally)
         return pipeline, batch.changed(
             counts=tally.counts,
             owners=owners,
             is_copy=tally.is_copy,
+            signatures=tally.signatures,
             rare_words=tally.rare_words,
             rare_counts=tally.rare_counts,
         )
@@ -208,6 +225,11 @@ class TextRules:
         if absent := [word for word in learned.absent(tally.counts) if word not in self.keywords]:
             named = ", ".join(map(repr, absent[:_NAMED])) + ", …" * (len(absent) > _NAMED)
             warnings.warn(f"{len(absent)} of your words never occur in the documents: {named}.", stacklevel=5)
+
+
+def _quoted(runs: list[str], most: int) -> str:
+    starts = (" ".join(words[:_QUOTED]) + " …" * (len(words) > _QUOTED) for words in map(str.split, runs[:most]))
+    return "; ".join(f"“{start}”" for start in starts) + f"; and {len(runs) - most} more" * (len(runs) > most)
 
 
 def _entries(source: Any, spaces: bool) -> list[str]:

@@ -86,10 +86,25 @@ class Tokens:
 
     def of_rows(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The tokens of the `chosen` rows, and each token's row among those."""
-        rows = [(np.flatnonzero(own).astype(np.int32), block) for block, own in self._with(chosen)]
-        ids = [_kernels.expand(own, np.array([0, len(own)]), *block)[0] for own, block in rows]
-        lengths = self.lengths[chosen]
-        return np.concatenate(ids), np.repeat(np.arange(len(lengths)), lengths)
+        ids, starts = self.block(chosen)
+        return ids, np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+    def block(self, chosen: np.ndarray) -> Block:
+        """The `chosen` rows as one block."""
+        parts = [ids[np.repeat(own, np.diff(starts))] for (ids, starts), own in self._with(chosen)]
+        return np.concatenate(parts), np.append(0, self.lengths[chosen].cumsum())
+
+    def without(self, places: Iterable[np.ndarray]) -> Self:
+        """Without the tokens at some rising places in each block."""
+        blocks = [
+            (np.delete(ids, own), starts - np.searchsorted(own, starts)) if len(own) else (ids, starts)
+            for (ids, starts), own in zip(self.blocks, places, strict=True)
+        ]
+        return type(self)(self.words, blocks)
+
+    def emptied(self, rows: np.ndarray) -> Self:
+        """Without the tokens of the marked `rows`."""
+        return self.without(spans(starts[:-1][own], starts[1:][own]) for (_, starts), own in self._with(rows))
 
     def counts(self, columns: sparse.csr_array, workers: Workers) -> sparse.csr_array:
         """The counts of each row, where `columns` has a row for each word that lists the columns it counts for."""
@@ -104,6 +119,13 @@ class Tokens:
 
     def _with(self, values: np.ndarray) -> Iterable[tuple[Block, np.ndarray]]:
         return zip(self.blocks, np.split(values, self.edges[1:-1]), strict=True)
+
+
+def spans(firsts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """The numbers from each of some rising `firsts` up to its stop. Where two spans overlap, they are given once."""
+    stops = stops.astype(np.int64)
+    sizes = stops - np.maximum(firsts, np.append(0, stops)[:-1])
+    return np.repeat(stops - sizes.cumsum(), sizes) + np.arange(sizes.sum())
 
 
 def _batches(texts: Sequence[str]) -> list[slice]:

@@ -26,7 +26,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     """Turn texts into word counts, by the rules of `fit_topics`.
 
     It cleans the texts, splits them into words, and learns their language, phrases and vocabulary. Each text gives one
-    row: long texts are not cut into passages, and near-copies keep their rows.
+    row: long texts are not cut into passages, and near-copies keep their rows. A non-answer, such as "No comment",
+    gives a row of zeros.
 
     Parameters
     ----------
@@ -40,6 +41,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         Whether to count words that belong together, such as "north korea", as one.
     lemmas : bool, optional
         Whether to count the forms of a word, such as "Kind" and "Kindern", as one. The default depends on the language.
+    keep_boilerplate : bool, default=False
+        Whether to count a run of words that recurs in many otherwise different documents, such as a footer.
     max_words : int, default=10000
         The maximum size of the vocabulary.
     min_documents : int, optional
@@ -69,6 +72,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         "language": [str, None],
         "phrases": ["boolean"],
         "lemmas": ["boolean", None],
+        "keep_boilerplate": ["boolean"],
         "max_words": [Interval(Integral, 1, None, closed="left")],
         "min_documents": [Interval(Integral, 1, None, closed="left"), None],
     }
@@ -81,6 +85,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         keep_words: Any = None,
         phrases: bool = True,
         lemmas: bool | None = None,
+        keep_boilerplate: bool = False,
         max_words: int = MAX_WORDS,
         min_documents: int | None = None,
         vocab: Any = None,
@@ -91,6 +96,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         self.keep_words = keep_words
         self.phrases = phrases
         self.lemmas = lemmas
+        self.keep_boilerplate = keep_boilerplate
         self.max_words = max_words
         self.min_documents = min_documents
         self.vocab = vocab
@@ -200,6 +206,7 @@ def as_vectorizer(rules: TextRules, threads: int | None) -> TextVectorizer:
         keep_words=list(pipeline.kept) or None,
         phrases=pipeline.finds_phrases,
         lemmas=bool(pipeline.lemmas),
+        keep_boilerplate=not pipeline.finds_boilerplate,
         max_words=vocabulary.max_words,
         min_documents=vocabulary.min_documents,
         vocab=list(vocabulary.words) if vocabulary.closed else None,

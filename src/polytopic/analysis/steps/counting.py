@@ -9,17 +9,19 @@ import numpy as np
 from polytopic._messages.progress import notes
 from polytopic.batches import Batch, Corpus
 from polytopic.io.corpus import with_words
+from polytopic.text.copies import later_copies, unsigned
 from polytopic.text.rare import with_common_words
 from polytopic.text.rules import TextRules
 
 
 def learnt_and_counted(
-    corpus: Corpus, rules: TextRules, sample: Batch, kept: Sequence[str], first: int = 0
+    corpus: Corpus, rules: TextRules, sample: Batch, kept: Sequence[str], earlier: Corpus | None = None
 ) -> tuple[TextRules, Corpus]:
     """The rules, once they have learnt their words; and the corpus, counted by those, with its near-copies marked.
 
-    They learn from all of a corpus in memory, and from the `sample` of one on disk. `first` documents came before it.
+    They learn from all of a corpus in memory, and from the `sample` of one on disk. It may follow an `earlier` one.
     """
+    first = earlier.size if earlier else 0
     if corpus.is_on_disk:
         share = sample.size / corpus.size
         rules, _ = rules.learn(with_words(sample, corpus, rules.pipeline.kept), corpus.threads, share)
@@ -28,6 +30,7 @@ def learnt_and_counted(
     else:
         rules, whole = rules.learn(corpus.batches[0], corpus.threads)
         corpus = corpus.of(_as_kept(whole, kept, first).cut())
+    corpus = _with_later_copies(earlier, corpus) if earlier else corpus
     if copies := int((is_copy := corpus.column("is_copy")).sum()):
         notes.info(
             f"{copies} of {len(is_copy)} {'passages' if rules.passages else 'documents'} are near-copies of "
@@ -40,7 +43,7 @@ def with_later(
     earlier: Corpus, new: Corpus, rules: TextRules, sample: Batch, kept: Sequence[str]
 ) -> tuple[TextRules, Corpus]:
     """The rules, with the words that are now common enough; and all the documents, counted by those."""
-    rules, new = learnt_and_counted(new, rules, sample, kept, earlier.size)
+    rules, new = learnt_and_counted(new, rules, sample, kept, earlier)
     corpus = new.of([*earlier.batches, *new.batches])
     pipeline, corpus = with_common_words(rules.pipeline, corpus, rules.given_as == "lists of tokens")
     return replace(rules, pipeline=pipeline), corpus
@@ -51,6 +54,16 @@ def counted(corpus: Corpus, rules: TextRules) -> Corpus:
     corpus = corpus if corpus.is_on_disk else corpus.of(corpus.batches[0].cut())
     count = partial(_counted, rules, list(corpus.batches[0].kept), corpus.threads_for_a_batch, False)
     return corpus.of(corpus.map(count, "Counting words", corpus.starts))
+
+
+def _with_later_copies(earlier: Corpus, new: Corpus) -> Corpus:
+    """With the rows marked that are near-copies of rows in other batches."""
+    batches = [*earlier.batches, *new.batches]
+    marks = [batch.is_copy for batch in batches]
+    signatures = [own if len(own := batch.signatures) else unsigned(len(batch.is_copy)) for batch in batches]
+    starts = np.cumsum([0, *map(len, marks)])[len(earlier.batches) : -1]
+    found = np.split(later_copies(signatures, np.concatenate(marks), int(starts[0])), starts)[1:]
+    return new.of(batch.changed(is_copy=own) for batch, own in zip(new.batches, found, strict=True))
 
 
 def _counted(rules: TextRules, kept: Sequence[str], threads: int, copies: bool, batch: Batch, first: int) -> Batch:

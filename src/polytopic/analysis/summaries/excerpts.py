@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from scipy import sparse
 from polytopic._runtime.threads import Workers
 from polytopic.batches import Corpus
 from polytopic.io.table import encodable
+from polytopic.text.boilerplate import windows_in
 from polytopic.text.rules import TextRules
 
 _LENGTH, _PIECE = 500, 120  # Characters: of an excerpt, and of the pieces of a sentence that is too long for one.
@@ -44,9 +46,10 @@ def excerpts(
         return [_commonest_words(batch.counts[[place]], rules.words) for place in places]
     shown, _, owners = rules.rows(batch)
     texts = [_pieces(shown[row], owners, row) for row in (np.searchsorted(owners, places) + passages).tolist()]
+    pipeline = replace(rules.pipeline, boilerplate=windows_in(rules.pipeline.boilerplate))
     with Workers(1) as workers:
-        tokens = rules.pipeline.split([piece.text for pieces in texts for piece in pieces], workers)
-        present = rules.pipeline.count(tokens, workers, learn=False)[1].counts.tocoo()
+        tokens = pipeline.split([piece.text for pieces in texts for piece in pieces], workers)
+        present = pipeline.count(tokens, workers, learn=False)[1].counts.tocoo()
     least = np.sort(word_counts, axis=1)[:, -_TOP_WORDS:][:, :1]
     weights, sizes = np.sqrt(np.where(word_counts >= least, word_counts, 0)), list(map(len, texts))
     topics = np.repeat(of_topics, sizes)

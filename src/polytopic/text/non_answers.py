@@ -1,0 +1,125 @@
+"""Find the documents that say nothing, such as "n/a" or "[No abstract available]", from a list and by their behaviour.
+
+An entry is a non-answer's words with spaces between them. Only short rows are looked at, and each distinct one once.
+"""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from polytopic._runtime.threads import Workers
+from polytopic.text._kernels import numbered
+from polytopic.text.lemmas import folded
+from polytopic.text.split import BREAK, Splitter
+from polytopic.text.tokens import Tokens
+
+_SHORT, _LONG = 16, 100  # Tokens, with punctuation: at most of a non-answer, and at least of a text that dwarfs one.
+_MIN_REPEATS, _MIN_SHARE = 5, 0.005  # Of the rows.
+_MAX_USES = 0.2  # Other rows with a non-answer's rarest word, for each of its repeats.
+
+
+def listed(languages: Sequence[str]) -> list[str]:
+    """The entries of `non_answers.toml`. Scripts without spaces need a dictionary, so they wait for their language."""
+    lists, splitter = _lists(), Splitter(languages)
+    lines = [*lists["spaced"].values(), *(lists["unspaced"].get(language, "") for language in languages)]
+    entries = (" ".join(filter(None, splitter.words_of(entry))) for line in lines for entry in line.split(","))
+    return list(dict.fromkeys(filter(None, entries)))
+
+
+def find_non_answers(
+    tokens: Tokens, whole: np.ndarray, key_of: np.ndarray, content: np.ndarray, workers: Workers
+) -> list[str]:
+    """The entries for short texts that many `whole` documents repeat word for word, and that show two of three signs.
+
+    It is negated or bracketed; other texts hardly use one of its words; it has several words, among long texts.
+    """
+    lengths = tokens.lengths
+    short = np.flatnonzero(whole & (lengths > 0) & (lengths <= _SHORT))
+    if len(short) < (least := max(_MIN_REPEATS, _MIN_SHARE * len(lengths))):
+        return []
+    ids, starts = tokens.block(np.isin(np.arange(len(lengths)), short, kind="table"))
+    is_word = np.fromiter(map(bool, tokens.words), bool, len(tokens.words))
+    kinds, firsts = _distinct(ids, starts, np.where(is_word, key_of + 1, 0))
+    repeats = np.bincount(kinds)
+    texts = {kind: ids[starts[firsts[kind]] : starts[firsts[kind] + 1]] for kind in np.flatnonzero(repeats >= least)}
+    if not (texts := {kind: own for kind, own in texts.items() if content[own].any()}):
+        return []
+
+    marked = [kind for kind, own in texts.items() if _is_marked([tokens.words[word] for word in own])]
+    others, unrepeated = lengths > 0, lengths > 0
+    others[short[np.isin(kinds, marked)]], unrepeated[short[np.isin(kinds, list(texts))]] = False, False
+    are_long = unrepeated.any() and np.median(lengths[unrepeated]) >= _LONG
+    if not (marked or are_long):
+        return []
+    spreads, found = tokens.frequencies(key_of, others, workers)[1], []
+    for kind, own in texts.items():
+        uses = spreads[own[content[own]]].min() - repeats[kind] * (kind not in marked)
+        if sum([kind in marked, uses < _MAX_USES * repeats[kind], are_long and is_word[own].sum() > 1]) >= 2:
+            found.append(" ".join(tokens.words[word] for word in own[is_word[own]]))
+    return found
+
+
+def says_nothing(
+    tokens: Tokens,
+    whole: np.ndarray,
+    keys: list[str],
+    content: np.ndarray,
+    entries: Sequence[str],
+    kept: Iterable[str],
+    keys_of: Callable[[Sequence[str]], list[str]],
+) -> np.ndarray:
+    """Which `whole` documents are short and have no content word outside the `entries`, and no word that is `kept`."""
+    lengths = tokens.lengths
+    if not (found := whole & (lengths > 0) & (lengths <= _SHORT)).any():
+        return found
+    entries, kept = _keyed(entries, keys_of), _keyed(kept, keys_of)
+    known = set(" ".join(entries).split())
+    ids, starts = tokens.block(found)
+    is_other = content & ~np.fromiter(map(known.__contains__, keys), bool, len(keys))
+    found[found] = ~np.logical_or.reduceat(is_other[ids], starts[:-1])
+    if not found.any():
+        return found
+
+    ids, starts = tokens.block(found)
+    kinds, firsts = _distinct(ids, starts, np.arange(1, len(keys) + 1))
+    verdicts = []
+    for first in firsts.tolist():
+        own = [word for word in ids[starts[first] : starts[first + 1]].tolist() if keys[word]]
+        text, meant = f" {' '.join(keys[word] for word in own)} ", {keys[word] for word in own if content[word]}
+        covered = " ".join(entry for entry in entries if entry in text).split()
+        verdicts.append(meant.issubset(covered) and not any(entry in text for entry in kept))
+    found[found] = np.array(verdicts)[kinds]
+    return found
+
+
+def _keyed(entries: Iterable[str], keys_of: Callable[[Sequence[str]], list[str]]) -> list[str]:
+    """As their words' keys, each of which has a space on either side."""
+    split = [entry.split() for entry in entries]
+    words = sorted({word for own in split for word in own})
+    key = dict(zip(words, keys_of(words), strict=True))
+    return [f" {' '.join(map(key.__getitem__, own))} " for own in split]
+
+
+def _distinct(ids: np.ndarray, starts: np.ndarray, code_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A number that rows with the same codes share, in any order and apart from zeros; and the first row with each."""
+    mixed = np.random.default_rng(0).integers(2**63, size=code_of.max() + 1, dtype=np.uint64)
+    mixed[0] = 0
+    return numbered(np.add.reduceat(mixed[code_of][ids], starts[:-1]))
+
+
+def _is_marked(words: list[str]) -> bool:
+    negation = re.compile(r".+n't|[不没沒无無未].*")
+    negations = set(map(folded, _lists()["negations"].split()))
+    return words[0] == words[-1] == BREAK or any(
+        folded(word) in negations or negation.fullmatch(word) for word in words
+    )
+
+
+@cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("non_answers.toml").read_text("utf-8"))
