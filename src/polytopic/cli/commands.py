@@ -52,6 +52,14 @@ def fit(
         str | None, option("NAME", "Group the dates by decade, year, quarter, month, week, day, hour or minute.")
     ] = None,
     group: o.Group = None,
+    cluster: Annotated[
+        str | None,
+        option(
+            "COL",
+            "Documents with the same value here, such as one speaker's, are not independent. "
+            "By default it is found; none says that there is none.",
+        ),
+    ] = None,
     keep: Annotated[
         list[str] | None, option("COL", "Copy this column into documents.csv and the report. May be repeated.")
     ] = None,
@@ -84,6 +92,9 @@ def fit(
         bool | None,
         typer.Option("--lemmas/--no-lemmas", help="Count the forms of a word as one. By default the language decides."),
     ] = None,
+    keep_boilerplate: Annotated[
+        bool, typer.Option("--keep-boilerplate", help="Count footers and other text that recurs in many documents.")
+    ] = False,
     passages: Annotated[
         int | None,
         option(
@@ -111,6 +122,7 @@ def fit(
 ) -> None:
     """Find the topics of INPUT, and write a report."""
     given = keywords_of(locals(), "sources", "out", "force", "stability", "scheduler")
+    given["cluster"] = False if cluster == "none" else cluster
     with running(threads), ExitStack() as cluster:
         from polytopic.cli.compiling import compiling_ahead
 
@@ -134,9 +146,6 @@ def update(
     id: o.Id = None,
     time: o.Time = None,
     group: o.Group = None,
-    rescore: Annotated[
-        bool, typer.Option("--rescore", help="Recompute the earlier documents' shares with the current topics.")
-    ] = False,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -147,9 +156,9 @@ def update(
     columns: o.Columns = "",
     threads: o.Threads = None,
 ) -> None:
-    """Add later documents to the model in DIR.
+    """Add documents to the model in DIR, and bring all the shares up to date.
 
-    Existing topics keep their numbers. The columns of the first fit are used, unless you name others. Documents
+    Topics keep their numbers, names and edits. The columns of the first fit are used, unless you name others. Documents
     without times form the next period.
     """
     keywords = keywords_of(locals(), "folder", "source")
@@ -162,7 +171,7 @@ def update(
         with locked(folder):
             analysis = opened_topics(folder, "updated")
             known, examples = findings_of(analysis).numbers, findings_of(analysis).examples
-            if changed := analysis.update(source, **keywords) or rescore or examples != findings_of(analysis).examples:
+            if changed := analysis.update(source, **keywords) or examples != findings_of(analysis).examples:
                 analysis.save(folder, force=True)
     if changed:
         show_topics(analysis, folder, known)

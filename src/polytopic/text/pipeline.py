@@ -1,6 +1,7 @@
-"""The text rules of one model: clean, split into words, lemmas, phrases, vocabulary."""
+"""The text rules of one model: clean, split into words, leave out what says nothing, lemmas, phrases, vocabulary."""
 
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, repeat
@@ -13,9 +14,11 @@ from scipy import sparse
 
 from polytopic._runtime.threads import Workers
 from polytopic.text._kernels import numbered_words
+from polytopic.text.boilerplate import find_boilerplate, with_new_runs, without_boilerplate
 from polytopic.text.clean import CleanTexts
-from polytopic.text.copies import near_copies
+from polytopic.text.copies import near_copies, unsigned
 from polytopic.text.lemmas import folded, keys_of
+from polytopic.text.non_answers import find_non_answers, says_nothing
 from polytopic.text.phrases import MIN_NPMI, MIN_NPMI_IF_SHORT, find_phrases, join_phrases
 from polytopic.text.split import Splitter
 from polytopic.text.tokens import Tokens
@@ -24,7 +27,6 @@ from polytopic.text.vocabulary import Candidate, Vocabulary, incidence, parts_of
 _PHRASE_SHARE = 0.2  # Of the vocabulary, at most.
 _MIN_PHRASE_DOCUMENTS = 3  # And twice as many as a word needs: a rare phrase only cuts its words off from their uses.
 _SHORT = 50  # Tokens in the average text.
-_MIN_ORIGINALS = 20  # Fewer would be too few to fit, so their copies then count.
 # Two letters make a word, or one in scripts whose letters are syllables. Short runs of hiragana are endings.
 _WORD = regex.compile(r"(?!\p{Hiragana}{1,2}$)(?=.*\p{L})(?:..|[\p{Han}\p{Hangul}])")
 
@@ -39,6 +41,10 @@ class Lexicon:
 
     def __add__(self, other: Self) -> Self:
         return type(self)(self.words + other.words, self.keys + other.keys, np.append(self.content, other.content))
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        return _codes(self.keys)
 
     def among(self, keys: Iterable[str]) -> np.ndarray:
         if not (wanted := set(keys)):
@@ -55,21 +61,25 @@ class LeftOut(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """What counting a batch gave. If the rules learned from it: which rows are near-copies of earlier ones, and which
-    words were left out."""
+    """What counting a batch gave. If the rules learned from it: which rows are near-copies of earlier ones, the rows'
+    signatures for finding later ones, and which words were left out."""
 
     counts: sparse.csr_array
     is_copy: np.ndarray
+    signatures: np.ndarray
     left_out: LeftOut
+    rare_words: np.ndarray
+    rare_counts: sparse.csr_array
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    """How texts become counts. It is saved with a model, and learns only by gaining words and phrases.
+    """How texts become counts. It is saved with a model, and learns only by gaining entries in its lists.
 
     `lemmas` are the languages whose lemmas are used. `stop_words` are folded. `kept` are the user's own words, which
     count as they are. `phrases` has the words of each phrase that was found, and `finds_phrases` says whether to look
-    for more.
+    for more. `boilerplate` and `non_answers` are words with spaces between them. Rules without any non-answer look
+    for none.
     """
 
     vocabulary: Vocabulary = field(default_factory=Vocabulary)
@@ -79,6 +89,9 @@ class Pipeline:
     kept: list[str] = field(default_factory=list)
     phrases: dict[str, list[str]] = field(default_factory=dict)
     finds_phrases: bool = True
+    boilerplate: list[str] = field(default_factory=list)
+    finds_boilerplate: bool = False
+    non_answers: list[str] = field(default_factory=list)
 
     def clean(self, texts: Sequence[str]) -> Sequence[str]:
         """The texts as they are counted, and as they should be shown."""
@@ -89,38 +102,71 @@ class Pipeline:
         return Tokens.of_texts(texts, Splitter(self.languages, self._own), workers)
 
     def count(
-        self, tokens: Tokens, workers: Workers, learn: bool, given: bool = False, copies: bool = False
+        self,
+        tokens: Tokens,
+        workers: Workers,
+        learn: bool,
+        given: bool = False,
+        copies: bool = False,
+        whole: np.ndarray | None = None,
     ) -> tuple[Self, Tally]:
-        """The counts of the model's words; and the rules, which may first `learn` the tokens' words and phrases.
+        """The counts of the model's words; and the rules, which may first `learn` the tokens' phrases and words.
+
+        Only the first documents give words here. Later ones do so together with all the others, in `rare.py`.
 
         Tokens that the user has `given` are taken as they are: each is a word, and none is joined or taken apart.
-        Near-copies are marked if the rules learn, or if `copies` asks for that.
+        With `copies`, near-copies are marked and the rare words are counted too, as an analysis needs. Only rows
+        that are `whole` documents can be non-answers.
         """
         lexicon, rules = self._lexicon(tokens.words, given), self
         is_copy, left_out = np.zeros(tokens.edges[-1], dtype=bool), LeftOut([], [])
         numbers = numbered_words(lexicon.keys)[0]
         content = np.where(lexicon.content, numbers, np.int32(-1))
+        if not given:
+            rules, tokens = rules._without_boilerplate(tokens, lexicon, learn, workers)
+        if not given and self.non_answers and whole is not None:
+            rules, tokens = rules._without_non_answers(tokens, lexicon, numbers, whole, learn, workers)
+        signatures = unsigned(0)
         if learn or copies:
-            is_copy = near_copies(tokens, content, workers)
-            is_copy &= (~is_copy).sum() >= _MIN_ORIGINALS
+            is_copy, signatures = near_copies(tokens, np.where(lexicon.content, lexicon.codes, np.int32(-1)), workers)
         if learn and self.finds_phrases and not given:
             apart = lexicon.among([*self.keys(self.kept), *self.vocabulary.excluded])  # The user's choice stands.
-            rules = self._with_phrases(tokens, np.where(apart, -1, content), ~is_copy)
+            rules = rules._with_phrases(tokens, np.where(apart, -1, content), ~is_copy)
         if not given and (phrases := rules._phrases_in(lexicon, numbers)):
             tokens = join_phrases(tokens, numbers, phrases, workers)
             lexicon += Lexicon(list(phrases), self.keys(list(phrases)), np.ones(len(phrases), dtype=bool))
-        if learn and not self.vocabulary.closed:
+        if learn and not self.vocabulary.closed and not self.vocabulary.words:
             rules, left_out = rules._with_words(tokens, lexicon, ~is_copy, given, workers)
 
-        columns, counted = rules._columns(lexicon)
+        table, columns, is_rare = rules._table(lexicon, given)
         learned = replace(rules, vocabulary=rules.vocabulary.with_forms(lexicon.words, columns)) if learn else rules
-        # A compound or a phrase that is too rare for a column of its own counts for its parts.
-        wholes, parts = parts_of(lexicon.words, counted & (columns < 0) & (not given))
-        rows = np.append(np.arange(len(columns)), wholes)
-        places, distinct = numbered_words(parts)
-        columns = np.append(columns, rules._columns(rules._lexicon(distinct, False))[0][places])
-        table = incidence(rows, columns, (len(lexicon.words), len(rules.vocabulary.words)))
-        return learned, Tally(tokens.counts(table, workers), is_copy, left_out)
+        places = np.flatnonzero(is_rare & (copies and not self.vocabulary.closed))
+        rare = incidence(places, np.arange(len(places)), (len(lexicon.words), len(places)))
+        rare_counts = tokens.counts(rare, workers) if len(places) else sparse.csr_array((0, 0))
+        rare_words = np.array(lexicon.words, dtype=object)[places]
+        return learned, Tally(tokens.counts(table, workers), is_copy, signatures, left_out, rare_words, rare_counts)
+
+    def table(self, words: list[str], given: bool) -> tuple[sparse.csr_array, np.ndarray]:
+        """The columns that each of some words that may count counts for; and which have no column of their own."""
+        table, _, is_rare = self._table(Lexicon(words, self.keys(words), np.ones(len(words), dtype=bool)), given)
+        return table, is_rare
+
+    def with_rare_words(
+        self, totals: Mapping[str, int], spreads: Mapping[str, int], least: int, counted: np.ndarray, given: bool
+    ) -> Self:
+        """With columns for the words that `least` so many rows hold, if they rank among the `counted` ones' totals."""
+        words = list(totals)
+        keys, own = words if given else self.keys(words), set(self.keys(self.kept))
+        numbers = numbered_words(keys)[0]
+        by_key = np.bincount(numbers, list(map(spreads.__getitem__, words)))[numbers].tolist()
+        candidates = [
+            Candidate(word, key, totals[word], spread, bool(self.lemmas) and folded(word) == key, key in own, True)
+            for word, key, spread in zip(words, keys, by_key, strict=True)
+            if spread >= least or key in own
+        ]
+        grown = replace(self, vocabulary=self.vocabulary.grown(candidates, 0, counted))
+        forms = [one.word for one in candidates]
+        return replace(grown, vocabulary=grown.vocabulary.with_forms(forms, grown.look_up(forms)))
 
     def align(self, counts: sparse.csr_array, words: Sequence[str]) -> sparse.csr_array:
         """Counts of other `words`, as counts of the model's."""
@@ -130,7 +176,8 @@ class Pipeline:
 
     def columns_of(self, query: str) -> list[int]:
         """The columns that a keyword or a search counts for, in rising order: one for a phrase of the model's."""
-        _, tally = self.count(self.split(self.clean([query]), Workers()), Workers(), learn=False)
+        tokens = self.split(self.clean([query]), Workers())
+        _, tally = replace(self, boilerplate=[]).count(tokens, Workers(), learn=False)
         return tally.counts.indices.tolist()
 
     def look_up(self, words: Sequence[str]) -> np.ndarray:
@@ -156,6 +203,7 @@ class Pipeline:
             f"the documents were given as {given_as}": given_as != "texts",
             "markup, addresses and handles were removed": given_as == "texts",
             "words were put in lower case": given_as == "texts",
+            "placeholders and non-answers were not counted": self.non_answers,
             f"stop words ({languages}) were left out": self.languages and self.stop_words,
             f"words were reduced to their lemmas ({', '.join(self.lemmas)}) by simplemma": self.lemmas,
             f"{len(self.phrases):,} phrases with an NPMI of at least {least} were joined": self.phrases,
@@ -192,10 +240,42 @@ class Pipeline:
         own = lexicon.among(self.keys(self._own))
         return replace(lexicon, content=(lexicon.content & ~lexicon.among(stop_words)) | own)
 
+    def _table(self, lexicon: Lexicon, given: bool) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
+        """The columns that each word counts for; its own column or -1; and whether it is too rare for one."""
+        columns, counted = self._columns(lexicon)
+        # A compound or a phrase that is too rare for a column of its own counts for its parts.
+        wholes, parts = parts_of(lexicon.words, (is_rare := counted & (columns < 0)) & (not given))
+        places, distinct = numbered_words(parts)
+        rows = np.append(np.arange(len(columns)), wholes)
+        targets = np.append(columns, self._columns(self._lexicon(distinct, False))[0][places])
+        return incidence(rows, targets, (len(columns), len(self.vocabulary.words))), columns, is_rare
+
     def _columns(self, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
         """Each word's column or -1, and whether the word may count at all."""
         counted = lexicon.content & ~lexicon.among(self.vocabulary.excluded)
         return np.where(counted, self._find_columns(lexicon.words, lexicon.keys), -1), counted
+
+    def _without_boilerplate(
+        self, tokens: Tokens, lexicon: Lexicon, learn: bool, workers: Workers
+    ) -> tuple[Self, Tokens]:
+        rules = self
+        if learn and self.finds_boilerplate:
+            found = find_boilerplate(tokens, lexicon.codes, lexicon.content)
+            spelt = [" ".join(map(tokens.words.__getitem__, run)) for run in found]
+            rules = replace(self, boilerplate=with_new_runs(self.boilerplate, spelt))
+        if not (runs := [run.split(" ") for run in rules.boilerplate]):
+            return rules, tokens
+        places, words = numbered_words([word for run in runs for word in run])
+        codes = np.split(_codes(self.keys(words))[places], np.cumsum(list(map(len, runs)))[:-1])
+        return rules, without_boilerplate(tokens, lexicon.codes, codes, workers)
+
+    def _without_non_answers(
+        self, tokens: Tokens, lexicon: Lexicon, numbers: np.ndarray, whole: np.ndarray, learn: bool, workers: Workers
+    ) -> tuple[Self, Tokens]:
+        found = find_non_answers(tokens, whole, numbers, lexicon.content, workers) if learn else []
+        entries, kept = list(dict.fromkeys(self.non_answers + found)), [word.replace("_", " ") for word in self.kept]
+        rows = says_nothing(tokens, whole, lexicon.keys, lexicon.content, entries, kept, self.keys)
+        return replace(self, non_answers=entries) if found else self, tokens.emptied(rows)
 
     def _with_phrases(self, tokens: Tokens, content: np.ndarray, used: np.ndarray) -> Self:
         """A later batch's phrase needs a new word, since the columns of known words must keep their meaning."""
@@ -226,8 +306,7 @@ class Pipeline:
         old, keys = self.vocabulary, lexicon.words if given else lexicon.keys
         totals, spreads = tokens.frequencies(numbered_words(keys)[0], used, workers)
         n_documents = int((used & (tokens.lengths > 0)).sum())
-        # Small updates must not fill a large vocabulary with their rare words, so they are held to its own standard.
-        least = old.least(max(n_documents, len(old.words)), short=_is_short(tokens, used))
+        least = old.least(n_documents, short=_is_short(tokens, used))
 
         kept = lexicon.among(self.keys(self.kept))
         frequent = np.flatnonzero((totals > 0) & ((spreads >= least) | kept))
@@ -236,9 +315,9 @@ class Pipeline:
         spared = (given or word in self.phrases for word in words)
         figures = (values[frequent].tolist() for values in (totals, spreads))
         seen = list(map(Candidate, words, keys, *figures, lemma, kept[frequent].tolist(), spared))
-        known = {*old.excluded, *(old.words if given else self.keys(old.words))}
+        known = set(old.excluded)
         new = (one for one in compress(seen, lexicon.content[frequent]) if one.key not in known)
-        vocabulary = old.grown(new, n_documents)
+        vocabulary = old.grown(new, n_documents, np.empty(0))
 
         def commonest(keys: list[str]) -> list[str]:
             wanted, found = set(keys), dict[str, str]()
@@ -248,6 +327,13 @@ class Pipeline:
 
         left_out = commonest(vocabulary.excluded[len(old.excluded) :]), commonest(self.stop_words + old.excluded)
         return replace(self, vocabulary=vocabulary), LeftOut(*left_out)
+
+
+def _codes(keys: list[str]) -> np.ndarray:
+    """A positive hash of each key, which is the same in every batch and process; or 0 for punctuation and digits."""
+    encoded = map(str.encode, keys, repeat("utf-8"), repeat("replace"))
+    codes = np.fromiter(map(zlib.crc32, encoded), np.uint32, len(keys))
+    return np.where(np.fromiter(map(str.isdigit, keys), bool, len(keys)), 0, codes >> 1).astype(np.int32)
 
 
 def _is_short(tokens: Tokens, used: np.ndarray) -> bool:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from polytopic._messages.options import option
 from polytopic._messages.progress import stage
 from polytopic.analysis.state import State
 from polytopic.analysis.steps.keywords import checked_name
@@ -53,6 +52,14 @@ def with_edits(state: State, names: Any, merges: Any, splits: Any, drops: Any) -
     return state
 
 
+def undone(state: State) -> State:
+    """Without the last step, and without what was kept for its splits."""
+    state = replace(state, edits=state.edits.undone())
+    state = replace(state, corpus=divided(state.corpus, state))
+    shown = {one.document for own in Findings(state).examples for one in own} if state.excerpts else set()
+    return replace(state, excerpts={number: text for number, text in state.excerpts.items() if number in shown})
+
+
 def read_edits(path: Path) -> tuple[dict[str, Any], list[list[Any]]]:
     """The names and the merges in a file such as the report downloads."""
     try:
@@ -80,15 +87,14 @@ def _united(merges: list[list[int]]) -> list[list[int]]:
 
 
 def _warn_of_unmeasured(state: State, merged: list[int]) -> None:
-    for version in state.versions:
-        measured = state.edits.origins(len(version))
-        if 0 < len(later := [topic for topic in merged if topic not in measured]) < len(merged):
-            warnings.warn(
-                f"Topic {later[0]} came with an update and was not measured in earlier documents, so the merged topic "
-                f"may rise for that reason alone. An update with {option('rescore', True)} measures it in them.",
-                stacklevel=5,
-            )
-            return
+    """Documents without counts have no share of a topic that came after them."""
+    measured = state.edits.origins(state.corpus.batches[0].shares.shape[1])
+    if 0 < len(later := [topic for topic in merged if topic not in measured]) < len(merged):
+        warnings.warn(
+            f"Topic {later[0]} came with an update and was not measured in the first documents, so the merged topic "
+            "may rise for that reason alone. Fit all the documents anew.",
+            stacklevel=5,
+        )
 
 
 def _split(findings: Findings, topic: Any, parts: Any) -> State:
