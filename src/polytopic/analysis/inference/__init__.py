@@ -1,1 +1,1 @@
-"""How sure the results are: intervals, effects and stability."""
+"""How sure the results are. Every interval, p-value and "clear" comes from here; `conclusions.py` is the way in."""

@@ -1,0 +1,142 @@
+"""The findings that need a test: which unit they take, what they hold constant, and their results."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from polytopic.analysis.inference.births import births
+from polytopic.analysis.inference.cells import FEWEST_UNITS
+from polytopic.analysis.inference.comparisons import Comparisons, compared
+from polytopic.analysis.inference.controls import MOST_HELD, Control, group_levels, mix_control, no_control, time_control
+from polytopic.analysis.inference.intervals import Averages, averages
+from polytopic.analysis.inference.units import Unit, agreement, found_unit, lie_within, take_turns, unit_of
+from polytopic.analysis.summaries.findings import Findings
+from polytopic.analysis.summaries.trends import drawn_periods, eras, peaks
+from polytopic.io.dates import UNDATED
+
+_FEWEST_IN_TIME = 20  # Values of a column that lies within the eras. One with fewer is taken for a coarser date.
+_CONFINED = 0.85  # Groups that agree this far with the eras cannot be held constant.
+
+
+class Conclusions(Findings):
+    """All that the report, the tables and the figures show."""
+
+    @cached_property
+    def drawn_periods(self) -> np.ndarray:
+        return drawn_periods(self.periods, self.has_words)
+
+    @cached_property
+    def eras(self) -> np.ndarray:
+        return eras(self.drawn_periods)
+
+    @cached_property
+    def ranked_groups(self) -> tuple[np.ndarray, np.ndarray]:
+        """As `groups`, but from the largest. The missing group, whose name is empty, follows all that have words."""
+        codes, names = self.groups
+        sizes = np.bincount(codes[self.has_words], minlength=len(names))
+        order = np.argsort(-np.where(names == "", np.minimum(sizes, 0.5), sizes), kind="stable")
+        return np.argsort(order)[codes], names[order]
+
+    @cached_property
+    def known_groups(self) -> np.ndarray:
+        """Each document's ranked group, or −1 if that is missing."""
+        codes, names = self.ranked_groups
+        return np.where((names == "")[codes], -1, codes)
+
+    @property
+    def unit_columns(self) -> dict[str, np.ndarray]:
+        """The hashes of the input's columns that may be a unit."""
+        held = [batch.units for batch in self.state.corpus.batches]
+        return {name: np.concatenate([own[name] for own in held]) for name in held[0]}
+
+    @cached_property
+    def unit(self) -> Unit:
+        """The one that the user gave; or else that of the groups; or else one that lies within the eras."""
+        settings, columns, unit = self.state.settings, self.unit_columns, Unit()
+        if (given := settings.columns.get("cluster")) is not None:
+            return unit_of(given, columns[given]) if given else unit
+        if settings.grouped:
+            unit = found_unit(self.corpus, columns, self.known_groups, self.periods if settings.timed else None)
+        if unit.codes is None and settings.timed:
+            unit = found_unit(self.corpus, columns, self.eras, fewest=_FEWEST_IN_TIME)
+        return unit
+
+    @cached_property
+    def mix(self) -> Control | None:
+        """What holds the groups' mix constant over time. None without groups, or if each keeps to one era."""
+        if not self.state.settings.grouped or self.eras.max() < 1:
+            return None
+        groups, own = self.ranked_groups[0][self.eras >= 0], self.eras[self.eras >= 0]
+        return mix_control(self.ranked_groups[0]) if np.ptp(groups) and agreement(groups, own) < _CONFINED else None
+
+    @cached_property
+    def group_differences(self) -> Comparisons:
+        """By the places of `ranked_groups`, and at the same time."""
+        units, control = self.unit.codes, no_control(len(self.periods))
+        if self.state.settings.timed:
+            control = time_control(self.periods, np.flatnonzero(self.has_words & (self.known_groups >= 0)), units)
+        return compared(self.corpus, self.known_groups, units, control, singly=True)
+
+    @cached_property
+    def era_differences(self) -> Comparisons:
+        return compared(self.corpus, self.eras, self.time_unit.codes, self.mix or no_control(len(self.periods)))
+
+    @cached_property
+    def time_unit(self) -> Unit:
+        """Groups that each keep to one era cannot be held constant, so they are the units of a change."""
+        settings = self.state.settings
+        if settings.grouped and self.mix is None and self.unit.column is None and "cluster" not in settings.columns:
+            groups = self.ranked_groups[0]
+            if self.eras.max() > 0 and np.ptp(groups[self.eras >= 0]):
+                return unit_of(settings.columns.get("group", "group"), self.known_groups + 1)
+        return self.unit
+
+    @cached_property
+    def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
+        units, dated = self.time_unit.codes, self.eras >= 0
+        sources = self.ranked_groups[0] if self._are_side_by_side else None
+        if units is not None and dated.any() and not lie_within(units[dated], self.eras[dated]):
+            sources, units = units, None
+        return peaks(self.corpus), births(self.corpus, sources, units)
+
+    def averages(self, sets: np.ndarray, n_sets: int) -> Averages:
+        """`sets` has each document's set, or −1."""
+        return averages(self.corpus, sets, n_sets, self.unit.codes)
+
+    def at_constant_mix(self, sets: np.ndarray, raw: Averages) -> np.ndarray:
+        """The shares of some times if their mix of groups were the usual one. NaN for a topic that stays in its band."""
+        if self.mix is None or not self._are_side_by_side:
+            return np.full_like(raw.shares, np.nan)
+        places = sets[sets >= 0], self.mix.codes[sets >= 0]
+        table = sparse.csr_array((np.ones(len(places[0])), places), shape=(len(raw.sizes), len(self.mix.rows)))
+        shares = np.clip(raw.shares - table @ self._group_levels / np.maximum(raw.sizes, 1)[:, np.newaxis], 0, 1)
+        return np.where(np.any((shares < raw.lows) | (shares > raw.highs), axis=0), shares, np.nan)
+
+    def describe_tests(self) -> str:
+        """For a paper's methods."""
+        settings, said = self.state.settings, [self.unit.describe(self.has_words)]
+        if settings.grouped and settings.timed:
+            said.append("Groups are compared with time held constant, by a linear spline.")
+        if self.mix:
+            lumped = f" (all but the {MOST_HELD} largest as one)" * (len(self.mix.rows) > MOST_HELD)
+            said.append(f"Times are compared with the mix of groups held constant{lumped}.")
+        elif self.time_unit is not self.unit:
+            said.append("Each group keeps to one stretch of time, so changes over time take the groups as their units.")
+        said.append(
+            "Differences come from least squares, with CR2 standard errors and Satterthwaite's degrees of freedom "
+            "(Bell and McCaffrey 2002). No error is below that of units that vary alike, and a set with fewer than "
+            f"{FEWEST_UNITS} units is not tested. A difference is called clear at a false-discovery rate of 5% over "
+            "all the comparisons of groups, or of times (Benjamini and Hochberg 1995). A share's interval is Wilson's, "
+            "with a variance found in the same way."
+        )
+        return " ".join(said)
+
+    @cached_property
+    def _are_side_by_side(self) -> bool:
+        dated = self.drawn_periods != UNDATED
+        return self.mix is not None and not take_turns(self.ranked_groups[0][dated], self.periods[dated])
+
+    @cached_property
+    def _group_levels(self) -> np.ndarray:
+        return group_levels(self.corpus, mix_control(self.ranked_groups[0]), self.drawn_periods)

@@ -1,0 +1,36 @@
+"""Columns that may tell which documents belong together, such as a speaker's. Only hashes of their cells are kept."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import islice
+from zlib import crc32
+
+import numpy as np
+
+from polytopic.io.header import plain_name
+from polytopic.io.table import BLOCK_ROWS, Table
+
+MISSING = "", "NA"  # The second is how R writes a gap.
+
+_MOST_SEEN, _MOST_KEPT = 100, 12  # Columns.
+_LONGEST = 100  # Characters of an average cell.
+
+
+def unit_columns(table: Table, others: Collection[str]) -> list[str]:
+    """The likeliest columns apart from the `others`: those of short cells, and first those whose first cells recur."""
+    skipped, ranks = set(map(plain_name, others)), {}
+    for name in islice((name for name in table.columns if plain_name(name) not in skipped), _MOST_SEEN):
+        with suppress(ValueError):  # A column that nobody asked for need not be readable.
+            cells = list(table.columns[name][:BLOCK_ROWS])
+            if sum(map(len, cells)) <= _LONGEST * len(cells):
+                n_values = len(set(cells))
+                ranks[name] = -min(n_values - 1, len(cells) - n_values)
+    best = sorted(ranks, key=ranks.__getitem__)[:_MOST_KEPT]
+    return [name for name in ranks if name in best]
+
+
+def hashed(cells: Sequence[str]) -> np.ndarray:
+    """The same number for the same cell in any run, and 0 for a missing one."""
+    cells = list(cells)
+    hashes = {cell: 0 if cell.strip() in MISSING else crc32(cell.strip().encode(errors="replace")) for cell in {*cells}}
+    return np.fromiter(map(hashes.__getitem__, cells), np.uint32, len(cells))
