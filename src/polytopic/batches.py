@@ -45,7 +45,7 @@ class Batch:
     # Reading fills these. A document is a text, a text with its `tokens`, or a row of `counts` of some `words`.
     source: str = ""
     where: Callable[[int], str] = str  # From a document's place to the words that help a user find it.
-    names: dict[str, str] = field(default_factory=dict)  # The input's column for "text", "id", "time" and "group".
+    names: dict[str, str] = field(default_factory=dict)  # The input's column for "text", "id", "time" and so on.
     texts: Sequence[str] = ()
     n_bytes: int = 0  # Of the texts, if they are on disk.
     tokens: Sequence[list[str]] = ()
@@ -54,7 +54,7 @@ class Batch:
     times: Sequence[str] = ()
     groups: Sequence[str] | np.ndarray = ()
     kept: dict[str, Any] = field(default_factory=dict)
-    units: dict[str, Any] = field(default_factory=dict)  # Columns that may tell which documents belong together.
+    units: dict[str, Any] = field(default_factory=dict)  # See `io/units.py`.
     index: pd.Index | range = range(0)
 
     # Dating fills these.
@@ -209,6 +209,10 @@ class Corpus:
     def kept_columns(self) -> dict[str, list[str]]:
         kept = [batch.kept for batch in self.batches]
         return {name: [cell for own in kept for cell in own[name]] for name in kept[0]}
+
+    @property
+    def unit_names(self) -> list[str]:
+        return list(dict.fromkeys(name for batch in self.batches for name in batch.units))
 
     def index(self) -> pd.Index:
         """That of the frames that were given; or for other input, the documents' places."""

@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
 
-from polytopic.analysis.inference.intervals import share_intervals
-from polytopic.analysis.summaries.shares import sums_by
+from polytopic.analysis.inference.intervals import averages
 from polytopic.batches import Batch, Corpus
 
 
-def intervals(shares, codes, n_codes):
+def intervals(shares, codes, n_codes, units=None):
     batches = [Batch(len(own), shares=own, has_words=np.ones(len(own), bool)) for own in np.array_split(shares, 2)]
-    return share_intervals(sums_by(Corpus(batches), codes, n_codes))
+    return averages(Corpus(batches), codes, n_codes, units)[2:]
 
 
 @pytest.mark.parametrize("size", [1, 3, 10, 100])

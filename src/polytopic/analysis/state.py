@@ -22,7 +22,8 @@ _NOISE = 0.01  # An expected count below this says nothing, and should not rank 
 class InputSettings:
     """The first input's name, its `columns` by role, the columns `kept` beside them, and how its dates were read.
 
-    `header` has the names that the user gave to its columns, if it had none of its own.
+    `header` has the names that the user gave to its columns, if it had none of its own. A cluster of "" says that the
+    documents are independent.
     """
 
     source: str
@@ -34,6 +35,11 @@ class InputSettings:
     date_order: str | None
     skip_bad_dates: bool
     header: list[str]
+
+    @property
+    def finds_unit(self) -> bool:
+        """Whether it is left to us, and there are labels that could belong to one."""
+        return "cluster" not in self.columns and bool(self.timed or self.grouped or self.kept)
 
     @property
     def calendar(self) -> Calendar:

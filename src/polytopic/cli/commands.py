@@ -52,14 +52,7 @@ def fit(
         str | None, option("NAME", "Group the dates by decade, year, quarter, month, week, day, hour or minute.")
     ] = None,
     group: o.Group = None,
-    cluster: Annotated[
-        str | None,
-        option(
-            "COL",
-            "Documents with the same value here, such as one speaker's, are not independent. "
-            "By default it is found; none says that there is none.",
-        ),
-    ] = None,
+    cluster: o.Cluster = None,
     keep: Annotated[
         list[str] | None, option("COL", "Copy this column into documents.csv and the report. May be repeated.")
     ] = None,
@@ -123,14 +116,14 @@ def fit(
     """Find the topics of INPUT, and write a report."""
     given = keywords_of(locals(), "sources", "out", "force", "stability", "scheduler")
     given["cluster"] = False if cluster == "none" else cluster
-    with running(threads), ExitStack() as cluster:
+    with running(threads), ExitStack() as connection:
         from polytopic.cli.compiling import compiling_ahead
 
         with compiling_ahead(threads):
             from polytopic.analysis import fit_topics
 
             _check_out(out, force, *sources, vocab, metadata, stop_words, keep_words, keywords)
-            client = cluster.enter_context(_connected(scheduler)) if scheduler else None
+            client = connection.enter_context(_connected(scheduler)) if scheduler else None
             analysis = fit_topics(sources if len(sources) > 1 else sources[0], **given, client=client)
         if stability:
             analysis.stability(stability)
@@ -146,6 +139,7 @@ def update(
     id: o.Id = None,
     time: o.Time = None,
     group: o.Group = None,
+    cluster: o.Cluster = None,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,

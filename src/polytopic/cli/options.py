@@ -36,6 +36,14 @@ Text = Annotated[str | None, option("COL", "The column of texts. By default the 
 Id = Annotated[str | None, option("COL", "The column of ids. By default `id`, or else the documents' numbers.")]
 Time = Annotated[str | None, option("COL", "A column of dates or years, to follow the topics over time.")]
 Group = Annotated[str | None, option("COL", "A column of categories, to compare the topics across them.")]
+Cluster = Annotated[
+    str | None,
+    option(
+        "COL",
+        "Documents with the same value here, such as one speaker's, are not independent. "
+        "By default it is found; none says that there is none.",
+    ),
+]
 Vocab = Annotated[
     Path | None,
     option("FILE", "One word on each line: the columns of a file of counts, or the only words to count in texts."),

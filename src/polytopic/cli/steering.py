@@ -1,5 +1,6 @@
 """`edit` and `effects`: the commands that follow a first fit."""
 
+import math
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -66,12 +67,13 @@ def effects(
         Path | None,
         typer.Argument(metavar="[TABLE]", help="More columns, matched to the documents by id or else by order."),
     ] = None,
-    control: Annotated[list[str] | None, option("COL", "Hold this column constant. May be repeated.")] = None,
-    cluster: Annotated[
-        str | None, option("COL", "Treat documents with the same value here, such as the same speaker, as dependent.")
+    control: Annotated[
+        list[str] | None,
+        option("COL", "Hold this column constant. May be repeated. By default it is the time; none holds nothing."),
     ] = None,
+    cluster: o.Cluster = None,
     baseline: Annotated[
-        str | None, option("VALUE", "The category to compare the others with. By default the first.")
+        str | None, option("VALUE", "The category to compare the others with. By default the largest.")
     ] = None,
     categorical: o.Categorical = None,
     out: Annotated[Path | None, option("FILE", "The table to write: .csv, .tsv or .parquet.")] = None,
@@ -91,7 +93,8 @@ def effects(
         if out:
             check_table(out, folder, table)
         analysis = opened_topics(folder, "compared")
-        found = analysis.effects(by, table, control or (), cluster, baseline=baseline, **reading)
+        controls, unit = [] if control == ["none"] else control or None, False if cluster == "none" else cluster
+        found = analysis.effects(by, table, controls, unit, baseline=baseline, **reading)
         named = found.assign(name=found.topic.map(analysis.topics.set_index("topic")["name"]))
         if out:
             write_table(named, out)
@@ -117,4 +120,6 @@ def _heading(term: str, about: Mapping[Any, Any]) -> str:
 
 def _line(row: Any) -> str:
     estimate, low, high = (f"{100 * value:+9.3g}" for value in (row.estimate, row.low, row.high))
+    if math.isnan(row.p):
+        return f"{row.topic:5}  {estimate}  {'not tested':^22}  {'':7}  {'':7}  {row.name}"
     return f"{row.topic:5}  {estimate}  {low} to {high.strip():9}  {row.p:7.2g}  {row.q:7.2g}  {row.name}"

@@ -25,8 +25,9 @@ from polytopic.io.header import TEXT_NAMES
 from polytopic.io.matrices import checked_counts, read_counts
 from polytopic.io.sources import as_column, blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
 from polytopic.io.table import BLOCK_ROWS, Table, Tokens, as_cells, encodable, joined
+from polytopic.io.units import hashed, unit_columns
 
-ROLES = ("text", "id", "time", "group")
+ROLES = ("text", "id", "time", "group", "cluster")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Reading:
     """How to read one input. Each of the `ROLES` is a column's name, or the values themselves.
 
     `keep` names further columns, which are carried along as text. If it `is_final`, no other column is looked for.
+    The `cluster` is hashed, as are any `units` that the input has; and if it `finds_units`, other likely ones too.
 
     `usual` and `usual_kept` are a model's column names, which count where the input has them and no other is named.
     `usual_words` are the model's words, for counts that come without any.
@@ -50,7 +52,9 @@ class Reading:
     sheet: str | None = None
     columns: Sequence[str] = ()
     keep: Sequence[str] = ()
-    cluster: str | bool | None = None
+    cluster: Any = None
+    units: Sequence[str] = ()
+    finds_units: bool = False
     is_final: bool = False
     usual: Mapping[str, str] = field(default_factory=dict)
     usual_kept: Sequence[str] = ()
@@ -58,8 +62,8 @@ class Reading:
 
     def as_found(self, first: Batch) -> Self:
         """For the rest of an input: by the columns that its `first` documents were read from."""
-        found: dict[str, Any] = {**first.names, "keep": list(first.kept), "is_final": True}
-        return self if self.is_final else replace(self, **found, usual={}, usual_kept=())
+        found: dict[str, Any] = {**first.names, "keep": list(first.kept), "units": list(first.units)}
+        return self if self.is_final else replace(self, **found, is_final=True, usual={}, usual_kept=())
 
     @property
     def kept(self) -> Sequence[str]:
@@ -103,14 +107,16 @@ def read_documents(source: Any, reading: Reading) -> Batch:
         if batch is None:
             hints = (reading.asked, reading.inherited) if reading.metadata is None else ()
             first = next(blocks := _blocks(source, reading, *hints))
-            reading = _with_text_column(reading, first)
-            tables = [joined(chain([first], blocks), [*wanted, *reading.usual.values(), "id"])]
+            reading = _with_unit_columns(_with_text_column(reading, first), first)
+            tables = [joined(chain([first], blocks), [*wanted, *reading.usual.values(), *reading.units, "id"])]
             batch = Batch(len(tables[0]), source=tables[0].source)
         if batch.size == 0:
             raise ValueError(f"{batch.source} has no documents.")
         if reading.metadata is not None:
             blocks = _blocks(in_plain_form(reading.metadata), Reading(encoding=reading.encoding), wanted or ["id"])
-            metadata = joined(blocks, None if tables and tables[0].unit == "file" else [*wanted, "id"])
+            reading = _with_unit_columns(reading, first := next(blocks))
+            names = None if tables and tables[0].unit == "file" else [*wanted, *reading.units, "id"]
+            metadata = joined(chain([first], blocks), names)
             tables.insert(0, _lined_up(metadata, tables[0] if tables else None, batch.source, batch.size))
 
     batch = batch.changed(where=partial(_place, batch.source, "document", range(1, batch.size + 1)))
@@ -124,8 +130,8 @@ def documents_in_file(path: Path, reading: Reading) -> Iterator[Batch]:
     refuse_after_fork()
     unseen, is_json = set(reading.asked), format_of(path, reading.format, reading.encoding, True) == "jsonl"
     for block in filter(len, _blocks(path, reading, reading.asked, reading.inherited)):
-        reading = _with_text_column(reading, block)
-        table = joined([block], [*reading.asked, *reading.inherited, "id"])
+        reading = _with_unit_columns(_with_text_column(reading, block), block)
+        table = joined([block], [*reading.asked, *reading.inherited, *reading.units, "id"])
         if is_json:  # Some records may lack a key that others have.
             blank = {name: [""] * len(table) for name in reading.asked if not table.find(name)}
             unseen, last, table = unseen.intersection(blank), table, replace(table, columns={**table.columns, **blank})
@@ -164,12 +170,17 @@ def _with_columns(batch: Batch, tables: list[Table], reading: Reading, given: di
     for name in reading.kept:
         if found := _column_for("keep", name, None, tables, source):
             carried[name if reading.is_final else found[1]] = found  # The first file's spelling stands.
+    if "cluster" in cells:
+        units = {names.setdefault("cluster", "cluster"): hashed(cells.pop("cluster"))}
+    else:
+        units = {name: _hashes_in(tables, name, batch.size) for name in reading.units}
     texts = cells.pop("text", ())
     return batch.changed(
         where=where,
         names=names,
         texts=texts,
         tokens=_tokens_in(texts),
+        units=units,
         kept={name: list(map(encodable, found[0].columns[found[1]])) for name, found in carried.items() if found},
         **{f"{role}s": list(map(encodable, column)) for role, column in cells.items()},
     )
@@ -180,6 +191,18 @@ def _with_text_column(reading: Reading, first: Table) -> Reading:
     if reading.text is not None or not len(first):
         return reading
     return replace(reading, usual={**reading.usual, "text": _text_column(first, reading.usual.get("text"))})
+
+
+def _with_unit_columns(reading: Reading, first: Table) -> Reading:
+    if reading.is_final or not reading.finds_units:
+        return reading
+    others = [name for role, name in {**reading.usual, **reading.names}.items() if role != "id"]
+    return replace(reading, units=[*reading.units, *unit_columns(first, [*others, *reading.units])])
+
+
+def _hashes_in(tables: list[Table], name: str, size: int) -> np.ndarray:
+    found = _column_for("cluster", None, name, tables, "")
+    return hashed(found[0].columns[found[1]]) if found else np.zeros(size, np.uint32)
 
 
 def _place(source: str, unit: str, numbers: Any, row: int) -> str:

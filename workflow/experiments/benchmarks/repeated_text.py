@@ -56,7 +56,7 @@ def measure_repeated_text(inputs: list[Path], threads: int, seeds: Sequence[int]
             if name in NAMES or name == "banking77_train.csv":
                 labelled = read_labelled(path) if name in NAMES else _questions(path)
                 runs[NAMES.get(name, "Support questions")] = [harm(*labelled, seed, threads) for seed in seeds]
-    return {name: pd.DataFrame(own).mean().to_dict() for name, own in runs.items()}
+    return {name: {key: float(np.mean([one[key] for one in own])) for key in own[0]} for name, own in runs.items()}
 
 
 def footer(leads: list[str], seed: int, threads: int) -> Figures:

@@ -18,7 +18,7 @@ from experiments.datasets.labelled import read_labelled
 from experiments.datasets.un import read_speeches
 from experiments.meters import peak_bytes
 from polytopic.analysis import TopicAnalysis, fit_topics
-from polytopic.analysis.summaries.trends import peaks_and_births
+from polytopic.analysis.inference.births import births
 from polytopic.batches import Batch, Corpus
 from polytopic.metrics.likelihood import perplexity, perplexity_over_time
 from polytopic.simulate import simulate_lda
@@ -84,14 +84,14 @@ def with_random_labels(texts: list[str], n_shuffles: int, rng: np.random.Generat
     years, groups = rng.choice(_YEARS, len(texts)), rng.choice(_GROUPS, len(texts))
     plain, labelled = fit_topics(texts, **options), fit_topics(texts, time=years, group=groups, **options)
     batch = Batch(len(texts), shares=labelled.shares.to_numpy(), has_words=np.ones(len(texts), dtype=bool))
-    births = [bool(labelled.topics.born.notna().any())]
+    born = [bool(labelled.topics.born.notna().any())]
     shuffled = (Corpus([batch.changed(periods=rng.permutation(years))]) for _ in range(n_shuffles - 1))
-    births += [any(peaks_and_births(corpus)[1]) for corpus in shuffled]
+    born += [any(births(corpus)) for corpus in shuffled]
     return {
         "found": len(plain.topics),
         "k_change": abs(len(labelled.topics) - len(plain.topics)),
         "share_change": labelled.shares.sub(plain.shares, fill_value=0).abs().to_numpy().max(),
-        "false_births": sum(births),
+        "false_births": sum(born),
     }
 
 

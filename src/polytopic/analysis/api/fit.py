@@ -27,7 +27,7 @@ def fit_topics(
     id: Any = None,
     time: Any = None,
     group: Any = None,
-    cluster: str | bool | None = None,
+    cluster: Any = None,
     keep: Sequence[str] = (),
     topics: int | None = None,
     resolution: float = 1.0,
@@ -70,9 +70,9 @@ def fit_topics(
         numbers from 1.
     time, group : str or sequence, optional
         The documents' dates and groups, each as a column name or as a value for each document.
-    cluster : str or False, optional
-        The column whose documents are not independent of each other, such as the speaker. Every interval and test
-        takes it as its unit. By default it is found among the input's columns. False says that there is none.
+    cluster : str, sequence or False, optional
+        What makes documents alike, such as their speaker, as a column name or as a value for each. Every interval and
+        test takes it as its unit. By default it is found among the input's columns. False says that there is none.
     keep : sequence of str, default=()
         Other columns to copy into `documents` and the report, such as a title or a link.
     topics : int, optional

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from polytopic._messages.options import option
 from polytopic._runtime.lazy import pd
+from polytopic.analysis.inference.conclusions import Conclusions
 from polytopic.analysis.inference.covariates import covariates
 from polytopic.analysis.inference.effects import topic_effects
 from polytopic.analysis.inference.stability import with_stability
 from polytopic.analysis.state import State
 from polytopic.analysis.steps.requests import undone, with_edits
-from polytopic.analysis.summaries.findings import Findings
 from polytopic.io.documents import Reading
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ Topic = int | str
 class Steering:
     """The methods of `TopicAnalysis` that edit, test and draw its topics."""
 
-    _findings: Findings
+    _findings: Conclusions
 
     @property
     def _state(self) -> State:
@@ -125,8 +125,8 @@ class Steering:
         self,
         by: str,
         data: Any = None,
-        controls: Sequence[str] = (),
-        cluster: str | None = None,
+        controls: Sequence[str] | None = None,
+        cluster: str | bool | None = None,
         *,
         baseline: Any = None,
         categorical: Sequence[str] = (),
@@ -145,13 +145,14 @@ class Steering:
         data : DataFrame or path-like, optional
             A table with a row for each document, matched by id if it has the ids, and otherwise by order. Without it,
             you can use the analysis's time, group and kept columns.
-        controls : sequence of str, default=()
-            Other columns to hold constant.
-        cluster : str, optional
-            A column, such as the speaker. Documents with the same value in it are not treated as independent.
+        controls : sequence of str, optional
+            The columns to hold constant. By default that is the analysis's time; or its group, if `by` is the time.
+            An empty list gives the raw difference.
+        cluster : str or False, optional
+            The column whose documents are not independent, such as the speaker. By default it is the one given to
+            `fit_topics`, or else the one that `by` is found to belong to. False says that there is none.
         baseline : str or number, optional
-            The category of `by` that the others are compared with. By default it is the first, in sorted order or in
-            the order of a pandas category.
+            The category of `by` that the others are compared with. By default it is the largest.
         categorical : sequence of str, default=()
             Columns whose numbers stand for categories.
         decimal : {".", ","}, optional
@@ -166,7 +167,8 @@ class Steering:
         DataFrame
             A row for each `topic` and `term`. It has the `estimate` of the change in share, the `low` and `high` ends
             of its 95% interval, the p-value `p`, and `q`, which is `p` adjusted for the false-discovery rate over the
-            topics. `attrs["baseline"]` names the baseline.
+            whole table. A term with too few units has only its estimate. `attrs` names the `baseline`, the `unit` and
+            the `controls`.
 
         Examples
         --------
@@ -175,20 +177,21 @@ class Steering:
         >>> found.effects("group").term.tolist()
         ['group: sea', 'group: sea']
         """
-        controls, categorical = ([one] if isinstance(one, str) else list(one or ()) for one in (controls, categorical))
-        clusters = [] if cluster is None else [cluster]
-        if not all(isinstance(name, str) for name in [by, *controls, *clusters]):
+        held, categorical = ([one] if isinstance(one, str) else list(one or ()) for one in (controls, categorical))
+        clusters = [] if cluster is None or isinstance(cluster, bool) else [cluster]
+        if not all(isinstance(name, str) for name in [by, *held, *clusters]):
             raise ValueError("by, controls and cluster take the names of columns. Give their values in data=.")
         if decimal not in (None, ".", ","):
             raise ValueError(f"{option('decimal')} is a point or a comma, not {decimal!r}.")
-        findings, names = self._findings, list(dict.fromkeys([by, *controls, *clusters]))
-        categorical += [name for name in clusters if name not in [by, *controls]] + [by] * (baseline is not None)
+        findings, held = self._findings, list(dict.fromkeys(held))
+        if data is None:  # The analysis has only hashes of its units, and `topic_effects` takes those.
+            clusters = [name for name in clusters if name not in findings.unit_columns]
+        categorical += [name for name in clusters if name not in [by, *held]] + [by] * (baseline is not None)
         data = data.to_frame() if isinstance(data, pd.Series) else data
         reading = Reading(format=format, encoding=encoding, sheet=sheet, columns=columns)
-        frame = covariates(findings, data, names, categorical, decimal, reading)
-        return topic_effects(
-            findings.corpus, findings.numbers, frame, by, list(dict.fromkeys(controls)), cluster, baseline
-        )
+        names = list(dict.fromkeys([by, *held, *clusters]))
+        frame, units = covariates(findings, data, names, categorical, decimal, reading)
+        return topic_effects(findings, frame, units, by, None if controls is None else held, cluster, baseline)
 
     def stability(self, refits: int = 5) -> pd.Series:
         """Measure how reliably each topic is found again in samples of the documents.
@@ -272,6 +275,6 @@ class Steering:
         return list(map(self._findings.numbers.index, numbers))
 
     def _become(self, state: State) -> None:
-        self._findings = Findings(state)
+        self._findings = Conclusions(state)
         for name in ("model", "vectorizer"):
             vars(self).pop(name, None)

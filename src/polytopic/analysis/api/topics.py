@@ -18,6 +18,8 @@ from polytopic._messages.options import option
 from polytopic._runtime.files import replacing
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.api.steering import Steering
+from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.inference.intervals import averages
 from polytopic.analysis.output.page import page_content
 from polytopic.analysis.output.tables import documents_frame, share_names, topic_columns, write_documents
 from polytopic.analysis.saved import estimator_of, to_saved
@@ -25,7 +27,6 @@ from polytopic.analysis.state import State
 from polytopic.analysis.steps import pipeline
 from polytopic.analysis.steps.reading import Dates
 from polytopic.analysis.summaries import shares, wording, words
-from polytopic.analysis.summaries.findings import Findings
 from polytopic.analysis.summaries.trends import timeline
 from polytopic.batches import Batch, Corpus
 from polytopic.io.dates import UNDATED, read_periods
@@ -61,7 +62,7 @@ class TopicAnalysis(Steering):
     """
 
     def __init__(self, state: State, seen: Seen | None = None) -> None:
-        self._findings, self._seen = Findings(state), seen or {}
+        self._findings, self._seen = Conclusions(state), seen or {}
 
     @cached_property
     def model(self) -> TopicModel:
@@ -296,6 +297,7 @@ class TopicAnalysis(Steering):
         id: Any = None,
         time: Any = None,
         group: Any = None,
+        cluster: Any = None,
         date_order: str | None = None,
         skip_bad_dates: bool = False,
         vocab: Any = None,
@@ -315,7 +317,7 @@ class TopicAnalysis(Steering):
         ----------
         source : sequence of str, DataFrame, path-like or matrix
             The documents, as in `fit_topics`. Those that the analysis already contains are skipped.
-        text, id, time, group : str or sequence, optional
+        text, id, time, group, cluster : str or sequence, optional
             Column names or values, as in `fit_topics`. By default the columns of the first fit are used.
         date_order : {"dmy", "mdy", "ymd"}, optional
             How to read ambiguous dates such as 03/04/2021.
@@ -344,7 +346,7 @@ class TopicAnalysis(Steering):
         >>> found.update(["plums and apples", "ports for ships"] * 10)
         20
         """
-        how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns)
+        how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, cluster=cluster)
         before = self._on(threads)
         self._become(pipeline.update(before, source, how, Dates(date_order, skip_bad_dates)))
         return self._state.corpus.size - before.corpus.size
@@ -466,7 +468,7 @@ class TopicAnalysis(Steering):
     def __getstate__(self) -> dict[str, Any]:
         """A pickle may outlive the temporary folder of a streamed fit, so it takes in what is there."""
         corpus = Corpus(list(map(Batch.in_memory, self._state.corpus.batches)), self._state.corpus.threads)
-        return {"_findings": Findings(replace(self._state, corpus=corpus)), "_seen": self._seen}
+        return {"_findings": Conclusions(replace(self._state, corpus=corpus)), "_seen": self._seen}
 
     def __repr__(self) -> str:
         return f"<TopicAnalysis: {len(self._findings.numbers)} topics in {self._state.corpus.size:,} documents>"
@@ -492,14 +494,14 @@ class TopicAnalysis(Steering):
         return pd.DataFrame(values, index, share_names(self._findings.numbers), copy=True)
 
     def _averages(self, codes: np.ndarray, index: pd.Index) -> pd.DataFrame:
-        corpus = self._findings.corpus
-        sizes, means = shares.sizes_by(corpus, codes, len(index)), shares.sums_by(corpus, codes, len(index)).means
-        return pd.concat([pd.Series(sizes, index, name="documents"), self._by_topic(means, index)], axis=1)
+        found = averages(self._findings.corpus, codes, len(index), None)
+        means = self._by_topic(found.shares.astype(np.float32), index)
+        return pd.concat([pd.Series(found.sizes, index, name="documents"), means], axis=1)
 
     def _write_report(self, path: Path) -> None:
         write_page(path, "topics.html", page_content(self._findings))
 
 
-def findings_of(analysis: TopicAnalysis) -> Findings:
+def findings_of(analysis: TopicAnalysis) -> Conclusions:
     """For the command line, which prints the topics without waiting to import pandas."""
     return analysis._findings

@@ -48,8 +48,9 @@ class Cells(NamedTuple):
     def merged(self, *keys: np.ndarray) -> Self:
         """With the cells joined that agree in their unit and in the `keys`, which have a number for each cell."""
         firsts, places = combinations(self.units, *keys)
-        sums = (totals(places, part) for part in (self.sizes, self.sums, self.squares))
-        return self._make([self.documents[firsts], *sums, None if self.units is None else self.units[firsts]])
+        sizes, sums, squares = (totals(places, part) for part in (self.sizes, self.sums, self.squares))
+        units = None if self.units is None else self.units[firsts]
+        return self._replace(documents=self.documents[firsts], sizes=sizes, sums=sums, squares=squares, units=units)
 
 
 def combinations(*keys: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:

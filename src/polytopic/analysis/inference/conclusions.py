@@ -5,15 +5,23 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from polytopic.analysis.inference.births import births
-from polytopic.analysis.inference.cells import FEWEST_UNITS
+from polytopic.analysis.inference.births import births, peaks
+from polytopic.analysis.inference.cells import FEWEST_UNITS, combinations
 from polytopic.analysis.inference.comparisons import Comparisons, compared
-from polytopic.analysis.inference.controls import MOST_HELD, Control, group_levels, mix_control, no_control, time_control
+from polytopic.analysis.inference.controls import (
+    MOST_HELD,
+    Control,
+    group_levels,
+    mix_control,
+    no_control,
+    time_control,
+)
 from polytopic.analysis.inference.intervals import Averages, averages
 from polytopic.analysis.inference.units import Unit, agreement, found_unit, lie_within, take_turns, unit_of
 from polytopic.analysis.summaries.findings import Findings
-from polytopic.analysis.summaries.trends import drawn_periods, eras, peaks
+from polytopic.analysis.summaries.trends import drawn_periods, eras
 from polytopic.io.dates import UNDATED
+from polytopic.io.units import hashed
 
 _FEWEST_IN_TIME = 20  # Values of a column that lies within the eras. One with fewer is taken for a coarser date.
 _CONFINED = 0.85  # Groups that agree this far with the eras cannot be held constant.
@@ -44,11 +52,23 @@ class Conclusions(Findings):
         codes, names = self.ranked_groups
         return np.where((names == "")[codes], -1, codes)
 
-    @property
+    @cached_property
     def unit_columns(self) -> dict[str, np.ndarray]:
         """The hashes of the input's columns that may be a unit."""
-        held = [batch.units for batch in self.state.corpus.batches]
-        return {name: np.concatenate([own[name] for own in held]) for name in held[0]}
+        held, given = [(batch.units, batch.size) for batch in self.corpus.batches], self.state.settings.columns
+        if given.get("cluster"):  # A later input may have had another name for it.
+            return {given["cluster"]: np.concatenate([hashes for own, _ in held for hashes in own.values()])}
+        return {
+            name: np.concatenate([own.get(name, np.zeros(size, np.uint32)) for own, size in held])
+            for name in self.corpus.unit_names
+        }
+
+    @property
+    def units_of_kept(self) -> set[str | None]:
+        """The columns that the kept ones belong to, as categories or as numbers."""
+        columns = self.unit_columns
+        labels = (combinations(hashed(cells))[1] for cells in (self.corpus.kept_columns() if columns else {}).values())
+        return {found_unit(self.corpus, columns, own, divides=kind).column for own in labels for kind in (True, False)}
 
     @cached_property
     def unit(self) -> Unit:
@@ -105,7 +125,7 @@ class Conclusions(Findings):
         return averages(self.corpus, sets, n_sets, self.unit.codes)
 
     def at_constant_mix(self, sets: np.ndarray, raw: Averages) -> np.ndarray:
-        """The shares of some times if their mix of groups were the usual one. NaN for a topic that stays in its band."""
+        """The shares of some times at the usual mix of groups. They are NaN for a topic that stays in its band."""
         if self.mix is None or not self._are_side_by_side:
             return np.full_like(raw.shares, np.nan)
         places = sets[sets >= 0], self.mix.codes[sets >= 0]

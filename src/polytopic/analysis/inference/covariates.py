@@ -11,11 +11,14 @@ import numpy as np
 
 from polytopic._messages.options import option
 from polytopic._runtime.lazy import pd
+from polytopic.analysis.state import InputSettings
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.io.dates import UNDATED
 from polytopic.io.documents import Reading, as_table
+from polytopic.io.header import plain_name
 from polytopic.io.numbers import read_numbers
 from polytopic.io.table import Table, as_cells
+from polytopic.io.units import gaps_among, hashed, unit_columns
 from polytopic.io.variables import coded_columns, labels
 
 
@@ -26,16 +29,19 @@ def covariates(
     categorical: Collection[str],
     decimal: str | None,
     reading: Reading,
-) -> pd.DataFrame:
+) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
     """A row for each document, with numbers or categories under each of the `names`. A gap is missing.
 
-    A column that `data` lacks may be the analysis's time or group, or one that it has kept.
+    A column that `data` lacks may be the analysis's time or group, or one that it has kept. The hashes of all the
+    columns that may be a unit come too.
     """
-    own, columns = _own_table(findings, categorical), {}
+    own, columns, units = _own_table(findings, categorical), {}, dict[str, np.ndarray]()
+    others = [*names_of(findings.state.settings, "time"), *names_of(findings.state.settings, "group")]
     given = own if data is None else as_table(data, reading, names)
     for table in [own] if data is None else [given, own]:
         found = {name: column for name in names if name not in columns and (column := table.find(name))}
-        rows = _rows(findings, table, data) if found and table is not own else np.arange(len(own))
+        rows = _rows(findings, table, data) if table is not own else np.arange(len(own))
+        units = {name: hashed([*table.columns[name], ""])[rows] for name in unit_columns(table, others)} | units
         typed = getattr(data, "dtypes", {}) if isinstance(data, pd.DataFrame) and table is given else {}
         levels = {str(name): kind.categories for name, kind in typed.items() if isinstance(kind, pd.CategoricalDtype)}
         texts = {*levels, *coded_columns(table), *(found.get(name) for name in categorical)}
@@ -50,7 +56,13 @@ def covariates(
         raise ValueError(
             f"The analysis has no column {lacking[0]!r}. {has}. Give a table that has it, or fit with {option('keep')}."
         )
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns), units
+
+
+def names_of(settings: InputSettings, role: str) -> set[str]:
+    """The plain names that stand for the analysis's "time" or "group", if it has one."""
+    has_it = settings.timed if role == "time" else settings.grouped
+    return {role, plain_name(settings.columns.get(role, role))} if has_it else set()
 
 
 def _own_table(findings: Findings, categorical: Collection[str]) -> Table:
@@ -63,7 +75,7 @@ def _own_table(findings: Findings, categorical: Collection[str]) -> Table:
             cells = settings.calendar.labels(periods) if as_category else periods.astype(str).tolist()
             columns[name] = pd.Series(cells, periods).reindex(findings.periods, fill_value="").tolist()
     if settings.grouped:
-        groups = findings.corpus.column("groups").tolist()
+        groups = findings.groups[1][findings.groups[0]].tolist()
         columns |= dict.fromkeys([settings.columns.get("group", "group"), "group"], groups)
     kept = findings.corpus.kept_columns()
     columns = {name: cells for name, cells in columns.items() if name in settings.columns.values() or name not in kept}
@@ -114,7 +126,8 @@ def _rows(findings: Findings, table: Table, data: Any) -> np.ndarray:
 def _categories(table: Table, column: str, order: Any) -> pd.Categorical:
     """In the `order` that the user's frame gave them, or else sorted. Spellings that look the same are one level."""
     cells = _plain(table.columns[column])
-    levels = pd.Index(filter(None, sorted(set(cells)) if order is None else dict.fromkeys(_plain(as_cells(order)))))
+    known = set(cells) - gaps_among(set(cells))
+    levels = pd.Index(sorted(known) if order is None else filter(None, dict.fromkeys(_plain(as_cells(order)))))
     keys = levels.astype(str).str.casefold().str.rstrip(".")
     if keys.has_duplicates:
         first, second, *_ = levels[keys == keys[keys.duplicated()][0]]

@@ -42,9 +42,10 @@ def topic_effects(
         )
     whole, frame = frame, _complete(frame[[*(controls or ()), by]], found.has_words)
     rows, keys = frame.index.to_numpy(), {name: _codes(frame[name], len(whole)) for name in frame}
-    levels = {name: _levels(frame[name], baseline if name == by else None) for name in frame}
+    levels = {str(name): _levels(frame[name], baseline if name == by else None) for name in frame}
     if isinstance(cluster, str):
-        unit = unit_of(cluster, pd.factorize(whole[cluster])[0] + 1)
+        codes = pd.factorize(whole[cluster])[0] + 1 if cluster in whole else found.unit_columns[cluster]
+        unit = unit_of(cluster, codes)
     else:
         unit = Unit() if cluster is False else _unit(found, candidates, by, keys[by], bool(levels[by]))
     control, held, own = _control(found, by, controls, levels, rows, unit)
@@ -185,7 +186,7 @@ def _dependent(design: np.ndarray) -> np.ndarray:
 
 
 def _have_units(column: pd.Series, levels: list[str], units: np.ndarray | None) -> np.ndarray:
-    """Whether each term has enough units on both of its sides. A number's sides are its commonest value and the rest."""
+    """Whether each term has enough units on both of its sides. A number's are its commonest value and the rest."""
     sides = pd.Index(levels).get_indexer(pd.Index(column)) if levels else (column != column.mode()[0]).to_numpy(int)
     is_enough = units_in(sides, units) >= FEWEST_UNITS
     return is_enough[1:] & (is_enough[0] or (not levels and column.nunique() > 2))

@@ -119,7 +119,7 @@ def _by_units(
         freedom = seen**2 / (whole @ (whole - 2 * lost) + np.sum((fits.T @ fits) ** 2))
         # Those are for documents that are independent after all. If they are alike, large units count for more.
         loads = np.array([np.bincount(units, own**2), np.bincount(units, own * roots) ** 2])
-        parts = np.maximum([within, between], [[1e-30], [0]])
+        parts = np.array([np.maximum(within, 1e-30), np.maximum(between, 0)])
         n_effective = (loads.sum(axis=1) @ parts) ** 2 / np.sum(parts * (loads @ loads.T @ parts), axis=0)
         yield Spread(
             np.sum(totals(units, residuals, weights=adjusted) ** 2, axis=0),

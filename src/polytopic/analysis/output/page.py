@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from polytopic.analysis.output.sets import drawn_periods, groups_content, period_labels, span_labels, time_content
+from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.output.sets import groups_content, period_labels, span_labels, time_content
 from polytopic.analysis.state import Span
 from polytopic.analysis.summaries import shares
-from polytopic.analysis.summaries.findings import Findings
 from polytopic.analysis.summaries.words import frequent
 from polytopic.batches import Batch
 from polytopic.io.dates import UNDATED
@@ -26,12 +26,9 @@ _SIMILAR, _LEADING = 5, 10
 _CELL, _LINK = 200, 2000  # Characters of a kept column. A link is of no use unless it is whole.
 
 
-def page_content(findings: Findings) -> dict[str, Any]:
-    periods = drawn_periods(findings)
-    time, groups = (
-        time_content(findings, periods),
-        groups_content(findings) if findings.state.settings.grouped else None,
-    )
+def page_content(findings: Conclusions) -> dict[str, Any]:
+    periods, time = findings.drawn_periods, time_content(findings)
+    groups = groups_content(findings) if findings.state.settings.grouped else None
     places: dict[int, int] = {}
     topics = _topics(findings, places, periods[periods != UNDATED] if time else None)
     identity = [len(periods), [(topic["number"], topic["name"], topic["label"], topic["share"]) for topic in topics]]
@@ -44,6 +41,7 @@ def page_content(findings: Findings) -> dict[str, Any]:
         **_documents(findings, list(places)),
         "time": time,
         "groups": groups,
+        "unit": findings.unit.describe(findings.has_words),
         "method": _method(findings),
     }
     summary = f"{_counted(len(topics), 'topic')} in {_counted(len(periods), 'document')}"
@@ -55,7 +53,7 @@ def page_content(findings: Findings) -> dict[str, Any]:
     return {"data": data, "summary": f"{summary}."}
 
 
-def _topics(findings: Findings, places: dict[int, int], dated: np.ndarray | None) -> list[dict[str, Any]]:
+def _topics(findings: Conclusions, places: dict[int, int], dated: np.ndarray | None) -> list[dict[str, Any]]:
     """Each document that a topic lists gets one of the `places` in the page's list. `dated` are the trends' periods."""
     counts, average = findings.word_counts, findings.average
     numbers, names, stability = findings.numbers, findings.names, findings.stability
@@ -109,7 +107,7 @@ def _listed_words(counts: np.ndarray, chances: np.ndarray) -> list[np.ndarray]:
     ]
 
 
-def _vocabulary(findings: Findings) -> dict[str, Any]:
+def _vocabulary(findings: Conclusions) -> dict[str, Any]:
     pipeline = findings.state.rules.pipeline
     return {
         "words": [word.replace("_", " ").strip() or word for word in findings.state.rules.words],
@@ -119,7 +117,7 @@ def _vocabulary(findings: Findings) -> dict[str, Any]:
     }
 
 
-def _labelled_spans(findings: Findings, dated: np.ndarray) -> list[tuple[str, Span]]:
+def _labelled_spans(findings: Conclusions, dated: np.ndarray) -> list[tuple[str, Span]]:
     """A stray date does not show in a label, as it does not in a chart."""
     ends = np.clip([(span.first, span.last) for span in findings.spans], dated.min(), dated.max()).reshape(-1, 2)
     return list(zip(span_labels(findings, *ends.T), findings.spans, strict=True))
@@ -135,7 +133,7 @@ def _span_words(spans: list[tuple[str, Span]], topic: int, share: float) -> list
     ]
 
 
-def _documents(findings: Findings, rows: list[int]) -> dict[str, Any]:
+def _documents(findings: Conclusions, rows: list[int]) -> dict[str, Any]:
     """What says which document each row is: its id, time, group and kept columns, under the input's own names."""
     settings, periods = findings.state.settings, findings.periods[rows]
     columns: dict[str, Any] = {settings.columns.get("id", "document"): findings.corpus.cells(attrgetter("ids"), rows)}
@@ -154,17 +152,17 @@ def _kept(name: str, batch: Batch) -> np.ndarray:
     return batch.kept[name]
 
 
-def _method(findings: Findings) -> list[str]:
+def _method(findings: Conclusions) -> list[str]:
     state = findings.state
     n_updates, n_empty = state.n_updates, int((~findings.has_words).sum())
     corpus = f"The corpus has {_counted(len(findings.periods), 'document')}"
-    corpus += f", {n_empty:,} of which had no counted word and were left out of the averages." if n_empty else "."
+    corpus += f", {n_empty:,} of which were empty or said nothing, and enter no figure." if n_empty else "."
     fit = (
         f"Topics were fitted with polytopic {version('polytopic')}, which starts from the geometry of the documents' "
         "word frequencies and refines the topics under latent Dirichlet allocation (Blei, Ng and Jordan 2003). "
         f"The model has {_counted(len(findings.word_counts), 'topic')}"
     )
-    fit += f", after {_counted(n_updates, 'update')} with later documents." if n_updates else "."
+    fit += f", after {_counted(n_updates, 'update')} with more documents." if n_updates else "."
     if state.fit.finds_k:
         fit += f" Their number was found from the documents, at a resolution of {state.fit.resolution:g}."
     if state.fit.seed is not None:
@@ -175,15 +173,15 @@ def _method(findings: Findings) -> list[str]:
     if edits := state.edits.describe():
         fit += f" After the fit, {'; '.join(edits)}."
     figures = (
-        "A topic's share of a set of documents is the mean of its shares of them. Its 95% interval is Jeffreys's, with "
-        "the effective sample size of Korn and Graubard (1998); intervals of differences follow Newcombe (1998), and a "
-        "difference is called clear at a false-discovery rate of 5% over the topics (Benjamini and Hochberg 1995). "
+        "A topic's share of a set of documents is the mean of its shares of them. "
         "Themes are branches of Ward's clustering of the topics by their words and documents. Coherence is the "
         "normalised pointwise mutual information of a topic's ten most probable words in the corpus."
     )
     if findings.stability is not None:
         figures += " A topic's stability is its mean likeness to the nearest topic in refits to resampled documents."
-    return [f"{corpus} {state.rules.describe(bool(state.corpus.column('is_copy').any()))}", fit, figures]
+    corpus += f" {state.rules.describe(bool(state.corpus.column('is_copy').any()))}"
+    is_compared = state.settings.grouped or findings.eras.max() > 0
+    return [corpus, fit, figures, *([findings.describe_tests()] if is_compared else [])]
 
 
 def _shortened(cell: str) -> str:

@@ -9,10 +9,8 @@ import numpy as np
 import pandas as pd
 
 from polytopic._messages.options import option
-from polytopic.analysis.inference.intervals import share_intervals
-from polytopic.analysis.output.sets import drawn_periods, period_unit, usual_width
-from polytopic.analysis.summaries.findings import Findings
-from polytopic.analysis.summaries.shares import sums_by
+from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.output.sets import period_unit, usual_width
 from polytopic.io.dates import UNDATED
 from polytopic.io.periods import period_index
 
@@ -37,7 +35,7 @@ class Figure(figure.Figure):
         return picture.getvalue()
 
 
-def plot_topics(findings: Findings, places: Sequence[int] | None) -> Figure:
+def plot_topics(findings: Conclusions, places: Sequence[int] | None) -> Figure:
     """A bar for each topic's share, the largest first. A topic that the user has named also has its words."""
     shares = findings.average
     places = np.argsort(-shares, kind="stable")[:_TOPICS].tolist() if places is None else places
@@ -54,16 +52,16 @@ def plot_topics(findings: Findings, places: Sequence[int] | None) -> Figure:
     return page
 
 
-def plot_trends(findings: Findings, places: Sequence[int] | None) -> Figure:
+def plot_trends(findings: Conclusions, places: Sequence[int] | None) -> Figure:
     """A panel for each topic. As in the report, periods are pooled where they hold few documents."""
-    periods, step = drawn_periods(findings), findings.state.settings.calendar.step
+    periods, step = findings.drawn_periods, findings.state.settings.calendar.step
     if len(np.unique(dated := periods[periods != UNDATED])) < 2:
         raise ValueError(f"A trend needs documents from several periods: fit them with {option('time')}.")
     places = np.argsort(-findings.average, kind="stable")[:_TRENDS].tolist() if places is None else places
     width, codes = usual_width(findings, dated), np.full(len(periods), -1)
     points, codes[periods != UNDATED] = np.unique(_points(dated, width, step), return_inverse=True)
-    sums = sums_by(findings.corpus, codes, len(points))
-    means, (low, high) = sums.means, share_intervals(sums)
+    _, means, low, high = raw = findings.averages(codes, len(points))
+    steady = findings.at_constant_mix(codes, raw)
     times = _times(
         findings, np.rint(np.bincount(codes[codes >= 0], dated) / np.bincount(codes[codes >= 0])).astype(int)
     )
@@ -73,6 +71,8 @@ def plot_trends(findings: Findings, places: Sequence[int] | None) -> Figure:
     for axes, place in zip(panels, places, strict=False):
         axes.fill_between(times, low[:, place], high[:, place], color=_INK, alpha=0.18, linewidth=0)
         axes.plot(times, means[:, place], color=_INK, linewidth=1.3, marker="o", markersize=2.5 * (len(points) <= 30))
+        if not np.isnan(steady[:, place]).all():
+            axes.plot(times, steady[:, place], color=_INK, linewidth=1, linestyle="--")
         axes.set_title(
             _title(findings.numbers[place], findings.shown_names[place], 90 // n_columns), loc="left", **_text()
         )
@@ -85,12 +85,13 @@ def plot_trends(findings: Findings, places: Sequence[int] | None) -> Figure:
         axes.remove()
     unit = period_unit(findings, dated.min())
     span = f"each {unit}" if width == step else f"every {width // step} {unit}{'es' if unit == 'batch' else 's'}"
-    page.supxlabel(f"Mean of {span}, with its 95% interval", color=_FAINT, **_text())
+    dashes = ". Dashes hold the mix of groups constant" * (not np.isnan(steady[:, places]).all())
+    page.supxlabel(f"Mean of {span}, with its 95% interval{dashes}", color=_FAINT, **_text())
     page.supylabel("Share of the documents", **_text())
     return page
 
 
-def plot_effects(findings: Findings, effects: pd.DataFrame, places: Sequence[int] | None) -> Figure:
+def plot_effects(findings: Conclusions, effects: pd.DataFrame, places: Sequence[int] | None) -> Figure:
     """A panel for each term, and in it a point and an interval for each topic. A point is filled where q < 0.05."""
     strongest = effects.estimate.abs().groupby(effects.topic).max().nlargest(_TOPICS).index
     shown = effects[effects.topic.isin(strongest if places is None else [findings.numbers[k] for k in places])]
@@ -165,7 +166,7 @@ def _points(periods: np.ndarray, width: int, step: int) -> np.ndarray:
     return np.clip(periods, periods.min() + margin, periods.max() - margin) // width
 
 
-def _times(findings: Findings, periods: np.ndarray) -> np.ndarray:
+def _times(findings: Conclusions, periods: np.ndarray) -> np.ndarray:
     index = period_index(periods + (not findings.state.settings.timed), findings.state.settings.calendar.unit)
     return (index.to_timestamp() if isinstance(index, pd.PeriodIndex) else index).to_numpy()
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from polytopic._runtime.lazy import pd
+from polytopic.analysis.inference.conclusions import Conclusions
 from polytopic.analysis.summaries import words
-from polytopic.analysis.summaries.findings import Findings
 from polytopic.batches import Batch, Corpus
 from polytopic.io.export import encoded_rows, write_rows
 
@@ -19,7 +19,7 @@ _LISTED_WORDS = 20
 EMPTY = "says_nothing"  # The column that marks the documents without words, if there are any.
 
 
-def topic_columns(findings: Findings, described: bool = False) -> dict[str, Any]:
+def topic_columns(findings: Conclusions, described: bool = False) -> dict[str, Any]:
     """Those of `topics.csv`; and if they are `described`, each topic's distinctive words and its coherence."""
     state, counts = findings.state, findings.word_counts
     columns = {

@@ -77,6 +77,7 @@ def _as_kept(batch: Batch, kept: Sequence[str], first: int) -> Batch:
         ids=np.array(batch.ids or [str(place + 1) for place in places], dtype=object),
         groups=np.array([cell.strip() for cell in batch.groups], dtype=object),
         kept={name: np.array(columns.get(name, [""] * batch.size), dtype=object) for name in kept},
+        units=batch.units,
         counts=batch.counts,
         signatures=batch.signatures,
         rare_words=batch.rare_words,

@@ -26,7 +26,7 @@ def with_shares_and_examples(state: State, first_new: int) -> State:
     if not new.is_on_disk:
         check_size(len(new.column("owners")) * len(state.topics), "shares", f"A batch with {len(state.topics)} topics")
     measure = partial(_measured, state.topics, state.edits, corpus.threads_for_a_batch)
-    batches, found, empty = [], [], Counter[str]()
+    batches, found, empty = [], list[np.ndarray](), Counter[str]()
     for batch, best, texts in corpus.map(measure, _LABEL, [n if n >= first_new else None for n in corpus.starts]):
         batches.append(batch)
         found, empty = best_of_both(found, best) if found and best else found or best, empty + texts
@@ -78,6 +78,7 @@ def _warn_of_empty(texts: Counter[str], n_documents: int) -> None:
         listed = [f"{count} × {text!r}" if text else f"{count} blank" for text, count in texts.most_common(_LISTED)]
         warnings.warn(
             f"{texts.total()} of {n_documents} documents are empty, say nothing, or have only stop words and rare "
-            f"words ({', '.join(listed)}{', …' * (len(texts) > _LISTED)}). Their shares are blank, and enter no average.",
+            f"words ({', '.join(listed)}{', …' * (len(texts) > _LISTED)}). Their shares are blank, and enter no "
+            "average.",
             stacklevel=5,
         )

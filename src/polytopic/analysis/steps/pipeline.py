@@ -1,10 +1,10 @@
-"""The steps from an input to a `State`, in order: read, date, count, fit and measure. None of these calls another."""
+"""The steps from an input to a `State`, in order: read, date, count, fit, measure and cluster. None calls another."""
 
 from dataclasses import replace
 from typing import Any
 
 from polytopic.analysis.state import State
-from polytopic.analysis.steps import counting, dating, excerpting, fitting, measuring, reading, repeats
+from polytopic.analysis.steps import clustering, counting, dating, excerpting, fitting, measuring, reading, repeats
 from polytopic.analysis.steps.keywords import Keywords
 from polytopic.batches import Corpus
 from polytopic.io.corpus import FIRST, LATER, read_corpus, sample_of
@@ -24,7 +24,7 @@ def fit(
     client: Any,
 ) -> State:
     """The first fit."""
-    with read_corpus(source, how, FIRST, threads, client) as corpus:
+    with read_corpus(source, reading.for_first(how), FIRST, threads, client) as corpus:
         sample = sample_of(corpus, FIRST)
         settings = reading.first_settings(sample, how, dates)
         rules = TextRules.from_options(
@@ -34,27 +34,27 @@ def fit(
         rules, corpus = counting.learnt_and_counted(corpus, rules, sample, settings.kept)
         del sample
         state = fitting.first_state(corpus, settings, rules, keywords, asked)
-        return measuring.with_shares_and_examples(state, first_new=0)
+        return clustering.with_units(measuring.with_shares_and_examples(state, first_new=0), known=[])
 
 
 def update(state: State, source: Any, how: Reading, dates: reading.Dates) -> State:
     """With the input's new documents. The words, the topics and every document's shares come from them all."""
-    with read_corpus(source, reading.like_first(source, how, state), LATER, state.corpus.threads) as given:
+    with read_corpus(source, reading.like_first(source, how, state, True), LATER, state.corpus.threads) as given:
         reading.check_later_columns(given, state.settings, is_added=True)
         given = dating.fingerprinted(dating.dated(given, dates.over(state.settings, given)))
         if (new := repeats.without_repeats(given, state.corpus)).size:
-            first_new, new = state.corpus.size, dating.as_update(new, state)
+            first_new, units, new = state.corpus.size, state.corpus.unit_names, dating.as_update(new, state)
             rules, corpus = counting.with_later(
                 state.corpus, new, state.rules, sample_of(new, LATER), state.settings.kept
             )
             state = fitting.with_later_topics(replace(state, rules=rules, corpus=corpus), first_new)
-            state = measuring.with_shares_and_examples(state, first_new)
+            state = clustering.with_units(measuring.with_shares_and_examples(state, first_new), units)
         return excerpting.with_excerpts(state, given)
 
 
 def apply(state: State, source: Any, how: Reading, dates: reading.Dates) -> Corpus:
     """The input's documents, with their shares of the state's topics. The state stays as it is."""
-    with read_corpus(source, reading.like_first(source, how, state), LATER, state.corpus.threads) as corpus:
+    with read_corpus(source, reading.like_first(source, how, state, False), LATER, state.corpus.threads) as corpus:
         reading.check_later_columns(corpus, state.settings, is_added=False)
         corpus = dating.dated(corpus, dates.over(state.settings, corpus))
         return measuring.measured(counting.counted(corpus, state.rules), state)

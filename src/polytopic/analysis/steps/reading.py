@@ -33,6 +33,14 @@ class Dates(NamedTuple):
         return replace(first, date_order=order, skip_bad_dates=self.skip_bad or first.skip_bad_dates)
 
 
+def for_first(how: Reading) -> Reading:
+    """Unless the user has said what the unit of inference is, the columns that may be it are read too."""
+    has_labels = how.time is not None or how.group is not None or len(how.kept) > 0
+    if how.cluster is None or isinstance(how.cluster, bool):
+        return replace(how, cluster=None, finds_units=has_labels and how.cluster is not False)
+    return how
+
+
 def first_settings(sample: Batch, how: Reading, dates: Dates) -> InputSettings:
     """The settings for the first input and all later ones, from a sample of its documents."""
     kept = [name for name in sample.kept if not name == sample.names.get("id") == "id"]
@@ -46,25 +54,28 @@ def first_settings(sample: Batch, how: Reading, dates: Dates) -> InputSettings:
         (_, calendar), said = heard(read_periods, uses_flags(), *arguments)
         repeat(remark for remark in said if not remark.is_warning)
     name, header = Path(sample.source).name or sample.source, list(how.columns or ())
-    return InputSettings(
-        name, sample.names, kept, timed, grouped, calendar.period, calendar.order, dates.skip_bad, header
-    )
+    names = sample.names | ({"cluster": ""} if how.cluster is False else {})
+    return InputSettings(name, names, kept, timed, grouped, calendar.period, calendar.order, dates.skip_bad, header)
 
 
-def like_first(source: Any, how: Reading, state: State) -> Reading:
+def like_first(source: Any, how: Reading, state: State, is_added: bool) -> Reading:
     """By the first input's column names, where a later one has them and `how` names no others."""
     first = state.settings
-    for role, used in (("time", first.timed), ("group", first.grouped)):
+    for role, used in (("time", first.timed), ("group", first.grouped), ("cluster", first.columns.get("cluster"))):
         if getattr(how, role) is not None and not used:
             raise ValueError(f"The model was fitted without {option(role)}, so it cannot take one now. Leave it out.")
     how = with_header(how, table_files(source, how.format, how.encoding), first.header, list(how.names.values()))
     words = [] if "text" in first.columns else state.rules.words
-    return replace(how, usual=first.columns, usual_kept=first.kept, usual_words=words)
+    usual = {role: name for role, name in first.columns.items() if name and (is_added or role != "cluster")}
+    how = replace(how, usual=usual, usual_kept=first.kept, usual_words=words)
+    return replace(how, units=state.corpus.unit_names, finds_units=True) if is_added and first.finds_unit else how
 
 
 def check_later_columns(corpus: Corpus, first: InputSettings, is_added: bool) -> None:
     batch = corpus.batches[0]
     if is_added and first.grouped and not len(batch.groups):
         raise ValueError(f"The model has groups, so name their column in {batch.source} with {option('group')}.")
+    if is_added and first.columns.get("cluster") and not batch.units:
+        raise ValueError(f"The model has clusters, so name their column in {batch.source} with {option('cluster')}.")
     if "id" in first.columns and not len(batch.ids):
         notes.info(f"{batch.source} has no column {first.columns['id']!r}, so its documents are numbered.")

@@ -15,8 +15,8 @@ from polytopic.analysis.state import Example, Span, State
 from polytopic.analysis.summaries import labels, shares, wording, words
 from polytopic.analysis.summaries.examples import edited_examples
 from polytopic.analysis.summaries.themes import Themes
-from polytopic.analysis.summaries.trends import peaks_and_births
 from polytopic.batches import Corpus
+from polytopic.io.units import gaps_among
 from polytopic.lda.measuring import average_shares
 
 _SHARES_FOR_THEMES = 4_000_000
@@ -57,10 +57,11 @@ class Findings:
 
     @cached_property
     def groups(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each document's group as a number, and the groups' names in alphabetical order."""
+        """Each document's group as a number, and the groups' names in alphabetical order. A missing one's is empty."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
         codes = [np.fromiter(map(numbers.__getitem__, batch.groups), np.int32) for batch in self.state.corpus.batches]
-        names, ranks = np.unique(np.array(list(numbers), dtype=object), return_inverse=True)
+        gaps = gaps_among(numbers)
+        names, ranks = np.unique(np.array([name * (name not in gaps) for name in numbers], object), return_inverse=True)
         return ranks[np.concatenate(codes)], names
 
     @cached_property
@@ -98,10 +99,6 @@ class Findings:
     @cached_property
     def spans(self) -> list[Span]:
         return wording.spans(self.state)
-
-    @cached_property
-    def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
-        return peaks_and_births(self.corpus)
 
     @cached_property
     def themes(self) -> Themes:

@@ -6,6 +6,8 @@ export const { topics, time, groups } = data;
 export const bySize = topics.toSorted((a, b) => b.share - a.share);
 export const byNumber = new Map(topics.map((topic) => [topic.number, topic]));
 
+export const OTHERS = -1;
+
 const PARTS = 100_000;
 const rowOf = new Map(topics.map((topic, row) => [topic, row]));
 
@@ -28,6 +30,27 @@ export function shareIn(sets, topic, place) {
 
 /** @param {Sets} sets @param {Topic} topic */
 export const sharesIn = (sets, topic) => sets.sizes.map((_, place) => shareIn(sets, topic, place));
+
+/** @param {Timeline} timeline @param {Topic} topic */
+export const steadySharesIn = ({ steady }, topic) =>
+  steady[rowOf.get(topic) ?? -1]?.map((share) => (share === null ? null : share / PARTS));
+
+/**
+ * The test of set `a` against set `b` or the `OTHERS`, as a function from a topic to its difference. Null if none.
+ * @param {Compared} sets @param {number} a @param {number} b
+ */
+export function testOf({ tests }, a, b) {
+  const test = tests.find((one) => (one.a === a && one.b === b) || (one.a === b && one.b === a));
+  if (!test) return null;
+  /** @param {Topic} topic */
+  return (topic) => {
+    const row = rowOf.get(topic) ?? -1;
+    const [parts, margin] = [test.values[row], test.margins[row]];
+    if (parts === null || margin === null) return null;
+    const value = (test.a === a ? parts : -parts) / PARTS;
+    return { value, low: value - margin / PARTS, high: value + margin / PARTS, isClear: test.clear.includes(row) };
+  };
+}
 
 /** @param {number[]} values */
 export const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -1,4 +1,4 @@
-// What `analysis/topics_page.py` puts into the page, and the types that several modules share.
+// What `analysis/output/page.py` puts into the page, and the types that several modules share.
 
 interface Data {
   title: string;
@@ -12,6 +12,8 @@ interface Data {
   documents: string[][];
   time: Time | null;
   groups: Groups | null;
+  /** A sentence on what the intervals and tests take as independent. */
+  unit: string;
   method: string[];
 }
 
@@ -71,6 +73,22 @@ interface Sets {
   highs: (number | null)[][];
 }
 
+/** Set `a` less set `b`, or less all the others if that is −1. It lists topics as `Sets` do, and `clear` has places. */
+interface Test {
+  a: number;
+  b: number;
+  values: (number | null)[];
+  margins: (number | null)[];
+  clear: number[];
+}
+
+/** `few` are the sets with too few units for a test, and `held` is what the tests hold constant. */
+interface Compared extends Sets {
+  tests: Test[];
+  few: number[];
+  held: string | null;
+}
+
 /** Point n pools the periods from `first + n * width` on. `starts` has the label of each point's first period. */
 interface Timeline extends Sets {
   first: number;
@@ -79,6 +97,8 @@ interface Timeline extends Sets {
   /** What one point is: "a week" or "5 years". */
   point: string;
   axis: string;
+  /** Each topic's shares at a constant mix of groups, if those leave its band. */
+  steady: ((number | null)[] | null)[];
 }
 
 interface Time {
@@ -87,11 +107,11 @@ interface Time {
   usual: number;
   /** Round numbers of periods, for the distance between ticks. */
   rounds: number[];
-  eras: Sets;
+  eras: Compared;
   leftOut: number;
 }
 
-interface Groups extends Sets {
+interface Groups extends Compared {
   column: string;
   leftOut: number;
 }

@@ -7,10 +7,15 @@ import { time } from "report/data.js";
 import { svg } from "report/dom.js";
 import { counted, percent, range } from "report/format.js";
 
-/** @typedef {{label: string, colour: string, series: import("report/charts/series.js").Series}} Trend */
+/** @typedef {import("report/charts/series.js").Series} Series */
+/** @typedef {{label: string, colour: string, series: Series, steady?: (number | null)[]}} Trend */
 /** @typedef {import("report/charts/series.js").Scale} Scale */
 
 const MOST_DOTS = 60;
+
+/** @param {Trend["steady"]} shares @returns {Series} */
+const withoutBand = (shares = []) =>
+  shares.map((value) => (value === null ? null : { value, low: value, high: value }));
 
 /** The point that holds a period. @param {Timeline} timeline @param {Period} period */
 export const placeOf = ({ first, width, sizes }, { number }) =>
@@ -24,7 +29,7 @@ export const placeOf = ({ first, width, sizes }, { number }) =>
 export function timeChart(title, timeline, trends, { stacked = false, peak = null, born = null } = {}) {
   const { labels, sizes, starts } = timeline;
   const thin = thinPoints(timeline);
-  const all = trends.map(({ series }) => series);
+  const all = trends.flatMap(({ series, steady }) => [series, withoutBand(steady)]);
   const most = stacked ? 1 : ceiling(all, thin);
 
   /** @param {number} place */
@@ -99,7 +104,7 @@ function timeAxis({ starts, first, width, axis }, x, y, room) {
  * @param {Trend} trend @param {boolean[]} thin @param {number} most @param {Scale} x @param {Scale} y
  * @param {number} opacity
  */
-function lineWithBand({ series, colour }, thin, most, x, y, opacity) {
+function lineWithBand({ series, steady, colour }, thin, most, x, y, opacity) {
   const runs = stretches(series, thin);
   const alone = new Set(runs.flatMap((run) => (run.length === 1 ? run[0].place : [])));
   const isSparse = series.length <= MOST_DOTS;
@@ -125,6 +130,14 @@ function lineWithBand({ series, colour }, thin, most, x, y, opacity) {
       "stroke-width": 1.8,
       "stroke-linejoin": "round",
     }),
+    steady &&
+      svg("path", {
+        class: "steady",
+        d: curve(stretches(withoutBand(steady), thin), x, y),
+        fill: "none",
+        stroke: colour,
+        "stroke-dasharray": "5 3",
+      }),
     dots,
   ];
 }

@@ -4,33 +4,43 @@ import { address, change, linkTo } from "report/address.js";
 import { BLUE, WARM } from "report/charts/canvas.js";
 import { figure } from "report/charts/figure.js";
 import { intervals } from "report/charts/rows.js";
-import { shareIn, topics } from "report/data.js";
-import { areClear, difference, shareOutside } from "report/differences.js";
+import { data, OTHERS, shareIn, sum, testOf, topics } from "report/data.js";
 import { choice, html, note } from "report/dom.js";
 import { counted, percent, points } from "report/format.js";
 import { titleOf, topicLink } from "report/labels.js";
 import { table } from "report/table.js";
 
 const EACH_WAY = 8;
-const OTHERS = -1;
+
+/** @typedef {{topic: Topic, a: number, b: number}} Shares */
+
+/** The raw shares of the topics that were measured in both. @param {Sets} sets @param {number} a @param {number} b */
+function sharesOf(sets, a, b) {
+  const others = b === OTHERS ? [...sets.sizes.keys()].filter((place) => place !== a) : [b];
+  const size = sum(others.map((place) => sets.sizes[place]));
+  return topics.flatMap((topic) => {
+    const [own, ...theirs] = [a, ...others].map((place) => shareIn(sets, topic, place)?.value ?? Number.NaN);
+    const rest = sum(theirs.map((share, place) => share * sets.sizes[others[place]])) / size;
+    return Number.isNaN(own + rest) ? [] : { topic, a: own, b: rest };
+  });
+}
 
 /**
- * The topics that were measured in both sets, from most in `first` to most in `second`.
- * @param {Sets} sets @param {number} first @param {number} second
+ * The topics that were tested, from most in `a` to most in `b`.
+ * @param {Compared} sets @param {number} a @param {number} b
  */
-export function compare(sets, first, second) {
-  const rows = topics.flatMap((topic) => {
-    const a = shareIn(sets, topic, first);
-    const b = second === OTHERS ? shareOutside(sets, topic, first) : shareIn(sets, topic, second);
-    return a && b ? { topic, a, b, ...difference(a, b) } : [];
+export function compare(sets, a, b) {
+  const test = testOf(sets, a, b);
+  const rows = sharesOf(sets, a, b).flatMap((shares) => {
+    const difference = test?.(shares.topic);
+    return difference ? { ...shares, ...difference } : [];
   });
-  const clear = areClear(rows);
-  return rows.map((row, place) => ({ ...row, isClear: clear[place] })).sort((a, b) => b.value - a.value);
+  return rows.sort((one, other) => other.value - one.value);
 }
 
 /**
  * The address names the two sets as `a` and `b`. An empty `b` means all the `others`, where those are on offer.
- * @param {Sets} sets @param {{usual: [number, number], order: number[], others?: string}} offer
+ * @param {Compared} sets @param {{usual: [number, number], order: number[], others?: string}} offer
  */
 export function comparison(sets, { usual, order, others }) {
   const [a, b] = ["a", "b"].map((side, place) => {
@@ -49,11 +59,31 @@ export function comparison(sets, { usual, order, others }) {
     choice("a", "Compare", options, sets.labels[a], (label) => change({ a: label })),
     choice("b", "with", [...rest, ...options], sets.labels[b] ?? "", (label) => change({ b: label })),
   );
-  return [controls, a === b ? html("p", {}, "Choose two that differ.") : ranking(compare(sets, a, b), names)];
+  if (a === b) return [controls, html("p", {}, "Choose two that differ.")];
+  const rows = compare(sets, a, b);
+  if (rows.length) return [controls, ranking(rows, names, sets.held)];
+  const few = [a, b].find((place) => sets.few.includes(place));
+  const reason =
+    few === undefined
+      ? "This report has no test of these two. It tests the largest groups, where chance can be told from a difference."
+      : `${sets.labels[few]} has too few independent units for a test.`;
+  return [
+    controls,
+    html("p", { class: "verdict" }, reason),
+    note(`${data.unit} Here are the shares, whose differences may be chance.`),
+    table(`${names[0]} and ${names[1]}`, sharesOf(sets, a, b), shareColumns(names, false), { by: `In ${names[0]}` }),
+  ];
 }
 
-/** @param {ReturnType<typeof compare>} rows @param {string[]} names */
-function ranking(rows, [a, b]) {
+/** @param {string[]} names @param {boolean} minor @returns {import("report/table.js").Column<Shares>[]} */
+const shareColumns = ([first, second], minor) => [
+  { name: "Topic", value: ({ topic }) => titleOf(topic), show: ({ topic }) => topicLink(topic) },
+  { name: `In ${first}`, numeric: true, minor, value: ({ a }) => a, show: ({ a }) => percent(a) },
+  { name: `In ${second}`, numeric: true, minor, value: ({ b }) => b, show: ({ b }) => percent(b) },
+];
+
+/** @param {ReturnType<typeof compare>} rows @param {string[]} names @param {string | null} held */
+function ranking(rows, [a, b], held) {
   const title = `${a} against ${b}`;
   const shown = rows.length > 2 * EACH_WAY + 2 ? [...rows.slice(0, EACH_WAY), ...rows.slice(-EACH_WAY)] : rows;
   const drawn = shown.map((row) => ({
@@ -76,8 +106,9 @@ function ranking(rows, [a, b]) {
     figure(title, intervals(title, ["topic", "difference"], drawn, { mark: 0, sides, unit: "", format: points })),
     note(
       "Each dot is the difference between a topic's two shares, in percentage points: 5% against 3% is +2. ",
+      held && `It holds ${held} constant, so it need not equal the gap between the raw shares in the table. `,
       "Its bar covers the differences that the documents leave plausible (a 95% interval). ",
-      "A hollow dot may be chance, given how many topics are compared.",
+      `A hollow dot may be chance, given how much is compared. ${data.unit}`,
     ),
     html(
       "details",
@@ -87,21 +118,7 @@ function ranking(rows, [a, b]) {
         `${title}, all topics`,
         rows,
         [
-          { name: "Topic", value: ({ topic }) => titleOf(topic), show: ({ topic }) => topicLink(topic) },
-          {
-            name: `In ${a}`,
-            numeric: true,
-            minor: true,
-            value: (row) => row.a.value,
-            show: (row) => percent(row.a.value),
-          },
-          {
-            name: `In ${b}`,
-            numeric: true,
-            minor: true,
-            value: (row) => row.b.value,
-            show: (row) => percent(row.b.value),
-          },
+          ...shareColumns([a, b], true),
           { name: "Difference", numeric: true, value: ({ value }) => value, show: ({ value }) => points(value) },
           { name: "Low", numeric: true, minor: true, value: ({ low }) => low, show: ({ low }) => points(low) },
           { name: "High", numeric: true, minor: true, value: ({ high }) => high, show: ({ high }) => points(high) },

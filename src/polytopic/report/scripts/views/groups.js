@@ -3,8 +3,7 @@
 import { linkTo } from "report/address.js";
 import { figure } from "report/charts/figure.js";
 import { intervals } from "report/charts/rows.js";
-import { shareIn, sharesIn, topics } from "report/data.js";
-import { chanceOf, difference } from "report/differences.js";
+import { OTHERS, shareIn, sharesIn, testOf, topics } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { counted, number, percent } from "report/format.js";
 import { themeOf, titleOf, topicLink } from "report/labels.js";
@@ -12,7 +11,6 @@ import { table } from "report/table.js";
 import { comparison } from "report/views/comparison.js";
 
 const [SIDE_BY_SIDE, LEADING] = [8, 10];
-const LARGE = 50; // Documents. A smaller group is shaded less deeply.
 
 /** @param {Groups} groups @returns {View} */
 export function groupsView(groups) {
@@ -30,7 +28,7 @@ export function groupsView(groups) {
       section(
         "What each group stands out for",
         note(
-          "The topic that most exceeds its usual share, where that is more than chance. Choose a group " +
+          "The topic that most exceeds its share of the other groups, where that is more than chance. Choose a group " +
             "to compare it with all the others.",
         ),
         everyGroup(groups),
@@ -38,8 +36,8 @@ export function groupsView(groups) {
     section(
       labels.length > SIDE_BY_SIDE ? `The ${SIDE_BY_SIDE} largest groups side by side` : "All groups side by side",
       note(
-        "Each figure is a topic's share of a group's documents. It is shaded by how far it surely exceeds the ",
-        "topic's share of all the documents, and more faintly in a small group.",
+        "Each figure is a topic's share of a group's documents. It is shaded where it clearly exceeds the topic's ",
+        "share of the other groups.",
       ),
       sideBySide(groups),
     ),
@@ -53,17 +51,16 @@ export function againstOthers({ labels }, name) {
 }
 
 /**
- * The topic whose share in a group most surely exceeds its share of all documents, unless that may be chance.
+ * The topic whose share in a group most surely exceeds its share of the others, unless that may be chance.
  * @param {Groups} groups @param {number} place
  */
 export function specialityOf(groups, place) {
+  const test = testOf(groups, place, OTHERS);
   const rows = topics.flatMap((topic) => {
-    const own = shareIn(groups, topic, place);
-    const usual = { value: topic.share, low: topic.share, high: topic.share };
-    return own ? { topic, name: groups.labels[place], share: own.value, ...difference(own, usual) } : [];
+    const [own, excess] = [shareIn(groups, topic, place), test?.(topic)];
+    return own && excess?.isClear ? { topic, name: groups.labels[place], share: own.value, ...excess } : [];
   });
-  const chance = 0.05 / (topics.length * groups.sizes.length);
-  return rows.filter((row) => row.value > 0 && chanceOf(row) < chance).sort((a, b) => b.low - a.low)[0];
+  return rows.filter(({ value }) => value > 0).sort((a, b) => b.low - a.low)[0];
 }
 
 /** @param {Groups} groups */
@@ -72,6 +69,7 @@ function everyGroup(groups) {
     name,
     size: groups.sizes[place],
     own: specialityOf(groups, place),
+    isTested: testOf(groups, place, OTHERS) !== null,
   }));
   return table(
     "All groups",
@@ -86,7 +84,8 @@ function everyGroup(groups) {
       {
         name: "Stands out for",
         value: ({ own }) => (own ? titleOf(own.topic) : null),
-        show: ({ own }) => (own ? topicLink(own.topic) : html("span", { class: "quiet" }, "nothing clearly")),
+        show: ({ own, isTested }) =>
+          own ? topicLink(own.topic) : html("span", { class: "quiet" }, isTested ? "nothing clearly" : "not tested"),
       },
       {
         name: "Share",
@@ -111,9 +110,9 @@ function sideBySide(groups) {
       return share && percent(share.value);
     },
     style: (topic) => {
-      const excess = 1 - topic.share / (shareIn(groups, topic, place)?.low ?? 0);
-      const depth = 0.5 * Math.sqrt(excess * Math.min(groups.sizes[place] / Math.min(groups.sizes[0], LARGE), 1));
-      return excess > 0 ? `background:rgb(47 102 179 / ${depth.toFixed(2)})` : "";
+      const own = testOf(groups, place, OTHERS)?.(topic);
+      if (!own?.isClear || own.low <= 0) return "";
+      return `background:rgb(47 102 179 / ${(0.5 * Math.sqrt(own.low / (own.low + topic.share))).toFixed(2)})`;
     },
   }));
   return table(
@@ -131,7 +130,7 @@ function sideBySide(groups) {
 /** The groups that surely have most of a topic. @param {Groups} groups @param {Topic} topic */
 export function groupsOf(groups, topic) {
   const rows = sharesIn(groups, topic)
-    .flatMap((share, place) => (share ? { ...share, name: groups.labels[place], size: groups.sizes[place] } : []))
+    .flatMap((own, place) => (own ? { ...own, place, name: groups.labels[place], size: groups.sizes[place] } : []))
     .sort((a, b) => b.low - a.low);
   /** @param {string} name */
   const linkOf = (name) => linkTo(againstOthers(groups, name));
@@ -140,7 +139,7 @@ export function groupsOf(groups, topic) {
     label: `${row.name} (${number(row.size)})`,
     href: linkOf(row.name),
     colour: themeOf(topic).colour,
-    hollow: row.low <= topic.share && topic.share <= row.high,
+    hollow: !testOf(groups, row.place, OTHERS)?.(topic)?.isClear,
   }));
   const title = `Topic ${topic.number} by group`;
   const axis = { mark: topic.share, sides: /** @type {[string, string]} */ (["", `Share, by ${groups.column}`]) };
@@ -161,8 +160,8 @@ export function groupsOf(groups, topic) {
       "Each dot is the topic's share of a group's documents, whose number is in brackets. Its bar covers the shares ",
       "that those documents leave plausible (a 95% interval). The dashed line is the share of all " +
         "documents, and a dot ",
-      "is hollow if its bar reaches that line. Groups are ranked by the left end of the bar, so a few " +
-        "documents rarely put one first.",
+      "is hollow unless its group clearly differs from the others. Groups are ranked by the left end of the bar, so " +
+        "a few documents rarely put one first.",
     ),
     rows.length > LEADING &&
       html(

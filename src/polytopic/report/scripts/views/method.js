@@ -12,8 +12,7 @@ export function methodView() {
     "A topic is a pattern of words, which may reflect a style, a source or a formula as well as a " +
       "subject. Read its documents before you name it.",
     "Every document counts the same in a share, however long it is.",
-    "The intervals allow for the number of documents and for how much they vary. They take the topics as " +
-      "given and the documents as independent, so they are too narrow where one author wrote many.",
+    `${data.unit} If that is wrong for your documents, name their unit with --cluster.`,
     hasStability
       ? `A topic with a stability near 1 is found again in resampled documents. One below ${UNSTABLE} often is not, and is marked as unstable.`
       : "Stability has not been computed. It says which topics would be found again in resampled " +

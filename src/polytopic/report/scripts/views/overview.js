@@ -6,7 +6,7 @@ import { bars } from "report/charts/rows.js";
 import { timeChart } from "report/charts/time.js";
 import { bySize, groups, shareIn, sum, time } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
-import { counted, percent } from "report/format.js";
+import { counted, percent, points } from "report/format.js";
 import { themeOf, themes, titleOf, topicLink } from "report/labels.js";
 import { compare } from "report/views/comparison.js";
 import { againstOthers, specialityOf } from "report/views/groups.js";
@@ -72,14 +72,15 @@ function findings() {
   const finding = (title, place, topic, detail) =>
     html("li", {}, html("a", { class: "kind", href: linkTo(place) }, title), topicLink(topic), note(detail));
 
-  /** @param {Sets} eras */
+  /** @param {Compared} eras */
   function changes(eras) {
     const last = eras.sizes.length - 1;
     const clear = compare(eras, last, 0).filter(({ isClear }) => isClear);
     const extremes = [clear.find(({ value }) => value > 0), clear.findLast(({ value }) => value < 0)];
     return extremes.flatMap((row) => {
       if (!row) return [];
-      const detail = `${percent(row.b.value)} in ${eras.labels[0]}, and ${percent(row.a.value)} in ${eras.labels[last]}`;
+      const held = eras.held ? `; ${points(row.value)} points with ${eras.held} held constant` : "";
+      const detail = `${percent(row.b)} in ${eras.labels[0]}, and ${percent(row.a)} in ${eras.labels[last]}${held}`;
       return finding(row.value > 0 ? "Rose most" : "Fell most", { view: "time" }, row.topic, detail);
     });
   }
@@ -88,8 +89,9 @@ function findings() {
   function specialities(groups) {
     const large = groups.sizes.slice(0, MOST_GROUPS).filter((size) => size >= groups.sizes[0] / 4);
     const found = large.flatMap((_, place) => specialityOf(groups, place) ?? []).sort((a, b) => b.low - a.low);
-    return found.slice(0, 2).map(({ topic, name, share }) => {
-      const detail = `${percent(share)}, against ${percent(topic.share)} in all the documents`;
+    return found.slice(0, 2).map(({ topic, name, share, value }) => {
+      const held = groups.held ? `; ${points(value)} points over the others with ${groups.held} held constant` : "";
+      const detail = `${percent(share)}, against ${percent(topic.share)} in all the documents${held}`;
       return finding(`More in ${name}`, againstOthers(groups, name), topic, detail);
     });
   }

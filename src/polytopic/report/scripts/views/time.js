@@ -48,7 +48,7 @@ export function timeView(time) {
   return { title: "Time", content };
 }
 
-/** @param {Sets} eras */
+/** @param {Compared} eras */
 function mostChanged(eras) {
   const ranked = compare(eras, eras.sizes.length - 1, 0).map(({ topic }) => topic);
   return ranked.length > 3 ? [...ranked.slice(0, 2), ...ranked.slice(-2)] : bySize.slice(0, 4);

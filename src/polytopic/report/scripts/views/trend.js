@@ -4,8 +4,7 @@ import { address, change } from "report/address.js";
 import { figure } from "report/charts/figure.js";
 import { sparkline, thinPoints } from "report/charts/series.js";
 import { placeOf, timeChart } from "report/charts/time.js";
-import { shareIn, sharesIn, time } from "report/data.js";
-import { areClear, difference, shareOutside } from "report/differences.js";
+import { shareIn, sharesIn, steadySharesIn, testOf, time } from "report/data.js";
 import { choice, html, note, section } from "report/dom.js";
 import { counted, percent, range } from "report/format.js";
 import { COLOURS, themeOf, titleOf } from "report/labels.js";
@@ -26,6 +25,7 @@ export function trendFigure({ timelines, usual, leftOut }, shown, title) {
     label: titleOf(topic),
     colour: COLOURS[place % COLOURS.length],
     series: sharesIn(timeline, topic),
+    steady: steadySharesIn(timeline, topic),
   }));
   const steps = timelines.map(({ width, point }) => /** @type {[string, string]} */ ([String(width), point]));
   const thin = thinPoints(timeline);
@@ -41,6 +41,8 @@ export function trendFigure({ timelines, usual, leftOut }, shown, title) {
       "The line is the topic's share of the documents of each time. The band around it shows how far " +
         "that could be off ",
       "by the luck of which documents were written (a 95% interval). ",
+      trends.some(({ steady }) => steady) &&
+        "The mix of groups changes, and a dashed line shows what the share would be if it did not. ",
       timeline.sizes.some((size, place) => size > 0 && thin[place]) &&
         "A hollow mark rests on too few documents to trust, and does not set the scale. ",
       hasGaps && "A gap is a time without documents, or one in which the topic was not measured. ",
@@ -79,15 +81,11 @@ function peakAndBirth({ timelines, usual, eras }, topic) {
     `In the ${counted(timeline.sizes[place])} ${when}, its share was ${percent(share.value)} `,
     `(likely ${range(share)}).`,
     Math.abs(highest - place) > 1 && ` The line is highest in ${timeline.labels[highest]}, but less surely so.`,
-    !born && !varies(eras, topic) && !varies(timeline, topic) && " But its ups and downs may be chance.",
+    !born &&
+      !varies(eras, topic) &&
+      ` But its ups and downs may be chance${eras.held ? `, or follow ${eras.held}` : ""}.`,
   ];
 }
 
-/** @param {Sets} sets @param {Topic} topic */
-function varies(sets, topic) {
-  const gaps = sharesIn(sets, topic).flatMap((share, place) => {
-    const rest = share && shareOutside(sets, topic, place);
-    return share && rest ? difference(share, rest) : [];
-  });
-  return areClear(gaps).includes(true);
-}
+/** @param {Compared} eras @param {Topic} topic */
+const varies = (eras, topic) => eras.tests.some(({ a, b }) => testOf(eras, a, b)?.(topic)?.isClear);

@@ -1,0 +1,24 @@
+"""Settle which of the input's columns are units of inference, and forget the others."""
+
+from dataclasses import replace
+
+from polytopic._messages.options import option
+from polytopic._messages.progress import notes
+from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.state import State
+
+
+def with_units(state: State, known: list[str]) -> State:
+    """People share their models, so a column's hashes stay only if a test needs them, or if they were `known`."""
+    found, settings = Conclusions(state), state.settings
+    if settings.timed or settings.grouped:
+        advice = f" {option('cluster')} names the unit." * settings.finds_unit
+        notes.info(found.unit.describe(found.has_words) + advice)
+    if not settings.finds_unit:
+        return state
+    needed = {*known, found.unit.column, *found.units_of_kept}
+    batches = [
+        batch.storing(units={name: hashes for name, hashes in batch.units.items() if name in needed})
+        for batch in state.corpus.batches
+    ]
+    return replace(state, corpus=state.corpus.of(batches))
