@@ -100,7 +100,7 @@ def test_a_streamed_fit_agrees_with_one_in_memory_and_is_never_whole(frame, path
     assert all(text == frame.set_index("id").text[id] for _, id, text in found.examples.to_numpy())
     written = pd.read_csv(tmp_path / "one" / "documents.csv")
     assert written.title.tolist() == ("'" + frame.title).tolist()
-    np.testing.assert_allclose(written.iloc[:, 2:], found.shares, atol=1e-6)
+    np.testing.assert_allclose(written.filter(like="topic"), found.shares, atol=1e-6)
     fit_topics(paths, keep_words=["quasar"], threads=3, **COLUMNS).save(tmp_path / "three")
     for name in ("documents.csv", "report.html"):
         assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "three" / name).read_bytes()
@@ -223,7 +223,7 @@ def test_later_inputs_are_streamed_past_the_limit_of_memory(frame, paths, write,
         for ending, read in ((".csv", pl.read_csv), (".parquet", pl.read_parquet)):
             out = tmp_path / f"shares{ending}"
             assert found.write_shares(path, out) == 600
-            np.testing.assert_allclose(read(out)[:, 2:], applied.iloc[:, 2:], atol=1e-6)
+            np.testing.assert_allclose(read(out)[:, -2:], applied.iloc[:, -2:], atol=1e-6)
         assert found.update(paths[:2]) == 400
         assert found.update(path) == 200
         found.save(tmp_path / "out")

@@ -104,8 +104,8 @@ def test_a_new_topic_is_measured_in_the_earlier_documents_too(write, tmp_path):
 
 def test_a_word_does_not_show_before_its_first_use_or_after_its_last(addresses):
     found = fit_topics(addresses, text="text", time="year")
-    for word in ("iraq", "soviet", "internet"):
-        years, column = addresses.year[addresses.text.str.lower().str.contains(word)], found.words.index(word)
+    for word in ("saddam_hussein", "soviets", "internet"):
+        years, column = addresses.year[addresses.text.str.lower().str.contains(word.replace("_", " "))], found.words.index(word)
         outside = years.min() - 1 if years.min() > addresses.year.min() + 3 else addresses.year.max()
         assert outside not in set(years)
         assert found.topics_at(outside)[:, column].max() < 0.02 * found.model.components_[:, column].max()

@@ -26,7 +26,7 @@ def test_every_document_is_counted_by_the_words_of_them_all(passages, tmp_path, 
     found.save(tmp_path)
     (found := open_analysis(tmp_path)).update(passages[700:720])
     whole = fit_topics(passages[:720], phrases=False, **options)
-    assert len(set(whole.words) - set(found.words)) < 0.03 * len(whole.words)
+    assert np.mean(found.vectorizer.transform(whole.words).sum(axis=1) > 0) > 0.97
     stored = found.documents.filter(like="topic").to_numpy()
     np.testing.assert_allclose(found.apply(passages[:720]).filter(like="topic"), stored, atol=1e-5)
 

@@ -42,17 +42,16 @@ def test_a_model_with_or_without_times_and_groups_can_be_updated(run, table, wri
     assert subjects_of(table("out/topics.csv")) == [*before, "moon"]
     assert result.out.count("(new)") == 1
     after = table("out/documents.csv")
-    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=np.nan))
+    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=0.0), atol=0.01)
     assert after.topic_3[122::3].min() > 0.9
 
 
-def test_empty_documents_keep_their_rows_and_get_the_average(run, table):
+def test_empty_documents_keep_their_rows_with_blank_shares(run, table):
     texts = ["apples pears plums", "ships sails ports", "", "the and of it", "apples plums ports"]
     result = run("fit a.csv --out out --topics 2", a=pd.DataFrame({"id": list("abcde"), "text": texts}))
     documents = table("out/documents.csv").set_index("id")
     assert documents.index.tolist() == list("abcde")
-    for empty in "cd":
-        assert documents.loc[empty].to_numpy() == pytest.approx(documents.loc[list("abe")].mean().to_numpy(), abs=1e-5)
+    assert documents.says_nothing.tolist() == documents.topic_0.isna().tolist() == [False, False, True, True, False]
     assert result.err.count("2 of 5 documents are empty") == 1
 
 

@@ -7,7 +7,7 @@ from polytopic.io.documents import ROLES, Reading, read_documents
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 def pdf(*lines):

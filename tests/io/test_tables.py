@@ -27,7 +27,7 @@ CELLS = {role: [row[place] for row in ROWS] for place, role in enumerate(["id", 
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 def as_csv(rows, **dialect):

@@ -7,7 +7,7 @@ TEXTS = ["the first text", "the second text", "the third text", "the fourth text
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 @pytest.fixture

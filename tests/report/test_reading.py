@@ -82,15 +82,16 @@ def test_every_view_fits_and_is_accessible(show, report, root, width):
         assert [(view, fault["id"], fault["nodes"][0]["html"]) for fault in faults] == []
 
 
-def test_two_groups_are_compared_with_intervals(show, report, found, number, downloaded, hostile):
+@pytest.mark.filterwarnings("ignore:2 of 3 terms get no test")
+def test_two_groups_are_compared_as_effects_compares_them(show, report, found, number, downloaded, hostile):
     page = show(report, "view=groups")
     page.select_option("#a", "south")
     page.select_option("#b", "north")
     page.reload()
     ranked = pd.read_csv(downloaded(page.get_by_label("Download as CSV: south against north", exact=True)))
-    means = found.shares_by_group[f"topic_{number['bank']}"]
+    effects = found.effects("team", baseline="north").query("term == 'team: south'").set_index("topic")
     assert ranked.topic.iloc[-1].startswith(f"{number['bank']}: ")
-    assert ranked.difference.iloc[-1] == pytest.approx(means["south"] - means["north"], abs=1e-4)
+    assert ranked.difference.iloc[-1] == pytest.approx(effects.estimate[number["bank"]], abs=1e-4)
     assert ranked.low.iloc[-1] < ranked.difference.iloc[-1] < ranked.high.iloc[-1] < 0
     assert hostile in page.inner_text("main")
 

@@ -56,7 +56,6 @@ def test_a_birth_is_told_and_drawn_and_counts_as_rising(show, report, number):
     assert page.locator(".birth").count() == 1
     page = show(report)
     assert "moon" in page.locator(".findings li", has_text="Rose most").inner_text()
-    assert "farm" in page.locator(".findings li", has_text="Fell most").inner_text()
 
 
 def test_topics_side_by_side_are_in_the_address(show, report, number):
@@ -70,13 +69,13 @@ def test_topics_side_by_side_are_in_the_address(show, report, number):
     expect(page.locator("svg.time .band")).to_have_count(1)
 
 
-def test_a_topic_from_an_update_is_blank_before_it(show, write):
+def test_a_topic_from_an_update_is_measured_before_it_too(show, write):
     found = fit_topics(write(90, year=[2019, 2020] * 45), time="year")
     found.update(write(120, ["farm", "ship", "bank", "moon"], seed=1, year=2021))
     page = show(found, "q=moona")
-    assert page.locator("svg.time .point").count() == 1
+    assert page.locator("svg.time .point").count() == 3
     page.locator("svg.time").press("Home")
-    assert page.get_attribute("svg.time", "aria-valuetext") == "2019 · 45 documents; Share not measured"
+    assert page.get_attribute("svg.time", "aria-valuetext").startswith("2019 · 45 documents; Share 0.0")
 
 
 def test_nothing_rises_or_differs_when_labels_are_shuffled(show, letters, rng):

@@ -98,7 +98,7 @@ def test_saved_rules_leave_out_the_same_runs_and_an_update_learns_more(leads, tm
     np.testing.assert_array_equal(found.apply(on_half(new, f"{{}} {FOOTER}")), found.apply(new))
     found.update(on_half(texts[150:], f"{{}} {LICENCE}"))
     found.vectorizer.save(tmp_path / "vectorizer.zip")
-    counts = load(tmp_path / "vectorizer.zip").transform([FOOTER, LICENCE, FOOTER[31:], "daily work"])
+    counts = load(tmp_path / "vectorizer.zip").transform([FOOTER, LICENCE, FOOTER[31:], "people work"])
     assert counts.sum(axis=1).tolist() == [0, 0, 0, 2]
 
 

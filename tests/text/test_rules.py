@@ -154,10 +154,10 @@ def test_a_query_goes_through_the_rules(news):
     assert "4 phrases with an NPMI of at least 0.6" in rules.describe(False)
 
 
-def test_a_later_batch_adds_words_and_phrases_but_changes_no_earlier_count(news):
+def test_a_later_batch_adds_phrases_of_new_words_but_changes_no_earlier_count(news):
     rules, before = count(news)
     later, _ = count(among_filler(["monkey pox", "salt pepper", "North Korea", "zebra"], seed=1), rules=rules)
-    assert later.words == [*rules.words, "monkey_pox", "zebra"]
+    assert set(later.pipeline.phrases) - set(rules.pipeline.phrases) == {"monkey_pox"}
     again = count(news, rules=later, grow=False)[1].counts
     assert (again[:, : len(rules.words)] != before.counts).nnz == 0
 

@@ -59,8 +59,8 @@ class Described(NamedTuple):
 
     @classmethod
     def of(cls, model: Any) -> Self:
-        name = model.__class__.__name__
-        if _public_estimator(name) is not model.__class__:
+        name, kind = model.__class__.__name__, model.__class__
+        if _public_estimator(name) is not kind:
             raise TypeError(f"Only polytopic's own estimators can be saved, not {name}.")
         fitted = {key: value for key, value in vars(model).items() if key.endswith("_") and key[0] != "_"}
         return cls(name, model.get_params(deep=False), fitted)

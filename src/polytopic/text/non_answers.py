@@ -20,7 +20,8 @@ from polytopic.text.tokens import Tokens
 
 _SHORT, _LONG = 16, 100  # Tokens, with punctuation: at most of a non-answer, and at least of a text that dwarfs one.
 _MIN_REPEATS, _MIN_SHARE = 5, 0.005  # Of the rows.
-_MAX_USES = 0.2  # Other rows with a non-answer's rarest word, for each of its repeats.
+_MAX_USES = 0.2  # Other rows with a non-answer's word, for each of its repeats.
+_MOST_WORDS = 3
 
 
 def listed(languages: Sequence[str]) -> list[str]:
@@ -36,7 +37,8 @@ def find_non_answers(
 ) -> list[str]:
     """The entries for short texts that many `whole` documents repeat word for word, and that show two of three signs.
 
-    It is negated or bracketed; other texts hardly use one of its words; it has several words, among long texts.
+    It is negated or bracketed; other texts hardly use its words; it has several words, among long texts. Among short
+    texts, which real ones resemble more, it may have only a few content words, and all of those must be unused.
     """
     lengths = tokens.lengths
     short = np.flatnonzero(whole & (lengths > 0) & (lengths <= _SHORT))
@@ -58,7 +60,10 @@ def find_non_answers(
         return []
     spreads, found = tokens.frequencies(key_of, others, workers)[1], []
     for kind, own in texts.items():
-        uses = spreads[own[content[own]]].min() - repeats[kind] * (kind not in marked)
+        meant = [word for word in own[content[own]] if not _negates(tokens.words[word])]
+        if len(meant) > _MOST_WORDS and not are_long:
+            continue
+        uses = (min if are_long else max)(spreads[meant], default=0) - repeats[kind] * (kind not in marked)
         if sum([kind in marked, uses < _MAX_USES * repeats[kind], are_long and is_word[own].sum() > 1]) >= 2:
             found.append(" ".join(tokens.words[word] for word in own[is_word[own]]))
     return found
@@ -113,11 +118,16 @@ def _distinct(ids: np.ndarray, starts: np.ndarray, code_of: np.ndarray) -> tuple
 
 
 def _is_marked(words: list[str]) -> bool:
-    negation = re.compile(r".+n't|[不没沒无無未].*")
-    negations = set(map(folded, _lists()["negations"].split()))
-    return words[0] == words[-1] == BREAK or any(
-        folded(word) in negations or negation.fullmatch(word) for word in words
-    )
+    return words[0] == words[-1] == BREAK or any(map(_negates, words))
+
+
+def _negates(word: str) -> bool:
+    return folded(word) in _negations() or bool(re.fullmatch(r".+n't|[不没沒无無未].*", word))
+
+
+@cache
+def _negations() -> set[str]:
+    return set(map(folded, _lists()["negations"].split()))
 
 
 @cache

@@ -166,7 +166,7 @@ def times(texts: Sequence[str], threads: int) -> Figures:
         "effects_time": over_fit(lambda: found.effects("side", sides)),
         "merge_time": over_fit(lambda: found.merge([1, 2])),
     }
-    largest = int(found.topics.set_index("topic").share.idxmax())
+    largest = int(found.topics.topic.iloc[found.topics.share.argmax()])
     return figures | {"split_time": over_fit(lambda: found.split(largest))}
 
 

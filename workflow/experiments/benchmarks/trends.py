@@ -83,14 +83,14 @@ def with_random_labels(texts: list[str], n_shuffles: int, rng: np.random.Generat
     """One fit shows that labels change no share, so the other shuffles need only look for births in those shares."""
     years, groups = rng.choice(_YEARS, len(texts)), rng.choice(_GROUPS, len(texts))
     plain, labelled = fit_topics(texts, **options), fit_topics(texts, time=years, group=groups, **options)
-    batch = Batch(len(texts), shares=labelled.shares.to_numpy(), has_words=np.ones(len(texts), dtype=bool))
+    batch = Batch(len(texts), shares=labelled.shares.to_numpy(), has_words=labelled.shares.topic_0.notna().to_numpy())
     born = [bool(labelled.topics.born.notna().any())]
     shuffled = (Corpus([batch.changed(periods=rng.permutation(years))]) for _ in range(n_shuffles - 1))
     born += [any(births(corpus)) for corpus in shuffled]
     return {
         "found": len(plain.topics),
         "k_change": abs(len(labelled.topics) - len(plain.topics)),
-        "share_change": labelled.shares.sub(plain.shares, fill_value=0).abs().to_numpy().max(),
+        "share_change": labelled.shares.sub(plain.shares, fill_value=0).abs().max(axis=None),
         "false_births": sum(born),
     }
 

@@ -11,7 +11,7 @@ from polytopic.analysis.state import State
 def with_units(state: State, known: list[str]) -> State:
     """People share their models, so a column's hashes stay only if a test needs them, or if they were `known`."""
     found, settings = Conclusions(state), state.settings
-    if settings.timed or settings.grouped:
+    if (settings.timed or settings.grouped) and (not state.n_updates or found.unit.codes is not None):
         advice = f" {option('cluster')} names the unit." * settings.finds_unit
         notes.info(found.unit.describe(found.has_words) + advice)
     if not settings.finds_unit:
