@@ -78,3 +78,14 @@ def test_documents_that_say_nothing_keep_a_marked_row_and_enter_no_average(write
         assert table.says_nothing.tolist() == table.topic_0.isna().tolist() == [True] * 4 + [False] * 56
     np.testing.assert_allclose(found.topics.share, found.shares.mean(), atol=1e-5)
     assert found.shares_by_group.documents.tolist() == [28, 28]
+
+
+def test_a_compound_that_gets_a_column_gives_back_what_its_parts_had(write):
+    first, later = write(90), write(90, seed=1)
+    first.loc[:9, "text"] += " win"
+    first.loc[20, "text"] += " win-win"
+    found = fit_topics(first, phrases=False)
+    later.loc[:9, "text"] += " win-win"
+    found.update(later)
+    counts = found._state.corpus.batches[0].counts.toarray()
+    assert counts[20, [found.words.index("win"), found.words.index("win-win")]].tolist() == [0, 1]

@@ -17,7 +17,7 @@ from polytopic.lda.closing import close_on_all
 from polytopic.lda.discovery import small_subjects
 from polytopic.lda.em import TOLERANCE, Estimate, smoothed
 from polytopic.lda.emphasis import refine_with_emphasis
-from polytopic.lda.keywords import guide
+from polytopic.lda.keywords import guide, with_keywords_at_home
 from polytopic.lda.pruning import pruning
 from polytopic.lda.sampling import Sample
 from polytopic.lda.start import Start, find_start, given_start
@@ -59,7 +59,7 @@ def fit_topic_model(sample: Sample, settings: Settings) -> Topics:
     if not sample.is_all:
         topics = close_on_all(sample, topics)
         topics = _in_order(topics, topics.prior, settings)
-    return replace(topics, n_tokens=float(sample.size.totals.sum() / topics.token))
+    return with_keywords_at_home(replace(topics, n_tokens=float(sample.size.totals.sum() / topics.token)))
 
 
 def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[Topics, bool]:

@@ -1,6 +1,7 @@
 """Topics that start from a user's keywords, beside those that were found without them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -12,12 +13,15 @@ from polytopic._messages.warnings import warn
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.rows import proportions
 from polytopic.lda.em import Estimate
+from polytopic.lda.topics import Topics
 
 _ABOUT = 1 / 30  # A document counts as wholly about a list once this fraction of its tokens are keywords.
 # Half of the corpus's word frequencies are subtracted from a seed at the first mean length, and all at the second.
 _SHORT = 20, 60
 _MEMORY = 0.5  # This fraction of a seed stays as a prior in EM, so that its topic does not drift to a larger subject.
 _BACKGROUND = 0.02
+_REST = 0.02  # Of the documents. A topic for everything else must be the largest of so many.
+_ELSEWHERE = 1e-4  # The part of its uses that a keyword keeps in other topics.
 # A topic has a seed's subject if their cosine exceeds the first, or it has the second times the seed's keyword rate.
 _SAME, AS_RICH = 0.6, 0.5
 _LEADING, _PROMINENT = 10, 50  # A word leads a topic, or is prominent in it, if it is among this many top words.
@@ -58,13 +62,20 @@ def guide(
 
     A list gets no topic if its documents have nothing else in common, or if its topic turns out to be about something
     else. The lists' topics come first, and replace similar `unguided` topics. If the number of topics `is_fixed`, each
-    replaces exactly one.
+    replaces exactly one. Otherwise, if none would be left, the documents without keywords start one for all the rest.
     """
     weights, totals, homes = _aboutness(counts, lists), counts.sum(axis=0), _homes(unguided.counts)
     chosen = np.flatnonzero((lists & homes.any(axis=0)).any(axis=1) | _have_companions(counts, weights, lists))
     seeds = (counts.T @ weights).T
     common = np.interp(totals.sum() / counts.shape[0], _SHORT, [0.5, 1])  # A longer text holds other subjects too.
     seeds = np.maximum(seeds - common * np.outer(seeds.sum(axis=1), totals / totals.sum()), seeds * lists)
+
+    def guided(chosen: np.ndarray, others: np.ndarray) -> Estimate:
+        start = np.vstack([seeds[chosen], others * ~lists[chosen].any(axis=0)])
+        memory = np.pad(_MEMORY * (seeds + lists * totals)[chosen], ((0, len(others)), (0, 0)))
+        topics = (1 - _BACKGROUND) * proportions(start) + _BACKGROUND * totals / totals.sum()
+        return refine(topics, start.sum(axis=1) + 1, memory=memory)
+
     while len(chosen):
         likeness = _likeness(seeds[chosen], unguided.counts)
         if is_fixed:
@@ -73,14 +84,28 @@ def guide(
             rates = lists[chosen] @ proportions(unguided.counts).T
             as_rich = rates > AS_RICH * np.sum(proportions(seeds) * lists, axis=1, keepdims=True)[chosen]
             replaced = np.any((likeness > _SAME) | as_rich | (lists[chosen] @ homes.T), axis=0)
-        start = np.vstack([seeds[chosen], others := np.delete(unguided.counts, replaced, axis=0)])
-        memory = np.pad(_MEMORY * (seeds + lists * totals)[chosen], ((0, len(others)), (0, 0)))
-        topics = (1 - _BACKGROUND) * proportions(start) + _BACKGROUND * totals / totals.sum()
-        estimate = refine(topics, start.sum(axis=1) + 1, memory=memory)
+        others = np.delete(unguided.counts, replaced, axis=0)
+        rest = (weights[:, chosen].sum(axis=1) == 0).astype(np.float32)[np.newaxis] @ counts
+        estimate = guided(chosen, rest) if rest.any() and not (is_fixed or len(others)) else None
+        if estimate is None or estimate.documents[-1] < _REST * estimate.documents.sum():
+            estimate = guided(chosen, others)
         if (held := _are_prominent(estimate.counts[: len(chosen)], lists[chosen])).all():
             return estimate, chosen
         chosen = chosen[held]
     return unguided, chosen
+
+
+def with_keywords_at_home(topics: Topics) -> Topics:
+    """Each use of a keyword counts for its list's topic. EM alone leaves many with the topics of the words around it."""
+    if not topics.keywords:
+        return topics
+    is_home = np.zeros(topics.components.shape, dtype=bool)
+    for row, columns in enumerate(topics.keywords.values()):
+        is_home[row, columns] = True
+    uses = topics.components * topics.proportions[:, np.newaxis]
+    own, at_home = uses[:, (listed := is_home.any(axis=0))], is_home[:, listed]
+    uses[:, listed] = own.sum(axis=0) * proportions(np.where(at_home, own, _ELSEWHERE * own).T).T
+    return replace(topics, components=proportions(uses))
 
 
 def _aboutness(counts: sparse.csr_array, lists: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from polytopic.lda.closing import close_on_all
 from polytopic.lda.discovery import Subject, small_subjects
 from polytopic.lda.em import SMOOTHING, known_words, smoothed
 from polytopic.lda.fit import Settings, fit_topic_model
+from polytopic.lda.keywords import with_keywords_at_home
 from polytopic.lda.sampling import Sample
 from polytopic.lda.topics import Topics
 
@@ -29,14 +30,16 @@ def continued(topics: Topics, sample: Sample, first_new: int) -> Topics:
     )
     sizes = counts.sum(axis=1, dtype=np.float64)
     start = replace(topics, components=smoothed(counts), prior=topics.prior.sum() * sizes / sizes.sum())
-    return _of_all(close_on_all(sample, start, passes=1), sample)
+    n_tokens = float(sample.size.totals.sum() / topics.token)
+    return with_keywords_at_home(replace(close_on_all(sample, start, passes=1), n_tokens=n_tokens))
 
 
 def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int) -> Topics:
     """After many more: a fresh fit, whose topics take the rows of the old ones that they match, and then new rows.
 
-    An old topic without a match stays as it was, in place of the fresh one that adds least. If the number of topics was
-    given, it grows only by new subjects.
+    An old topic without a match stays, in place of the fresh one that adds least. EM then starts again from them all,
+    or that topic would go on favouring the documents that it came from. If the number of topics was given, it grows
+    only by new subjects.
     """
     topics = _in_all_words(topics, sample)
     n_topics = settings.n_topics and min(len(topics) + len(_subjects(topics, sample, first_new)), sample.size.rows)
@@ -56,12 +59,12 @@ def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int)
             break
         del added[int(others.max(axis=1).argmax())]
     rows = np.append(rows, added).astype(np.intp)
-    prior = np.append(topics.proportions * fresh.prior.sum(), fresh.prior)[rows]
-    components = np.vstack([topics.components, fresh.components])[rows]
-    joined = replace(
-        fresh, components=components, prior=prior * fresh.prior.sum() / prior.sum(), keywords=topics.keywords
-    )
-    return joined if matched.sum() == len(topics) and len(rows) == len(fresh) else close_on_all(sample, joined)
+    if matched.sum() == len(topics) and len(rows) == len(fresh):
+        joined = replace(fresh, components=fresh.components[rows - len(topics)], prior=fresh.prior[rows - len(topics)])
+    else:
+        start = np.vstack([topics.components, fresh.components])[rows]
+        joined = fit_topic_model(sample, Settings(init=start, seed=settings.seed))
+    return with_keywords_at_home(replace(joined, keywords=topics.keywords))
 
 
 def _in_all_words(topics: Topics, sample: Sample) -> Topics:
@@ -76,10 +79,6 @@ def _subjects(topics: Topics, sample: Sample, first_new: int) -> list[Subject]:
     """The subjects of all the documents that the topics miss, and that a new document has."""
     with Workers(sample.corpus.threads) as workers:
         return [one for one in small_subjects(topics, sample, workers) if sample.owners[one.rows].max() >= first_new]
-
-
-def _of_all(topics: Topics, sample: Sample) -> Topics:
-    return replace(topics, n_tokens=float(sample.size.totals.sum() / topics.token))
 
 
 def _directions(components: np.ndarray, totals: np.ndarray) -> np.ndarray:

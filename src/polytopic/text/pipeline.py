@@ -149,7 +149,7 @@ class Pipeline:
     def table(self, words: list[str], given: bool) -> tuple[sparse.csr_array, np.ndarray]:
         """The columns that each of some words that may count counts for; and which have no column of their own."""
         table, _, is_rare = self._table(Lexicon(words, self.keys(words), np.ones(len(words), dtype=bool)), given)
-        return table, is_rare
+        return table.sign(), is_rare  # As in counting, "win-win" gives "win" once.
 
     def with_rare_words(
         self, totals: Mapping[str, int], spreads: Mapping[str, int], least: int, counted: np.ndarray, given: bool

@@ -9,6 +9,7 @@ import pandas as pd
 from experiments.benchmarks.trends import against_word_rate
 from experiments.meters import timed
 from polytopic.analysis import TopicAnalysis, fit_topics
+from polytopic.analysis.api.topics import findings_of
 
 Figures = dict[str, float]
 
@@ -20,6 +21,16 @@ def by_updates(dated: pd.DataFrame, n_updates: int, **options: Any) -> TopicAnal
     for part in later:
         found.update(part, threads=options.get("threads"))
     return found
+
+
+def with_random_years(texts: list[str], size: int, n_runs: int, **options: Any) -> Figures:
+    """Three years of `size` random texts each. The first is fitted, and the others come as updates."""
+    runs = []
+    for rng in map(np.random.default_rng, range(n_runs)):
+        chosen = [texts[place] for place in rng.choice(len(texts), 3 * size, replace=False)]
+        found = findings_of(by_updates(pd.DataFrame({"text": chosen, "year": np.repeat([1, 2, 3], size)}), 2, **options))
+        runs.append(found.era_differences.is_clear.any() or any(found.peaks_and_births[1]))
+    return {"false_changes": float(np.mean(runs))}
 
 
 def with_real_dates(dated: pd.DataFrame, subjects: list[str], n_updates: int, **options: Any) -> Figures:

@@ -145,7 +145,7 @@ class Conclusions(Findings):
             said.append("Each group keeps to one stretch of time, so changes over time take the groups as their units.")
         said.append(
             "Differences come from least squares, with CR2 standard errors and Satterthwaite's degrees of freedom "
-            "(Bell and McCaffrey 2002). No error is below that of units that vary alike, and a set with fewer than "
+            "(Bell and McCaffrey 2002). Between unequal sets, the pooled error sets a floor. A set with fewer than "
             f"{FEWEST_UNITS} units is not tested. A difference is called clear at a false-discovery rate of 5% over "
             "all the comparisons of groups, or of times (Benjamini and Hochberg 1995). A share's interval is Wilson's, "
             "with a variance found in the same way."

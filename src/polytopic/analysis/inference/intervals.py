@@ -23,7 +23,7 @@ class Averages(NamedTuple):
 def averages(corpus: Corpus, sets: np.ndarray, n_sets: int, units: np.ndarray | None) -> Averages:
     """`sets` has each document's set, or −1. What was not measured is NaN.
 
-    The variance follows the rule of `regression.py`: it is CR2, or that of units that vary alike if this is greater.
+    The variance is CR2, or that of units that vary alike if this is greater: a small set may lack a topic by chance.
     Shares vary less near 0 and 1, so the interval is Wilson's, which lets the variance change with the mean.
     """
     cells = Cells.of(corpus, np.flatnonzero(corpus.column("has_words") & (sets >= 0)), units, sets)

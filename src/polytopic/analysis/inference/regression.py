@@ -1,8 +1,8 @@
 """The one test: least squares for all the topics' shares at once, with errors that hold for few and unequal units.
 
 The errors are CR2, with Satterthwaite's degrees of freedom (Bell and McCaffrey 2002). Most documents have almost none
-of a topic, so a small group often lacks it entirely and appears to have no variance, which CR2 believes. An error is
-therefore never below the one that it would be if all the units varied alike.
+of a topic, so a small group often lacks it entirely and appears to have no variance, which CR2 believes. Between equal
+groups that does no harm. The more unequal they are, the less a variance may fall below that of units that vary alike.
 """
 
 from collections.abc import Iterator
@@ -41,17 +41,17 @@ class Estimates(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """A contrast's variance for each topic, by CR2 and as if all the units varied alike; and its degrees of freedom."""
+    """A contrast's variance for each topic by CR2, the least that it may be, and its degrees of freedom."""
 
     robust: np.ndarray
-    pooled: np.ndarray
+    least: np.ndarray
     freedom: np.ndarray
 
 
 def regress(cells: Cells, design: np.ndarray, contrasts: np.ndarray) -> Estimates:
     """The `design` has a row for each cell, and may be collinear. A contrast is a row of weights for its columns."""
-    values, (robust, pooled, freedom) = fitted(cells, design, contrasts)
-    return Estimates(values, np.sqrt(np.maximum(robust, pooled)), freedom)
+    values, (robust, least, freedom) = fitted(cells, design, contrasts)
+    return Estimates(values, np.sqrt(np.maximum(robust, least)), freedom)
 
 
 def q_values(p: np.ndarray) -> np.ndarray:
@@ -92,13 +92,14 @@ def _by_documents(
     leverages = np.sum(basis**2, axis=1) / sizes
     gains = (leverages < 1 - _TINY) / np.maximum(1 - leverages, _TINY)
     usual = scatter.sum(axis=0) / max(sizes.sum() - basis.shape[1], 1)
-    for own in weights**2:
+    for own, signed in zip(weights**2, weights / np.sqrt(sizes), strict=True):
         if (seen := own @ (gains > 0)) <= _SEEN * own.sum():
             yield None
             continue
         adjusted = own / sizes * gains
         noise = sizes * adjusted**2 @ (1 - 2 * leverages) + np.sum((basis.T * adjusted @ basis) ** 2)
-        yield Spread(adjusted @ scatter, usual * own.sum(), np.full(len(usual), seen**2 / noise))
+        least = usual * own.sum() * _imbalance(sizes * signed**3)
+        yield Spread(adjusted @ scatter, least, np.full(len(usual), seen**2 / noise))
 
 
 def _by_units(
@@ -123,9 +124,14 @@ def _by_units(
         n_effective = (loads.sum(axis=1) @ parts) ** 2 / np.sum(parts * (loads @ loads.T @ parts), axis=0)
         yield Spread(
             np.sum(totals(units, residuals, weights=adjusted) ** 2, axis=0),
-            loads.sum(axis=1) @ [within, between],
+            loads.sum(axis=1) @ [within, between] * _imbalance(np.bincount(units, own * roots) ** 3),
             np.minimum(freedom, np.maximum(n_effective - 1, 1)),
         )
+
+
+def _imbalance(cubes: np.ndarray) -> float:
+    """From the cubes of a contrast's weights: 0 between equal groups, rising to 1 if one is over twice the other."""
+    return min(1, 1.5 * abs(cubes.sum()) / max(np.abs(cubes).sum(), 1e-300))
 
 
 def _adjusted(units: np.ndarray, basis: np.ndarray, weights: np.ndarray) -> np.ndarray:
