@@ -20,6 +20,8 @@ _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
 _FEW, _MANY = 100, 500  # Documents.
 _BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
 _LONG = 40  # Tokens. A shorter document needs the prior to tell it which topics are common.
+_PASSAGE, _VERY_LONG, _LONGEST = 115, (650, 900), 5000  # Tokens. A passage has 300 words, most of them stop words.
+_STEP, _DOCUMENTS_FOR_A_TOPIC = 1.3, 4
 _VERY_MANY, _MIN_PARTS = 150, 3  # More topics than this, and so many times the number found, start by splitting.
 _COARSE_PASSES, _SPLIT_PASSES = 3, 7
 _VISITED_ENTRIES, _MIN_PASSES = 16_000_000, 4  # A pass over a larger corpus teaches more, so fewer are needed.
@@ -114,6 +116,7 @@ class _Scan:
     def start(self, asked: int | None, resolution: float) -> Start:
         """The vertices of the sample's polytope or, where the documents are too short to show them, its clusters."""
         found, exact, pairs = self._count(asked)
+        found = found if asked or exact else max(found, self._in_passages())
         count, emphasis = asked or max(1, round(resolution * found)), 0.0 if exact else self.emphasis
         if pairs:
             sums = pairs.clusters(count, self._workers)
@@ -127,6 +130,22 @@ class _Scan:
             topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])
             sizes = np.pad(sizes, (0, lacking), "minimum")
         return _start(self._rows, self._matrix.frequencies, topics, sizes, exact, emphasis)
+
+    def _in_passages(self) -> int:
+        """About as many topics as very long documents would show in passages, or 0 for others.
+
+        Each holds most of the topics, so the spectrum shows only the broadest, unless it ends in a step. Counts cannot
+        be cut, but on speeches the number grew as the root of the number of passages in each.
+        """
+        length = np.median(lengths_of(self._rows))
+        if length <= _VERY_LONG[0]:
+            return 0
+        found = self.spectrum.count_topics()
+        last, *rest = self.spectrum.values[found - 1 :]
+        if found < 3 or not rest or last > _STEP * rest[0]:
+            return 0
+        factor = (min(length, _LONGEST) / _PASSAGE) ** np.interp(length, _VERY_LONG, [0, 0.5])
+        return min(round(found * factor), len(self._chosen) // _DOCUMENTS_FOR_A_TOPIC)
 
     def _count(self, asked: int | None) -> tuple[int, bool, PairSpectrum | None]:
         """The number of topics; whether only noise is left beside them; and the pairs, if clusters should start them.
