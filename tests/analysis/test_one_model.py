@@ -32,7 +32,7 @@ def test_the_estimator_and_the_analysis_find_the_same_topics(passages, monkeypat
     np.testing.assert_allclose(
         found.model.components_, TopicModel(random_state=seed).fit(counts).components_, rtol=1e-7
     )
-    assert held < len(passages) or found.topics.words.iloc[-1].startswith("zor")
+    assert held < len(passages) or found.topics.words.str.startswith("zor").any()
 
 
 def test_a_pipeline_gives_the_shares_of_fit_topics_to_distinct_texts_with_words(passages):

@@ -12,12 +12,13 @@ studies:
   benchmarks.limits: {revision: 1, uses: [topic_model]}
   benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
   benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
-  benchmarks.file_to_report: {revision: 3, uses: [topic_model]}
+  benchmarks.file_to_report: {revision: 4, uses: [topic_model]}
   benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
-  benchmarks.labels: {revision: 1, uses: [topic_model]}
+  benchmarks.labels: {revision: 2, uses: [topic_model]}
   benchmarks.file_growth: {revision: 2, uses: [topic_model]}
-  benchmarks.steering: {revision: 1, uses: [topic_model, simulation]}
-  benchmarks.trends: {revision: 1, uses: [topic_model, scoring, simulation]}
+  benchmarks.steering: {revision: 2, uses: [topic_model, simulation]}
+  benchmarks.placebos: {revision: 1, uses: [topic_model]}
+  benchmarks.trends: {revision: 2, uses: [topic_model, scoring, simulation]}
 
 scales:
   full:
@@ -141,7 +142,6 @@ scales:
         measure: steering
         downloads: [allsides.tar.xz, gadarian.RData, stackoverflow_true_text, search_snippets_true_text, bills_subset.jsonl]
         first_year: 1790
-        n_shuffles: 300
         n_runs: 200
         planted: {n_documents: 1000, n_words: 500, n_topics: 5, alpha: 0.2, effect: 0.1}
         seeds: [11, 12, 13]
@@ -157,6 +157,29 @@ scales:
         updates: {n_first: 2000, n_updates: 30, size: 60, n_new: 40}
         periods: {n_periods: 20, size: 500, n_words: 5000, n_topics: 20}
         seed: 11
+      placebos: &placebos
+        measure: placebos
+        downloads:
+          - allsides.tar.xz
+          - ungdc.tar.xz
+          - gadarian.RData
+          - stackoverflow_true_text
+          - search_snippets_true_text
+          - tweet-original-order.txt
+          - bbc_corpus.tsv
+          - bills_subset.jsonl
+        first_year: 1790
+        n_shuffles: 200
+        n_units: [10, 20, 100]
+        n_experiments: 50
+        random_years: {size: 300, n_runs: 40}
+        n_documents: 3000
+        n_updates: 10
+        subjects:
+          sotu: [iraq, energy, health, mexic, gold, indian, cuba, tariff, china, navy, bank, inflation, school, farm, postal]
+          AllSides: [coronavirus, impeach, mueller, romney, syria, obamacare, gun, immigra, sanders, kavanaugh, korea, iran]
+          UN: [climate, terrorism, hiv, covid, apartheid, drug, debt, namibia, bosnia, ukraine, migra]
+        seeds: [11, 12]
       file_growth: &file_growth
         measure: file_growth
         simulation: {n_documents: 5000000, n_words: 10000, n_topics: 30, length: 100}
@@ -178,10 +201,6 @@ scales:
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
       steering:
-        Random labels, sotu addresses: &calibrated {small_p_error: {at_most: 0.01}}
-        Random labels by president, sotu addresses: *calibrated
-        Random labels, sotu passages: *calibrated
-        Random labels by president, sotu passages: *calibrated
         A planted effect, 20 tokens: &covered {coverage: {at_least: 0.9}}
         A planted effect, 300 tokens: *covered
         Simulated topics: {came_back: {at_least: 0.95}, stability_auc: {at_least: 0.9}}
@@ -200,10 +219,40 @@ scales:
         The subject "covid": {<<: *followed, born_with_word: {at_least: 1}}
         A planted subject: {subject_topics: {at_least: 1}, born_then: {at_least: 1}}
         Each period's topics: {perplexity_to_pooled: {at_most: 0.97}}
-        Updates, news: &steady
-          {k_growth: {at_most: 0.1}, update_time: {at_most: 1.2}, update_size: {at_most: 1.2}, subject_topics: {at_least: 1}}
+        Updates, news: &steady {k_to_one_fit: {at_most: 0.15}, update_size: {at_most: 1.2}, subject_topics: {at_least: 1}}
         Updates, tweets: *steady
         Many periods: {memory_ratio: {at_most: 10}}
+      placebos:
+        Shuffled parties, sotu: &no_finding {false_in_report: {at_most: 0.08}, false_in_effects: {at_most: 0.08}}
+        Shuffled parties and two of one speech, sotu: *no_finding
+        Shuffled parties, AllSides: *no_finding
+        A shuffled parliament, AllSides: *no_finding
+        Shuffled parties, UN: *no_finding
+        A shuffled parliament, UN: *no_finding
+        A planted point, sotu: {found_in_report: {at_least: 0.6}, found_in_effects: {at_least: 0.6}}
+        10 randomised units, AllSides: &covering
+          coverage_with_pairs: &nominal {at_least: 0.93, at_most: 0.98}
+          coverage_with_controls: *nominal
+          coverage_with_both: *nominal
+        20 randomised units, AllSides: *covering
+        100 randomised units, AllSides: *covering
+        10 randomised units, UN: *covering
+        20 randomised units, UN: *covering
+        100 randomised units, UN: *covering
+        Random years, by updates: {false_changes: {at_most: 0.1}}
+        Real dates, by updates, sotu: &as_one_fit {k_to_one_fit: {at_most: 0.15}, correlation_lost: {at_most: 0.03}}
+        Real dates, by updates, AllSides: *as_one_fit
+        Real dates, by updates, UN: *as_one_fit
+        An update of 1%: {update_to_fit: {under: 0.5}}
+        A footer on half of 100 leads: {added_differences: {at_most: 0}, added_labels: {at_most: 0}}
+        30% non-answers: &unsaid {counted: {at_most: 0}, added_labels: {at_most: 0}, real_texts_lost: {at_most: 0}}
+        10% placeholders: *unsaid
+        AllSides: {boilerplate_topics: {at_most: 0}}
+        StackOverflow titles: &unharmed {nmi_gain: {at_least: -0.01}, perplexity_ratio: {at_most: 1.01}}
+        Search snippets: *unharmed
+        Tweets: *unharmed
+        BBC articles: *unharmed
+        US bills: *unharmed
       file_growth:
         topic_model:
           gigabytes: {under: 2}
@@ -300,7 +349,7 @@ scales:
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 10]
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1, first_run: false}
-      steering: &short_steering {<<: *steering, downloads: [], first_year: 1946, n_shuffles: 30, n_runs: 10, seeds: [11]}
+      steering: &short_steering {<<: *steering, downloads: [], first_year: 1946, n_runs: 10, seeds: [11]}
       trends: &short_trends
         <<: *trends
         corpus: sotu
@@ -308,6 +357,16 @@ scales:
         n_speeches: 60
         subjects: [vietnam, iraq, soviet]
         periods: {n_periods: 5, size: 200, n_words: 1000, n_topics: 10}
+      placebos: &short_placebos
+        <<: *placebos
+        downloads: []
+        first_year: 1946
+        n_shuffles: 50
+        n_units: [20]
+        n_experiments: 10
+        random_years: {size: 200, n_runs: 4}
+        n_updates: 4
+        seeds: [11]
       file_growth: &short_growth {<<: *file_growth, simulation: {n_documents: 100000, length: 20, eta: 0.01}, dask_parts: 0}
 
   smoke:
@@ -327,7 +386,7 @@ scales:
       cosac_growth: {<<: *growth, simulation: *tiny}
       labels: {<<: *simulated_labels, seeds: [11], multiples: [2]}
       file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
-      steering: {<<: *short_steering, first_year: 1990, n_shuffles: 3, n_runs: 2}
+      steering: {<<: *short_steering, first_year: 1990, n_runs: 2}
       trends:
         <<: *short_trends
         corpus: sotu_slice
@@ -337,4 +396,11 @@ scales:
         subjects: [iraq]
         updates: {n_first: 500, n_updates: 3, size: 60, n_new: 40}
         periods: {n_periods: 2, size: 100, n_words: 300, n_topics: 5}
+      placebos:
+        <<: *short_placebos
+        first_year: 1975
+        n_shuffles: 2
+        n_experiments: 1
+        random_years: {size: 100, n_runs: 1}
+        n_updates: 1
       file_growth: {<<: *short_growth, simulation: *tiny}

@@ -96,7 +96,7 @@ def guide(
 
 
 def with_keywords_at_home(topics: Topics) -> Topics:
-    """Each use of a keyword counts for its list's topic. EM alone leaves many with the topics of the words around it."""
+    """Each use of a keyword counts for its list's topic. EM leaves many with the topics of the words nearby."""
     if not topics.keywords:
         return topics
     is_home = np.zeros(topics.components.shape, dtype=bool)

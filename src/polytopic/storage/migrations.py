@@ -29,7 +29,8 @@ from polytopic.text.split import Splitter
 Saved = dict[str, Any]
 
 _COLUMNS = "ids", "periods", "groups", "fingerprints", "kept", "counts", "owners", "is_copy"
-_AS_BEFORE: Saved = {"finds_boilerplate": False, "boilerplate": [], "non_answers": []}  # Text rules that came later.
+# Text rules that came later.
+_AS_BEFORE: Saved = {"finds_boilerplate": False, "boilerplate": [], "non_answers": [], "widespread": []}
 
 
 def migrated_estimator(model: Any) -> Any:

@@ -26,7 +26,7 @@ from polytopic.text.vocabulary import Candidate, Vocabulary, incidence, parts_of
 
 _PHRASE_SHARE = 0.2  # Of the vocabulary, at most.
 _MIN_PHRASE_DOCUMENTS = 3  # And twice as many as a word needs: a rare phrase only cuts its words off from their uses.
-_SHORT = 50  # Tokens in the average text.
+_SHORT, _FEW_COUNTED = 50, 25  # Tokens in the average text; and those of them that count.
 # Two letters make a word, or one in scripts whose letters are syllables. Short runs of hiragana are endings.
 _WORD = regex.compile(r"(?!\p{Hiragana}{1,2}$)(?=.*\p{L})(?:..|[\p{Han}\p{Hangul}])")
 
@@ -152,19 +152,21 @@ class Pipeline:
         return table.sign(), is_rare  # As in counting, "win-win" gives "win" once.
 
     def with_rare_words(
-        self, totals: Mapping[str, int], spreads: Mapping[str, int], least: int, counted: np.ndarray, given: bool
+        self, totals: Mapping[str, int], spreads: Mapping[str, int], n_rows: int, counted: np.ndarray, given: bool
     ) -> Self:
-        """With columns for the words that `least` so many rows hold, if they rank among the `counted` ones' totals."""
+        """With columns for the words that enough of the rows hold, if they rank among the `counted` ones' totals."""
         words = list(totals)
         keys, own = words if given else self.keys(words), set(self.keys(self.kept))
         numbers = numbered_words(keys)[0]
         by_key = np.bincount(numbers, list(map(spreads.__getitem__, words)))[numbers].tolist()
+        vocabulary = self.vocabulary.with_spreads(dict(zip(keys, by_key, strict=True)), n_rows)
+        least = vocabulary.least(n_rows, short=counted.sum() < _FEW_COUNTED * n_rows)
         candidates = [
             Candidate(word, key, totals[word], spread, bool(self.lemmas) and folded(word) == key, key in own, True)
             for word, key, spread in zip(words, keys, by_key, strict=True)
-            if spread >= least or key in own
+            if (spread >= least or key in own) and key not in vocabulary.widespread
         ]
-        grown = replace(self, vocabulary=self.vocabulary.grown(candidates, 0, counted))
+        grown = replace(self, vocabulary=vocabulary.grown(candidates, 0, counted))
         forms = [one.word for one in candidates]
         return replace(grown, vocabulary=grown.vocabulary.with_forms(forms, grown.look_up(forms)))
 
@@ -241,14 +243,15 @@ class Pipeline:
         return replace(lexicon, content=(lexicon.content & ~lexicon.among(stop_words)) | own)
 
     def _table(self, lexicon: Lexicon, given: bool) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
-        """The columns that each word counts for; its own column or -1; and whether it is too rare for one."""
+        """The columns that each word counts for; its own column or -1; and whether it may yet get one."""
         columns, counted = self._columns(lexicon)
         # A compound or a phrase that is too rare for a column of its own counts for its parts.
         wholes, parts = parts_of(lexicon.words, (is_rare := counted & (columns < 0)) & (not given))
         places, distinct = numbered_words(parts)
+        waits = is_rare | (lexicon.content & lexicon.among(self.vocabulary.widespread))
         rows = np.append(np.arange(len(columns)), wholes)
         targets = np.append(columns, self._columns(self._lexicon(distinct, False))[0][places])
-        return incidence(rows, targets, (len(columns), len(self.vocabulary.words))), columns, is_rare
+        return incidence(rows, targets, (len(columns), len(self.vocabulary.words))), columns, waits
 
     def _columns(self, lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray]:
         """Each word's column or -1, and whether the word may count at all."""

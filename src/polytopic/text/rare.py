@@ -1,4 +1,4 @@
-"""The words that are too rare for the vocabulary. A batch keeps their counts, as updates may make them common.
+"""The words that are too rare for the vocabulary, or too widespread. A batch keeps their counts, for updates.
 
 A rare compound also counts for its parts, as in any counts. So when words get columns, a batch's counts change by the
 difference between what its rare words count for now and what they counted for before.
@@ -14,8 +14,6 @@ from polytopic.batches import Batch, Corpus
 from polytopic.geometry.rows import padded, with_width
 from polytopic.text.pipeline import Pipeline
 
-_SHORT = 25  # Counted words in the average text.
-
 
 def with_common_words(pipeline: Pipeline, corpus: Corpus, given: bool) -> tuple[Pipeline, Corpus]:
     """The pipeline with those rare words that a fit to the whole corpus would count; and the corpus, counted by it."""
@@ -24,8 +22,7 @@ def with_common_words(pipeline: Pipeline, corpus: Corpus, given: bool) -> tuple[
         totals.update(dict(zip(words, own_totals.tolist(), strict=True)))
         spreads.update(dict(zip(words, own_spreads.tolist(), strict=True)))
         counted, n_rows = counted + padded(own_counted, len(counted)), n_rows + own_rows
-    least = pipeline.vocabulary.least(n_rows, short=counted.sum() < _SHORT * n_rows)
-    grown = pipeline.with_rare_words(totals, spreads, least, counted, given)
+    grown = pipeline.with_rare_words(totals, spreads, n_rows, counted, given)
     if len(grown.vocabulary.words) == len(pipeline.vocabulary.words):
         return pipeline, corpus
     return grown, corpus.of(corpus.map(partial(_recounted, pipeline, grown, given), "Counting the new words"))

@@ -168,6 +168,7 @@ class TextRules:
             "forms": list(vocabulary.forms),
             "form_columns": np.array(list(vocabulary.forms.values()), dtype=np.int32),
             "excluded": vocabulary.excluded,
+            "widespread": vocabulary.widespread,
             "max_words": vocabulary.max_words,
             "min_documents": vocabulary.min_documents,
             "closed": vocabulary.closed,
@@ -178,7 +179,7 @@ class TextRules:
         forms = dict(zip(saved["forms"], saved["form_columns"].tolist(), strict=True))
         limits = saved["max_words"], saved["min_documents"], saved["closed"]
         pipeline = Pipeline(
-            vocabulary=Vocabulary(saved["words"], saved["excluded"], *limits, forms),
+            vocabulary=Vocabulary(saved["words"], saved["excluded"], *limits, forms, saved["widespread"]),
             languages=saved["languages"],
             lemmas=saved["lemmas"],
             stop_words=saved["stop_words"],

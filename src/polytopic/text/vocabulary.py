@@ -1,7 +1,7 @@
 """Choose a model's words, and send any batch's written words to their columns."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import compress, groupby, repeat
@@ -39,7 +39,8 @@ class Candidate(NamedTuple):
 class Vocabulary:
     """`words` are the model's columns, and `forms` gives the column of each other way in which they were written.
 
-    The keys that are `excluded` never count, and a `closed` vocabulary never grows.
+    The keys that are `excluded` do not count: those that are `widespread` for as long as they are so, and the user's
+    for good. A `closed` vocabulary never grows.
     """
 
     words: list[str] = field(default_factory=list)
@@ -48,6 +49,7 @@ class Vocabulary:
     min_documents: int | None = None
     closed: bool = False
     forms: dict[str, int] = field(default_factory=dict)
+    widespread: list[str] = field(default_factory=list)
 
     def least(self, n_documents: int, short: bool = False) -> int:
         """How many documents of a batch must hold a word. `short` texts cannot spare their rare words."""
@@ -73,7 +75,14 @@ class Vocabulary:
         )
         above = len(totals) - np.searchsorted(np.sort(totals), [one.total for one in ranked])  # Of its own words.
         chosen = sorted((one for n, one in enumerate(ranked) if one.kept or n + above[n] < room), key=by_key)
-        return replace(self, words=[*self.words, *(one.word for one in chosen)], excluded=[*self.excluded, *widespread])
+        words, excluded = [*self.words, *(one.word for one in chosen)], [*self.excluded, *widespread]
+        return replace(self, words=words, excluded=excluded, widespread=[*self.widespread, *widespread])
+
+    def with_spreads(self, spreads: Mapping[str, int], n_documents: int) -> Self:
+        """No longer excluding the keys that were widespread only in the first documents."""
+        freed = {key for key in self.widespread if spreads.get(key, 0) <= _WIDESPREAD * n_documents}
+        excluded, widespread = ([key for key in keys if key not in freed] for keys in (self.excluded, self.widespread))
+        return replace(self, excluded=excluded, widespread=widespread)
 
     def extended(self, words: Sequence[str]) -> Self:
         """With all the new words of a list that came with counts, which their maker has already chosen."""

@@ -4,7 +4,6 @@ import tempfile
 import warnings
 from itertools import product
 from pathlib import Path
-from time import process_time
 from typing import Any
 
 import numpy as np
@@ -139,17 +138,13 @@ def after_updates(
     """
     n_first = min(n_first, 2 * len(texts) // 5)
     size = min(size, (len(texts) - n_first - n_new) // n_updates)
-    found, seconds = fit_topics(texts[:n_first], **options), []
-    n_topics, first_bytes = len(found.topics), _saved_bytes(found)
+    found = fit_topics(texts[:n_first], **options)
+    first_bytes = _saved_bytes(found)
     for first in range(n_first, last := n_first + n_updates * size, size):
-        start = process_time()
         found.update(texts[first : first + size], threads=options["threads"])
-        seconds.append(process_time() - start)
-    early, _, late = map(np.median, np.array_split(seconds, 3))
     figures = {
-        "found": n_topics,
-        "k_growth": len(found.topics) / n_topics - 1,
-        "update_time": late / early / (last / n_first),
+        "found": len(found.topics),
+        "k_to_one_fit": abs(len(found.topics) / len(fit_topics(texts[:last], **options).topics) - 1),
         "update_size": _saved_bytes(found) / first_bytes / (last / n_first),
     }
     found.update(_planted(texts[last : last + n_new], rng) + texts[last + n_new : last + size])

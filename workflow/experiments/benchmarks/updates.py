@@ -28,7 +28,8 @@ def with_random_years(texts: list[str], size: int, n_runs: int, **options: Any) 
     runs = []
     for rng in map(np.random.default_rng, range(n_runs)):
         chosen = [texts[place] for place in rng.choice(len(texts), 3 * size, replace=False)]
-        found = findings_of(by_updates(pd.DataFrame({"text": chosen, "year": np.repeat([1, 2, 3], size)}), 2, **options))
+        dated = pd.DataFrame({"text": chosen, "year": np.repeat([1, 2, 3], size)})
+        found = findings_of(by_updates(dated, 2, **options))
         runs.append(found.era_differences.is_clear.any() or any(found.peaks_and_births[1]))
     return {"false_changes": float(np.mean(runs))}
 

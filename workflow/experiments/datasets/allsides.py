@@ -4,9 +4,13 @@ import json
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from experiments.archives import read_members
 from experiments.corpora import Corpus
 from experiments.datasets.preparation import count_words, prepare
+
+_YEARS = 2012, 2020
 
 
 def articles(archive: Path, **rules: Any) -> Corpus:
@@ -14,7 +18,13 @@ def articles(archive: Path, **rules: Any) -> Corpus:
 
 
 def article_texts(archive: Path) -> list[str]:
-    """In the order of their file names, whatever the archive's own order."""
-    return [
-        json.loads(content)["content_original"] for _, content in sorted(read_members(archive, "data/jsons/*.json"))
-    ]
+    return read_articles(archive).text.tolist()
+
+
+def read_articles(archive: Path) -> pd.DataFrame:
+    """In the order of their file names, whatever the archive's own order. A year outside the collection's is a gap."""
+    records = (json.loads(content) for _, content in sorted(read_members(archive, "data/jsons/*.json")))
+    rows = [(record["content_original"], record["source"], record["date"]) for record in records]
+    frame = pd.DataFrame(rows, columns=["text", "source", "year"])
+    years = pd.to_numeric(frame.year.str[:4], errors="coerce")
+    return frame.assign(year=years.where(years.between(*_YEARS)))

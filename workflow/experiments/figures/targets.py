@@ -18,7 +18,6 @@ def against_targets(figures: list[tuple[str, str, float]], targets: dict[str, An
 
 
 def verdict(value: float, bound: dict[str, float]) -> dict[str, str]:
-    for kind, limit in bound.items():
-        sign, holds = _BOUNDS[kind]
-        return {"target": f"{sign} {limit:g}", "met": "yes" if holds(float(value), float(limit)) else "NO"}
-    return {"target": "", "met": ""}
+    target = " and ".join(f"{_BOUNDS[kind][0]} {limit:g}" for kind, limit in bound.items())
+    holds = all(_BOUNDS[kind][1](float(value), float(limit)) for kind, limit in bound.items())
+    return {"target": target, "met": ("yes" if holds else "NO") if bound else ""}

@@ -20,6 +20,7 @@ from polytopic.matching.history import topics_after
 _DECAY, _REACH = 0.5, 6  # A period counts half as much as the next nearer one, and the seventh not at all.
 _POOLED_TOKENS = 3000  # What the overall topic weighs against a period's own counts.
 _EVEN_USES = 10  # Added to a word's actual and expected uses in a period, so that a few say little.
+_UNUSED = 0.05
 _SPANS, _SPAN_WORDS, _SPAN_SAMPLE = 12, 8, 20_000
 
 
@@ -74,8 +75,8 @@ def _bent(state: State, weights: Sequence[np.ndarray], witnesses: Sequence[np.nd
     """The edited topics' expected counts in the rows, each row with its weight, plus some tokens of the overall topics.
 
     Those first follow the rows' use of each word as a whole, so that a topic with few counts borrows from the others.
-    But a word that a set of `witnesses` (sets × rows) never uses is scaled by the chance of that at its usual rate. So
-    a word does not show before its first use, or after its last.
+    But a word that a set of `witnesses` (sets × rows) never uses is scaled down, the more so the less likely that is
+    at its usual rate. So a word does not show before its first use, or after its last.
     """
     topics, numbers = state.edits.topics(state.topics, dropped=True)
     found = state.corpus.map(partial(_weighted_counts, topics), "Counting the topics' words", weights, witnesses)
@@ -83,7 +84,8 @@ def _bent(state: State, weights: Sequence[np.ndarray], witnesses: Sequence[np.nd
     use = (counts.sum(axis=0) + _EVEN_USES) / (counts.sum(axis=1) @ topics.components + _EVEN_USES)
     totals = (counts + _POOLED_TOKENS * proportions(use * topics.components)) * known_words(topics.components)
     expected = np.outer(seen.sum(axis=1), topics.proportions @ topics.components)
-    return _as_today(state, proportions(totals * np.exp(-np.max(expected * (seen == 0), axis=0))), numbers)
+    factors = np.where(seen == 0, _UNUSED * np.exp(-expected), 1).min(axis=0)
+    return _as_today(state, proportions(totals * factors), numbers)
 
 
 def _weighted_counts(
