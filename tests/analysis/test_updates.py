@@ -41,15 +41,14 @@ def test_a_full_vocabulary_takes_in_only_words_that_rank_within_it(write):
 
 def test_the_number_of_topics_keeps_up_and_names_stay_with_their_subjects(passages):
     found = fit_topics(passages[:400])
-    health = int(found.model.components_[:, found.words.index("health_care")].argmax())
-    found.rename({health: "Health"})
-    numbers = found.topics.topic.tolist()
+    found.rename(names := {0: "First", 1: "Second", 2: "Third"})
+    numbers, words = found.topics.topic.tolist(), found.topics.words.str.split()
     for part in np.array_split(passages[400:], 10):
         found.update(part.tolist())
     assert len(found.topics) == pytest.approx(len(fit_topics(passages).topics), rel=0.15)
     assert found.topics.topic.tolist()[: len(numbers)] == numbers
-    assert found.names == {health: "Health"}
-    assert "health" in found.topics.words[health]
+    assert found.names == names
+    assert all(len(set(words[topic]) & set(found.topics.words[topic].split())) >= 10 for topic in names)
     assert found.examples.topic.nunique() == len(found.topics)
 
 

@@ -16,7 +16,7 @@ from polytopic.lda.keywords import with_keywords_at_home
 from polytopic.lda.sampling import Sample
 from polytopic.lda.topics import Topics
 
-_SAME = 0.5  # A likeness. An old topic with a match this good becomes that match.
+_SAME, _SAME_IF_EDITED = 0.5, 0.75  # Likenesses. An old topic with a match this good becomes that match.
 _RELATED = 0.25  # A fresh topic that is less like every other is a subject of its own, and always gets a row.
 _SPARE = 0.05  # The old topics without a match may add this part to a fresh fit's number.
 
@@ -34,7 +34,7 @@ def continued(topics: Topics, sample: Sample, first_new: int) -> Topics:
     return with_keywords_at_home(replace(close_on_all(sample, start, passes=1), n_tokens=n_tokens))
 
 
-def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int) -> Topics:
+def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int, is_edited: np.ndarray) -> Topics:
     """After many more: a fresh fit, whose topics take the rows of the old ones that they match, and then new rows.
 
     An old topic without a match stays, in place of the fresh one that adds least. EM then starts again from them all,
@@ -48,8 +48,9 @@ def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int)
     likeness = both[: len(topics)] @ both[len(topics) :].T
     for row, name in enumerate(fresh.keywords):
         likeness[list(topics.keywords).index(name), row] = len(fresh)  # A list of keywords keeps its topic.
-    old, new = scipy.optimize.linear_sum_assignment(np.where(likeness >= _SAME, likeness, 0), maximize=True)
-    matched = likeness[old, new] >= _SAME
+    likeness *= likeness >= np.where(is_edited, _SAME_IF_EDITED, _SAME)[:, np.newaxis]
+    old, new = scipy.optimize.linear_sum_assignment(likeness, maximize=True)
+    matched = likeness[old, new] > 0
     rows = np.arange(len(topics))
     rows[old[matched]] = len(topics) + new[matched]
     added = np.setdiff1d(len(topics) + np.arange(len(fresh)), rows).tolist()

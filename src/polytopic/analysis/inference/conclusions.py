@@ -84,11 +84,13 @@ class Conclusions(Findings):
 
     @cached_property
     def mix(self) -> Control | None:
-        """What holds the groups' mix constant over time. None without groups, or if each keeps to one era."""
+        """What holds the groups' mix constant over time. None unless there are groups that go on side by side."""
         if not self.state.settings.grouped or self.eras.max() < 1:
             return None
-        groups, own = self.ranked_groups[0][self.eras >= 0], self.eras[self.eras >= 0]
-        return mix_control(self.ranked_groups[0]) if np.ptp(groups) and agreement(groups, own) < _CONFINED else None
+        groups, dated = self.ranked_groups[0], self.eras >= 0
+        if not np.ptp(groups[dated]) or agreement(groups[dated], self.eras[dated]) >= _CONFINED:
+            return None
+        return None if take_turns(groups[dated], self.periods[dated]) else mix_control(groups)
 
     @cached_property
     def group_differences(self) -> Comparisons:
@@ -106,7 +108,7 @@ class Conclusions(Findings):
     def time_unit(self) -> Unit:
         """Groups that each keep to one era cannot be held constant, so they are the units of a change."""
         settings = self.state.settings
-        if settings.grouped and self.mix is None and self.unit.column is None and "cluster" not in settings.columns:
+        if settings.grouped and self.mix is None and self.unit.codes is None and "cluster" not in settings.columns:
             groups = self.ranked_groups[0]
             if self.eras.max() > 0 and np.ptp(groups[self.eras >= 0]):
                 return unit_of(settings.columns.get("group", "group"), self.known_groups + 1)
@@ -115,7 +117,7 @@ class Conclusions(Findings):
     @cached_property
     def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
         units, dated = self.time_unit.codes, self.eras >= 0
-        sources = self.ranked_groups[0] if self._are_side_by_side else None
+        sources = self.ranked_groups[0] if self.mix else None
         if units is not None and dated.any() and not lie_within(units[dated], self.eras[dated]):
             sources, units = units, None
         return peaks(self.corpus), births(self.corpus, sources, units)
@@ -126,7 +128,7 @@ class Conclusions(Findings):
 
     def at_constant_mix(self, sets: np.ndarray, raw: Averages) -> np.ndarray:
         """The shares of some times at the usual mix of groups. They are NaN for a topic that stays in its band."""
-        if self.mix is None or not self._are_side_by_side:
+        if self.mix is None:
             return np.full_like(raw.shares, np.nan)
         places = sets[sets >= 0], self.mix.codes[sets >= 0]
         table = sparse.csr_array((np.ones(len(places[0])), places), shape=(len(raw.sizes), len(self.mix.rows)))
@@ -151,11 +153,6 @@ class Conclusions(Findings):
             "with a variance found in the same way."
         )
         return " ".join(said)
-
-    @cached_property
-    def _are_side_by_side(self) -> bool:
-        dated = self.drawn_periods != UNDATED
-        return self.mix is not None and not take_turns(self.ranked_groups[0][dated], self.periods[dated])
 
     @cached_property
     def _group_levels(self) -> np.ndarray:
