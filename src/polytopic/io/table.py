@@ -29,7 +29,8 @@ class NoRows(ValueError):
 class Table:
     """Cells are text as typed, so `007` and `NA` stay themselves. A missing one is empty.
 
-    `unread` names the columns that the source has, but that nobody asked for.
+    `unread` names the columns that the source has, but that nobody asked for. A reader that builds the column `text`
+    says in `origin` what it is made of, such as "each record's title and abstract".
     """
 
     source: str
@@ -37,6 +38,7 @@ class Table:
     lines: Sequence[int] | np.ndarray
     unit: str = "line"
     unread: Sequence[str] = ()
+    origin: str = ""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -111,7 +113,7 @@ def joined(blocks: Iterable[Table], names: Collection[str] | None = None) -> Tab
         name: concatenated([cells[place] if place in cells else [""] * len(rows) for place, rows in enumerate(lines)])
         for name, cells in parts.items()
     }
-    return Table(first.source, columns, np.concatenate(lines), first.unit, list(first.columns))
+    return Table(first.source, columns, np.concatenate(lines), first.unit, list(first.columns), first.origin)
 
 
 def as_cells(values: Any) -> list[str]:
