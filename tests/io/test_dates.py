@@ -48,6 +48,74 @@ def test_every_spelling_gives_the_same_days(cells):
     assert labels(cells) == ["2021-03-04", "2021-12-25"]
 
 
+@pytest.mark.parametrize(
+    ("start", "cells"),
+    [
+        ("2021-10-01", "2021T4|T4 2021|4T2021|4Q21|Q4 '21|2021 K4|4th quarter of 2021|4. Quartal 2021|FAL 2021"),
+        ("2021-07-01", "2021-H2|H2 2021|2021S2|2H2021|2021 Summer|2021///Summer|2021M07|2021m7|07.2021|2021年7月"),
+        ("2021-02-01", "2021W05|2021-W05|2021 w5|W05 2021|Week 5, 2021|KW 5/2021|2021W051"),
+        ("2018-03-01", "2018 Mar-Apr|MAR-APR 2018|Mar/Apr 2018|2018 mars-avril|2018/03//|2018-03-00|2018///Mar-Apr"),
+        ("2018-12-01", "2018 Dec-Jan|2018 Dec-2019 Jan|Dec 2018 - Jan 2019|DEC 2018|Dec-18|Dec '18|déc.-18"),
+        ("2018-12-28", "2018 Dec 28-31|2018 Dec 28-Jan 3|2018/12/28/|2018-12-28/2019-01-03|28.12.2018 - 3.1.2019"),
+        ("2018-01-01", "2018///|2018/00/00|2018-2019|Winter 2018"),
+        ("2021-03-04", "March 4, 2021 Thursday|March 4, 2021, Thursday, Late Edition - Final|MAR 4 2021|2021 Mar 4"),
+    ],
+)
+def test_a_stretch_of_time_stands_for_its_start(start, cells):
+    cells = cells.split("|")
+    assert dict(zip(cells, labels(cells), strict=True)) == dict.fromkeys(cells, start)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("13 January 2021 21.05.20", "21.05.20 13 January 2021", "13.01.2021 21.05.20", "13. Januar 2021 21.05"),
+        *("2021-01-13T21.05.20", "2021-01-13_21-05-20", "2021-01-13T210520Z", "13 de enero de 2021 a las 21.05"),
+        *("13/01/2021, 21:05", "1/13/21, 9:05\u202fPM", "13/1/21, 9:05 p. m.", "[13.01.21, 21:05:33]"),
+        *("2021/1/13 下午9:05", "2021. 1. 13. 오후 9:05", "2021年1月13日 21時5分", "13.01.21, 9:05 abends"),
+        *("Wed, 13 Jan 21 21:05 EST", "13 Jan 2021 21:05:00 MSK", "2021-01-13 21:05:00 +0000 UTC"),
+        "January 13, 2021 Wednesday 9:05 PM Eastern Time",
+    ],
+)
+def test_a_time_of_day_is_neither_lost_nor_taken_for_the_date(cell):
+    assert labels([cell], "minute") == ["2021-01-13 21:05"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("2021A4", "2021 x 4", "2021 X 1", "2021T5", "2021-H3", "2021W53", "Nov-Feb 2018", "2018 Jan Feb"),
+        *("2018 Mar-Foo", "2021-03-04 no. 99", "4 March 2021 25:61", "4 mars 2021 17", "2018//04/", "21-Jan"),
+    ],
+)
+def test_no_part_of_a_date_is_dropped_to_make_it_parse(cell):
+    with pytest.raises(ValueError, match="is not a date"):
+        labels([cell])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["Jan-21", "Feb-21", "Mar-21"], ["2021-01", "2021-02", "2021-03"]),
+        (["Dec 20", "Jan 21"], ["2020-12", "2021-01"]),
+        (["2021T3", "2021T4"], ["2021Q3", "2021Q4"]),
+        (["2021-H1", "2021-H2"], ["2021Q1", "2021Q3"]),
+        (["2021W05", "2021W06"], ["2021-02-01", "2021-02-08"]),
+        (["2018///", "2019/03//"], ["2018", "2019"]),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_periods_are_no_shorter_than_the_dates_say(cells, expected):
+    assert labels(cells, None) == expected
+
+
+def test_months_that_may_be_days_get_a_warning():
+    with pytest.warns(UserWarning, match="'Mar-04' are read as a month and a year"):
+        assert labels(["Mar-04", "Mar-05"], "month") == ["2004-03", "2005-03"]
+    with pytest.raises(ValueError, match="'March 14' is not a date"):
+        labels(["March 14", "April 20", "May 11"])
+
+
 def test_an_ambiguous_date_names_the_option_that_settles_it():
     cells = ["01/01/2021", "03/04/2021"]
     with pytest.raises(ValueError, match=r"line 3: the date '03/04/2021' is ambiguous.*date_order='dmy'"):

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from polytopic._messages.progress import notes
 from polytopic.io.files import Where
 from polytopic.io.moments import read_moments
 from polytopic.io.periods import FREQUENCIES, period_names, period_numbers
+from polytopic.io.spans import part_of_year
 
 PERIODS = ("decade", *FREQUENCIES)
 DATE_ORDERS = ("dmy", "mdy", "ymd")
@@ -55,7 +57,7 @@ def read_periods(
         raise ValueError(f"{option('date_order')} cannot be {order!r}. Choose from {', '.join(DATE_ORDERS)}.")
     texts = pl.Series(cells, dtype=pl.String).str.normalize("NFKC").str.strip_chars().str.strip_prefix("'")
     rows = np.flatnonzero(~texts.str.to_lowercase().is_in(_BLANKS).to_numpy())
-    texts, periods = texts.gather(rows), np.full(len(cells), UNDATED)
+    texts, periods = _without_gaps(texts.gather(rows)), np.full(len(cells), UNDATED)
     numbers = texts.cast(pl.Float64, strict=False).to_numpy()
     if (whole := (numbers == np.rint(numbers)) & (np.abs(numbers) < 10_000)).all():
         if len(rows) and period not in (None, "year", "decade"):
@@ -78,12 +80,26 @@ def read_periods(
     moments = moments[real]
     _warn_of_the_future(period_numbers(moments, "year"), lambda place: where(rows[real][place]))
     if period is None and len(moments):
-        spanned = (name for name in ("year", "month") if np.ptp(period_numbers(moments, name)) >= 2)
-        period = "year" if (whole & (numbers != 0)).any() else next(spanned, "day")
+        period = "year" if (whole & (numbers != 0)).any() else _usual_period(moments, texts.filter(real))
         notes.info(f"Dates are grouped by {period}; {option('period')} changes that.")
     calendar = Calendar(period, order)
     periods[rows[real]] = period_numbers(moments, calendar.unit or "year") // calendar.step * calendar.step
     return periods, calendar
+
+
+def _without_gaps(texts: pl.Series) -> pl.Series:
+    """RIS and catalogues leave a place for a month or day that they lack: `2018/03//`, `2018///Fall`, `2018-03-00`."""
+    texts = texts.str.replace(r"^([12]\d{3})(?:///(.+)|//?/?|[-/]00[-/]00/?)$", "$1 $2").str.strip_chars_end()
+    return texts.str.replace(r"^([12]\d{3}[-/]\d\d?)(?:/|//\D*|[-/]00/?)$", "$1")
+
+
+def _usual_period(moments: np.ndarray, texts: pl.Series) -> str:
+    """The longest of which the dates span three; but none shorter than the quarters, months or weeks they name."""
+    spanned = (name for name in ("year", "month") if np.ptp(period_numbers(moments, name)) >= 2)
+    named = [part[1] for part in takewhile(bool, map(part_of_year, texts.unique())) if part]
+    are_months = np.ptp(moments) > np.timedelta64(0, "s") and (moments == moments.astype("datetime64[M]")).all()
+    shortest = max(named, key=PERIODS.index) if len(named) == texts.n_unique() else "month" if are_months else "day"
+    return min(next(spanned, "day"), shortest, key=PERIODS.index)
 
 
 def _warn_of_the_future(years: np.ndarray, where: Where) -> None:

@@ -1,10 +1,10 @@
-"""Dates and times, however they are spelt. Each is read on its own clock, since converting time zones would move
-documents between periods."""
+"""Dates and times, however they are spelt. A text is a date only if every number and month in it has its place."""
 
 import re
 import warnings
 from contextlib import suppress
 from datetime import date, datetime
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,12 @@ import polars as pl
 
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes
+from polytopic.io.clocks import without_clocks
 from polytopic.io.files import Where
+from polytopic.io.spans import ends_of, full_year, part_of_year, with_full_years
 
-# A time of day and its zone. A zone's name ends in T, but is not Oct or Sept.
-_CLOCK = (
-    r"(?i)(?:^|t|,?\s+(?:at\s+)?)(\d{1,2})[:h](\d\d)?(?::\d\d(?:[.,]\d+)?)?\s*([ap]\.?m\b\.?)?"
-    r"\s*(?:(?:z|utc|[a-z]{0,2}[abd-oq-z]t|[cp]t)\b)?\s*(?:[+-]\d\d:?(?:\d\d)?)?\s*(?:\([a-z].*\)|\[.*\])?"
-)
-_THREE_NUMBERS = re.compile(r"(?<![\d:])(\d{1,4})\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,4})(?!\d)")
+# Words may stand around the numbers, such as a weekday in any language, and a zone after them.
+_THREE_NUMBERS = re.compile(r"\D*(\d{1,4})\s*[-/.年년]\s*(\d{1,2})\s*[-/.月월]\s*(\d{1,4})(?:[+-]\d\d:\d\d)?\D*")
 _COMPACT = r"(1\d{3}|20\d\d)(0[1-9]|1[0-2])(?:([0-3]\d)(?:T?(\d\d)\d\d(?:\d\d)?Z?)?)?(?:\.0+)?"
 # Numbers that count time: the range of their median, their unit in seconds, their origin, and what they are.
 _COUNTERS = (
@@ -35,27 +33,24 @@ _FILLER = (
     r"(?i)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|on|at|ad|(sep)t)\b"
     r"|(\d)(?:st|nd|rd|th)\b"
 )
+_EDITION = r"(?i)(\d{4},? [a-z]{3,6}day)\b\D*$"  # News databases name it after the weekday.
 
 
 def read_moments(texts: pl.Series, where: Where, order: str | None) -> tuple[np.ndarray, str | None]:
     """The moments, with NaT for a text that is none; and the order of day and month, if it is given or shows."""
     if (moments := _from_counter(texts)) is not None:
         return moments, order
-    texts = texts.str.replace(r"(\d{4}):(\d\d:\d\d:\d\d)", "$1 $2")  # As web servers and SAS write it.
-    texts = texts.str.replace(r"(?i)((?:^|\s)\d\d?)(?:\.(\d\d))?\s*([ap]\.?m\b)", "$1:$2$3")  # 5 PM, 5.30 PM
-    # Without their times of day few dates are distinct, and only those are parsed.
-    hours, minutes, half = texts.str.extract_groups(_CLOCK).struct.unnest().fill_null("0")
-    hour, noon = hours.cast(pl.Int64).to_numpy(), half.str.to_lowercase().str.head(1).to_numpy()
-    hour = np.where(noon == "0", hour, hour % 12 + 12 * (noon == "p"))
-    texts = texts.str.replace(_CLOCK, " ").str.strip_chars().str.replace(r"^(\d+) +(\d+) +(\d+)$", "$1/$2/$3")
+    texts, clocks = without_clocks(texts)  # Few dates are then distinct, and only those are parsed.
+    texts = texts.str.replace(r"^(\d+) +(\d+) +(\d+)$", "$1/$2/$3")
     days = texts.unique(maintain_order=True).to_list()
     codes = texts.cast(pl.Enum(days)).to_physical().to_numpy()
-    order = order or _order_of(days, lambda day: where(int(np.argmax(codes == day))))
-    read = {day: _in_numbers(day, order) for day in days}
-    for reader in (_in_english, _in_other_languages):
-        read |= reader([day for day in days if read[day] is None], order)
-    starts = np.array(list(read.values()), dtype="datetime64[s]")
-    return starts[codes] + (60 * hour + minutes.cast(pl.Int64).to_numpy()).astype("timedelta64[m]"), order
+    ranges = list(map(ends_of, with_full_years(days)))
+    order = order or _order_of([first for first, _ in ranges], lambda day: where(int(np.argmax(codes == day))))
+    read = {day: _in_numbers(day, order) for day in dict.fromkeys(chain.from_iterable(ranges))}
+    for reader in (_in_english, _in_parts_of_years, _in_other_languages):
+        read |= reader([day for day, found in read.items() if found is None], order)
+    starts, ends = np.array([[read[first], read[last]] for first, last in ranges], dtype="datetime64[s]").T
+    return np.where(starts <= ends, starts, np.datetime64("NaT", "s"))[codes] + clocks, order
 
 
 def _from_counter(texts: pl.Series) -> np.ndarray | None:
@@ -75,7 +70,7 @@ def _from_counter(texts: pl.Series) -> np.ndarray | None:
 
 def _order_of(days: list[str], where: Where) -> str | None:
     """Whether dates such as 03/04/2021 start with the day or the month: one above 12 settles it for the column."""
-    found = ((place, _THREE_NUMBERS.search(day)) for place, day in enumerate(days))
+    found = ((place, _THREE_NUMBERS.fullmatch(day)) for place, day in enumerate(days))
     numbers = {place: (int(match[1]), int(match[2])) for place, match in found if match and len(match[1]) <= 2}
     unsure = [place for place, (first, second) in numbers.items() if first != second and max(first, second) <= 12]
     orders = {"dmy" if first > 12 else "mdy" for first, second in numbers.values() if max(first, second) > 12}
@@ -99,43 +94,35 @@ def _warn_of_leading_years(days: list[str], orders: set[str]) -> None:
             warnings.warn(f"Dates such as {days[0]!r} are read as day, month and year. {advice}", stacklevel=4)
 
 
-def _past_year(year: int) -> int:
-    """Documents are from the past, so the year 65 is 1965."""
-    latest = date.today().year + 1
-    return latest - (latest - year) % 100
-
-
 def _in_numbers(text: str, order: str | None) -> date | None:
-    """A month, a quarter or a year stands for its first day. A time of day that is still in the text is kept."""
+    """A month or a year stands for its first day. A time of day that is still in the text is kept."""
     with suppress(ValueError, OverflowError):
-        if match := _THREE_NUMBERS.search(text):  # dateparser would swap day and month where the order does not fit.
+        if match := _THREE_NUMBERS.fullmatch(text):  # dateparser would swap day and month where the order does not fit.
             order = "ymd" if len(match[1]) > 2 else order or ("dmy" if int(match[1]) > 12 else "mdy")
             year, month, day = (match[order.index(part) + 1] for part in "ymd")
-            full = int(year) if len(year) > 2 else _past_year(int(year))
-            return date(full, int(month), int(day)) if full else date.min
-        if match := re.fullmatch(rf"(\d{{4}})(?:\.0+|s)?|{_COMPACT}", text):
+            return date(full, int(month), int(day)) if (full := full_year(year)) else date.min
+        if match := re.fullmatch(rf"(\d{{4}})(?:\.0+|s|年|년)?|{_COMPACT}", text):
             return datetime(int(match[1] or match[2]), int(match[3] or 1), int(match[4] or 1), int(match[5] or 0))
-        if match := re.fullmatch(r"(\d{4})[-/ ](\d\d?)|(\d\d?)[-/ ](\d{4})", text):
+        if match := re.fullmatch(r"(\d{4})(?:[-/ ]|[年년] ?)(\d\d?)[月월]?|(\d\d?(?=[-/ ])|\d\d)[-/ .](\d{4})", text):
             return date(int(match[1] or match[4]), int(match[2] or match[3]), 1)
-        if match := re.fullmatch(r"(\d{4})[- ]?Q([1-4])|Q([1-4])[- /]?(\d{4})", text, re.IGNORECASE):
-            return date(int(match[1] or match[4]), 3 * int(match[2] or match[3]) - 2, 1)
-        if re.fullmatch(r"\d{4}-W\d\d(-\d)?", text):
-            return date.fromisoformat(text)
     return None
+
+
+def _in_parts_of_years(days: list[str], _: str | None) -> dict[str, date | None]:
+    return {day: part[0] for day in days if (part := part_of_year(day))}
 
 
 def _in_english(days: list[str], order: str | None) -> dict[str, date | None]:
     """Polars reads these many times as fast as dateparser."""
-    texts = pl.Series(days, dtype=pl.String).str.replace_all(_FILLER, "$1$2")
+    texts = pl.Series(days, dtype=pl.String).str.replace(_EDITION, "$1").str.replace_all(_FILLER, "$1$2")
     texts = texts.str.extract_all(r"\d+|\pL+").list.join("/")
-    # A month gets its first day, if the number beside it can only be a year.
-    texts = texts.str.replace(r"^\pL+/(\d{4}|3[2-9]|[4-9]\d)$", "1/$0").str.replace(r"^\d{4}/\pL+$", "$0/1")
+    texts = texts.str.replace(r"^\pL+/\d{4}$", "1/$0").str.replace(r"^\d{4}/\pL+$", "$0/1")  # A month's first day.
     short = ("%y/%B/%d" if order == "ymd" else "%d/%B/%y", "%B/%d/%y")
     read: dict[str, date | None] = {}
     for form in (*short, "%d/%B/%Y", "%B/%d/%Y", "%Y/%B/%d"):
         for text, day in zip(days, texts.str.to_date(form, strict=False).to_numpy().tolist(), strict=True):
             if isinstance(day, date) and day.year >= 100:  # %Y takes any number for a year, even 0.
-                read.setdefault(text, day.replace(year=_past_year(day.year)) if form in short else day)
+                read.setdefault(text, day.replace(year=full_year(f"{day:%y}")) if form in short else day)
     return read
 
 
@@ -147,13 +134,14 @@ def _in_other_languages(days: list[str], order: str | None) -> dict[str, date | 
     from dateparser.date import DateDataParser
 
     settings: dict[str, Any] = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["month", "year"]}
-    settings |= {"PREFER_DAY_OF_MONTH": "first", "PREFER_DATES_FROM": "past"}
+    settings |= {"PREFER_DAY_OF_MONTH": "last", "PREFER_DATES_FROM": "past"}
     settings |= {"DATE_ORDER": "YMD"} if order == "ymd" else {}
 
     def read(language: DateDataParser, day: str) -> date | None:
         with suppress(ValueError, OverflowError):
             moment = language.get_date_data(day).date_obj
-            return moment.date() if moment and not moment.tzinfo else None  # It takes some words for time zones.
+            if moment and not moment.tzinfo:  # It takes some words for time zones.
+                return _as_written(moment.date(), day)
         return None
 
     sample = list({re.sub(r"\d", "", day): day for day in days}.values())[:24]
@@ -161,3 +149,19 @@ def _in_other_languages(days: list[str], order: str | None) -> dict[str, date | 
     scores = {language: sum(bool(read(language, day)) for day in sample) for language in languages}
     likely = sorted(filter(scores.get, languages), key=scores.__getitem__, reverse=True)
     return {day: next(filter(None, (read(language, day) for language in likely)), None) for day in days}
+
+
+def _as_written(found: date, text: str) -> date | None:
+    """What dateparser `found`, if it has each of the text's numbers and no other.
+
+    dateparser skips letters and numbers that it cannot place, and takes a second month for a day. Where it sees no day
+    it gives the month's last, which no month's number can pass for.
+    """
+    numbers = sorted(map(int, re.findall(r"\d+", text)))
+    years = found.year, found.year % 100
+    if any(numbers == sorted([year, found.month, found.day]) for year in years):
+        return found
+    if any(numbers == sorted([year, found.day]) for year in years):
+        return None if re.fullmatch(r"[\W\d]*[A-Za-z][\W\d]*", text) else found  # A lone letter is no month.
+    months = [[found.year], *[[found.month, found.year]] * ("tháng" in text.lower())]  # Vietnamese numbers its months.
+    return found.replace(day=1) if numbers in months and found.day >= 28 else None
