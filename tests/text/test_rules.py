@@ -92,6 +92,30 @@ def test_the_language_is_guessed(text, languages):
     assert guess_languages([text]) == languages
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Влада је јуче усвојила нови закон о школама, који ће се примењивати од јесени у целој земљи.", "(sr)"),
+        ("მთავრობამ გუშინ სკოლების შესახებ ახალი კანონი მიიღო.", "(ka)"),
+        ("Mae'r plant yn mynd i'r ysgol yn y bore ac mae'r athro yn darllen y llyfr ac yn canu gyda nhw.", "(cy)"),
+        ("яблоко банан вишня", ""),
+    ],
+)
+def test_a_language_without_rules_is_not_taken_for_english(text, said, caplog):
+    with caplog.at_level(logging.INFO, "polytopic"):
+        assert guess_languages([text]) == []
+    assert f"{said}, so their stop words are counted" in caplog.text
+
+
+def test_a_korean_noun_is_one_word_with_any_particle():
+    text = "학교가 학교를 학교에서는 학생들이 학생은 책이 책을 서울로 고양이 고양이가 국가 민주주의의 공부합니다 것을"
+    rules, counted = count([text])
+    expected = {"학교": 3, "학생": 2, "책": 2, "서울": 1, "고양이": 2, "국가": 1, "민주주의": 1, "공부": 1}
+    assert dict(zip(rules.words, counted.counts.data, strict=True)) == expected
+    assert totals(["학교까지 책으로"], rules=rules, grow=False) == {"학교": 1, "책": 1}
+    assert "학교를" in totals([text], lemmas=False)
+
+
 def test_kept_words_count_and_the_commonest_that_do_not_are_named(caplog):
     texts = [*among_filler(["the ubiquitous, of", "the ubiquitous but"], 600), "a rarity of Bank of England in R"]
     with caplog.at_level(logging.INFO, "polytopic"):

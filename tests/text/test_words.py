@@ -1,5 +1,8 @@
 """Cleaning and splitting, as `count_words` shows them."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -80,12 +83,42 @@ def test_odd_inputs_give_counts_or_name_their_fault():
         ("l'état d’une qu'il dell'arte aujourd'hui м'яч", "état une il arte aujourd'hui м'яч"),
         ("किताब पढ़ना naïve nai\u0308ve ﬁnal Brand™ new_york", "किताब पढ़ना naïve naïve final brand new_york"),
         ("图书馆里有很多书。用Python写https://t.example/x程序", "图书馆 里 有 很多 书 用 python 写 程序"),
+        ("dose1\ufe0f\u20e3and a#\u20e3b tip*\ufe0f\u20e3top", "dose and a b tip top"),
+        ("seeℹ\ufe0fmore step①go up❤\ufe0fdown", "see more step go up down"),
+        ("L'hÃ´pital nâ€™est pas lÃ\xa0, déjà <b>cafÃƒÂ©</b>", "hôpital est pas là déjà café"),
         ("東京で新しいコンピューターを買う", "東京 で 新しい コンピューター を 買う"),
         ("ฉันชอบอ่านหนังสือและดื่มน้ำ", "ฉัน ชอบ อ่าน หนังสือ และ ดื่ม น้ำ"),
     ],
 )
 def test_the_words_of_a_text(text, expected):
     assert words(text) == expected.strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "encodings"),
+    [
+        ("L’hôpital a été fermé à Noël", "windows-1252 latin-1 windows-1250 windows-1251 macroman cp437"),
+        ("We don’t know", "windows-1252 latin-1 windows-1250 windows-1251 macroman"),
+        ("Больница закрыта", "windows-1252 latin-1 windows-1251"),
+        *((text, "windows-1252 latin-1") for text in ("Łódź", "Ελλάδα", "图书馆", "학교에서", "Việt", "so good 😀")),
+    ],
+)
+def test_garbled_utf8_is_mended(text, encodings):
+    import ftfy.bad_codecs  # noqa: F401  It has the codecs that keep undefined bytes, as Windows does.
+
+    for encoding in encodings.split():
+        assert clean_text(text.encode().decode(encoding.replace("windows", "sloppy-windows"))) == text, encoding
+
+
+def test_clean_text_in_any_language_stays_and_does_not_wait_for_ftfy():
+    script = """
+import sys
+from polytopic.text.clean import clean_text
+for text in "«\xa0Il a été\xa0» “CAFÉ”", "„Gruß“ Ärger", "«СССР» в Ростове", "AMANHÃ NÃO", "Âge à 20°", "√2":
+    assert clean_text(text) == text
+assert "ftfy" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_turkish_has_its_own_capitals_and_apostrophes():

@@ -1,10 +1,11 @@
-"""A text as its reader sees it: without markup, and with the words that a line break divided put together again."""
+"""A text as its reader should see it: not garbled, without markup, and with divided words put together again."""
 
 import html
 import re
 from collections.abc import Sequence
 from typing import Any
 
+from polytopic.io.garbled import mended
 from polytopic.io.html import visible_text
 
 # A lone tag such as the one in "List<String>" or "how to centre a <div>" is what the text is about, and not markup.
@@ -44,6 +45,7 @@ class CleanTexts(Sequence[str]):
 
 def clean_text(text: str) -> str:
     """The text without HTML, the targets of links, forum codes, colour codes and hyphens at the ends of lines."""
+    text = mended(text)
     if "<" in text and _HTML.search(text):
         text = visible_text(text)
     elif "&" in text:  # Feeds and exports escape their text, sometimes twice, and sometimes with its markup.

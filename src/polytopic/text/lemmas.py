@@ -6,8 +6,10 @@ import warnings
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
+from polytopic.text.korean import noun_of
+
 # Languages whose nouns change with their case, or whose adjectives with their noun. docs/words.md gives the reason.
-_USUAL = "bg ca cs da de el es et fi fr gl hr hu hy it la lt lv nl no pl pt ro ru sk sl sv tr uk"
+_USUAL = "bg ca cs da de el es et fi fr gl hr hu hy it ko la lt lv nl no pl pt ro ru sk sl sv tr uk"
 
 _DICTIONARIES = {"no": "nb", "hr": "hbs"}
 _FEW_WORDS = 20_000  # Up to here, it is quicker to search a packed dictionary than to unpack it.
@@ -31,7 +33,7 @@ def lemma_languages(languages: Sequence[str], wanted: bool | None) -> list[str]:
         return [language for language in languages if wanted is None and language in _USUAL.split()]
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    if lacking := [code for code in languages if _DICTIONARIES.get(code, code) not in SUPPORTED_LANGUAGES]:
+    if lacking := [code for code in languages if _DICTIONARIES.get(code, code) not in {*SUPPORTED_LANGUAGES, "ko"}]:
         warnings.warn(f"There are no lemmas for {', '.join(lacking)}, so its words stay as they are.", stacklevel=4)
     return [language for language in languages if language not in lacking]
 
@@ -39,8 +41,12 @@ def lemma_languages(languages: Sequence[str], wanted: bool | None) -> list[str]:
 def keys_of(words: Sequence[str], languages: Sequence[str], stop_words: Collection[str]) -> list[str]:
     """Each word's lemma in the first of the `languages` that knows it, folded. Compounds go part by part.
 
-    No word becomes a stop word, or stops being one: the Spanish noun `estado` is also a form of `estar`.
+    No word becomes a stop word, or stops being one: the Spanish noun `estado` is also a form of `estar`. But a Korean
+    stop word with a particle is still one.
     """
+    if "ko" in languages:
+        words = [word if word in stop_words else without_particles(word) for word in words]
+        languages = [language for language in languages if language != "ko"]
     if not languages:
         return list(map(folded, words))
     look_up = _dictionary(languages, len(words) <= _FEW_WORDS)
@@ -52,6 +58,11 @@ def keys_of(words: Sequence[str], languages: Sequence[str], stop_words: Collecti
 
     # A lemma may be a form of another, and all three must then meet.
     return [folded("".join(lemma(lemma(part)) for part in _JOINT.split(word.lower())) or word) for word in words]
+
+
+def without_particles(word: str) -> str:
+    """A phrase loses those of each of its words."""
+    return word if word.isascii() else "_".join(map(noun_of, word.split("_")))
 
 
 def _dictionary(languages: Sequence[str], packed: bool) -> Callable[[str], str | None]:

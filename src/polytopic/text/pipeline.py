@@ -17,7 +17,7 @@ from polytopic.text._kernels import numbered_words
 from polytopic.text.boilerplate import find_boilerplate, with_new_runs, without_boilerplate
 from polytopic.text.clean import CleanTexts
 from polytopic.text.copies import near_copies, unsigned
-from polytopic.text.lemmas import folded, keys_of
+from polytopic.text.lemmas import folded, keys_of, without_particles
 from polytopic.text.non_answers import find_non_answers, says_nothing
 from polytopic.text.phrases import MIN_NPMI, MIN_NPMI_IF_SHORT, find_phrases, join_phrases
 from polytopic.text.split import Splitter
@@ -164,7 +164,7 @@ class Pipeline:
             for word, key, spread in zip(words, keys, by_key, strict=True)
             if spread >= least or key in own
         ]
-        grown = replace(self, vocabulary=self.vocabulary.grown(candidates, 0, counted))
+        grown = replace(self, vocabulary=self.vocabulary.grown(self._as_shown(candidates), 0, counted))
         forms = [one.word for one in candidates]
         return replace(grown, vocabulary=grown.vocabulary.with_forms(forms, grown.look_up(forms)))
 
@@ -199,13 +199,15 @@ class Pipeline:
         """The rules as sentences, for documents that were given as "texts", "lists of tokens" or "word counts"."""
         vocabulary, languages = self.vocabulary, ", ".join(self.languages)
         least = f"{MIN_NPMI} ({MIN_NPMI_IF_SHORT} in short texts)"
+        looked_up = [language for language in self.lemmas if language != "ko"]
         steps = {
             f"the documents were given as {given_as}": given_as != "texts",
             "markup, addresses and handles were removed": given_as == "texts",
             "words were put in lower case": given_as == "texts",
             "placeholders and non-answers were not counted": self.non_answers,
             f"stop words ({languages}) were left out": self.languages and self.stop_words,
-            f"words were reduced to their lemmas ({', '.join(self.lemmas)}) by simplemma": self.lemmas,
+            f"words were reduced to their lemmas ({', '.join(looked_up)}) by simplemma": looked_up,
+            "Korean nouns were counted without their particles": "ko" in self.lemmas,
             f"{len(self.phrases):,} phrases with an NPMI of at least {least} were joined": self.phrases,
             "near-copies of a text counted once in the fit": has_copies,
         }
@@ -228,6 +230,12 @@ class Pipeline:
     @cached_property
     def _find_columns(self) -> Callable[[Sequence[str], Sequence[str]], np.ndarray]:
         return self.vocabulary.finder(self.keys(self.vocabulary.words))
+
+    def _as_shown(self, candidates: Iterable[Candidate]) -> Iterable[Candidate]:
+        """A Korean noun is shown by itself, even if no document has it without a particle."""
+        if "ko" not in self.lemmas:
+            return candidates
+        return (one if one.kept else one._replace(word=without_particles(one.word)) for one in candidates)
 
     def _lexicon(self, words: list[str], given: bool) -> Lexicon:
         keys = self.keys(words)
@@ -317,7 +325,7 @@ class Pipeline:
         seen = list(map(Candidate, words, keys, *figures, lemma, kept[frequent].tolist(), spared))
         known = set(old.excluded)
         new = (one for one in compress(seen, lexicon.content[frequent]) if one.key not in known)
-        vocabulary = old.grown(new, n_documents, np.empty(0))
+        vocabulary = old.grown(self._as_shown(new), n_documents, np.empty(0))
 
         def commonest(keys: list[str]) -> list[str]:
             wanted, found = set(keys), dict[str, str]()

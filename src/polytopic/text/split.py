@@ -40,9 +40,11 @@ _RESPELT = str.maketrans(
     dict.fromkeys("’‘ʼ´`", "'")
     | dict.fromkeys("\u2010\u2011", "-")
     | dict.fromkeys([0xAD, *range(0x200C, 0x2010), 0x2060, *range(0xFE00, 0xFE10), 0xFEFF])  # These split no word.
-    | dict.fromkeys("™℠…", " , ")
+    | dict.fromkeys("℠…", " , ")
     | {"İ": "i"}  # Its lower case has a second dot.
 )
+# Emoji and numbered bullets, some of which Unicode counts as letters or digits, or would turn into them.
+_PICTURE = regex.compile(r"[\d#*]?\ufe0f?\u20e3|[\p{Extended_Pictographic}①-⒛⓪-⓿❶-➓]")
 _CUT_LINK = re.compile(r"ht(?:t(?:ps?)?)?…|https?:/*[….]*")  # At the end of a retweet.
 _ESCAPE = re.compile(r"(?:\\r)?\\n|\\u[\da-f]{4}|\\x[\da-f]{2}|_x000[ad]_", re.IGNORECASE)  # Left in by an export.
 _GENDERED = re.compile(r"(?<=\w\w)[*:_/]-?(?=[iI]n(?:nen)?\b)")  # As in the German `Bürger*innen`.
@@ -107,7 +109,8 @@ class Splitter:
             text = unicodedata.normalize("NFC", text).replace("I", "ı")
         if text.isascii():
             return text.lower()
-        text = unicodedata.normalize("NFKC", unicodedata.normalize("NFC", text).translate(_RESPELT))
+        text = unicodedata.normalize("NFC", _PICTURE.sub(" , ", text))
+        text = unicodedata.normalize("NFKC", text.translate(_RESPELT))
         # Unicode's compatible form takes one Thai and one Lao vowel apart, which no dictionary or writer does.
         return text.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3").lower()
 
