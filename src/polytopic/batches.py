@@ -29,7 +29,7 @@ R = TypeVar("R")
 BATCH_SIZE = 20_000  # Documents.
 _MOST_TASKS = 500  # In one sum. Each task sends back a table, so beyond this number each takes several batches.
 _BY_DOCUMENT = "texts", "tokens", "ids", "times", "groups", "periods", "fingerprints"
-_ONLY_WHILE_READING = "source", "where", "names", "texts", "n_bytes", "tokens", "times", "words"
+_ONLY_WHILE_READING = "source", "origin", "where", "names", "texts", "n_bytes", "tokens", "words"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +44,7 @@ class Batch:
 
     # Reading fills these. A document is a text, a text with its `tokens`, or a row of `counts` of some `words`.
     source: str = ""
+    origin: str = ""  # Where in the source its texts are, such as "the column 'Abstract'".
     where: Callable[[int], str] = str  # From a document's place to the words that help a user find it.
     names: dict[str, str] = field(default_factory=dict)  # The input's column for "text", "id", "time" and so on.
     texts: Sequence[str] = ()
@@ -51,7 +52,7 @@ class Batch:
     tokens: Sequence[list[str]] = ()
     words: Sequence[str] = ()
     ids: Sequence[str] | np.ndarray = ()
-    times: Sequence[str] = ()
+    times: Sequence[str] = ()  # As they were given.
     groups: Sequence[str] | np.ndarray = ()
     kept: dict[str, Any] = field(default_factory=dict)
     units: dict[str, Any] = field(default_factory=dict)  # See `io/units.py`.
@@ -97,6 +98,7 @@ class Batch:
         return cls(
             int(starts[-1]),
             source=source,
+            origin=first.origin,
             where=partial(_place_among, [piece.where for piece in pieces], starts),
             names=first.names,
             words=first.words,
@@ -118,7 +120,8 @@ class Batch:
 
     def without_texts(self) -> Self:
         """With only what an analysis keeps."""
-        return type(self)(**{name: value for name, value in vars(self).items() if name not in _ONLY_WHILE_READING})
+        lasting = {name: value for name, value in vars(self).items() if name not in _ONLY_WHILE_READING}
+        return type(self)(**lasting).storing(times=np.array(self.times, dtype=object))
 
     def in_memory(self) -> Self:
         return type(self)(**{name: getattr(self, name) for name in vars(self) if name != "spill"})

@@ -16,7 +16,7 @@ def test_texts_and_frames_give_the_same_result_and_it_survives_saving(write, tmp
     found.save(tmp_path)
     listed = fit_topics(frame.text.tolist(), id=frame.id, time=frame.day, group=frame.team)
     for other in (listed, fit_topics(pl.DataFrame(frame.to_dict("list")), time="day", group="team")):
-        pd.testing.assert_frame_equal(other.documents, found.documents)
+        pd.testing.assert_frame_equal(other.documents.set_axis(list(found.documents), axis=1), found.documents)
     for name in ("topics", "documents", "shares_over_time", "shares_by_group"):
         pd.testing.assert_frame_equal(getattr(open_analysis(tmp_path), name), getattr(found, name))
     farm = found.topics.words.str.startswith("farm").argmax()

@@ -51,11 +51,10 @@ def test_rows_are_matched_by_id_or_else_in_order(found, frame):
         assert_frame_equal(found.effects("age", data), expected)
 
 
-def test_spellings_that_look_the_same_are_one_level_and_near_ones_are_named(found):
+def test_spellings_that_of_a_category_are_one_level(found):
     same = pd.DataFrame({"place": ["café", "cafe\u0301 ", "ｂａｒ", "bar"] * 60})
     assert found.effects("place", same).term.unique().tolist() == ["place: café"]
-    with pytest.warns(UserWarning, match="'Bar.' and 'bar' in 'place' count as different"):
-        found.effects("place", same.replace("café", "Bar."))
+    assert found.effects("place", same.replace("bar", "Bar."), baseline="CAFÉ").term[0] == "place: Bar."
 
 
 def test_a_frame_that_was_sorted_after_the_fit_gets_a_warning(found, frame):

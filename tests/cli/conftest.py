@@ -17,8 +17,9 @@ def run(capsys, tmp_path, monkeypatch):
         result, (out, err) = main(command.split()), capsys.readouterr()
         assert result == code, err
         lines = [line for line in err.splitlines() if not line.startswith("Compiling") and not line.endswith(" s")]
+        read = lines.pop(0) if lines and lines[0].startswith("Read ") else ""
         assert code == 0 or len(lines) == 1
-        return SimpleNamespace(out=out, err="\n".join(lines))
+        return SimpleNamespace(out=out, err="\n".join(lines), read=read)
 
     return run
 

@@ -31,7 +31,7 @@ _KEYS: dict[type, list[str | tuple[str, str]]] = {
     ],
     Settings: ["n_topics", "resolution", "seed"],
     Batch: [
-        *("size", "ids", "groups", "kept", "periods", "fingerprints", "counts", "owners", "is_copy"),
+        *("size", "ids", "times", "groups", "kept", "periods", "fingerprints", "counts", "owners", "is_copy"),
         *("shares", "has_words", "divisions", "update", "units", "signatures", "rare_words", "rare_counts"),
     ],
     Example: ["document", "share", "score", "text"],

@@ -1,4 +1,4 @@
-"""`fit`, `update`, `apply` and `interactions`. An option has the name of the library's keyword that it becomes."""
+"""`fit`, `update`, `apply`, `export` and `interactions`. An option is named for the library's keyword it becomes."""
 
 import gc
 from collections.abc import Iterator
@@ -16,6 +16,8 @@ from polytopic.cli.results import check_table, opened_topics, show_interactions,
 from polytopic.cli.steering import edit, effects
 
 _CONNECT_SECONDS = 10
+
+OutTable = Annotated[Path, option("FILE", "The table to write: .csv, .tsv, .parquet, .dta (Stata) or .sav (SPSS).")]
 
 app = typer.Typer(
     help="Find the topics of your documents, or the interactions in your table.",
@@ -175,10 +177,11 @@ def update(
 def apply(
     folder: o.Folder,
     source: o.Input,
-    out: Annotated[Path, option("FILE", "The table to write: .csv, .tsv or .parquet.")],
+    out: OutTable,
     text: o.Text = None,
     id: o.Id = None,
     time: o.Time = None,
+    group: o.Group = None,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -206,6 +209,18 @@ def apply(
             frame = analysis.apply(source, **keywords_of(keywords, "threads", "date_order", "skip_bad_dates"))
             write_table(frame, out)
             size = len(frame)
+    show(f"Wrote {size:,} rows to {out}")
+
+
+@app.command()
+def export(folder: o.Folder, out: OutTable) -> None:
+    """Write the table of the documents in DIR in another format.
+
+    For Stata and SPSS, the topics' names become the labels of their variables.
+    """
+    with running(None):
+        check_table(out, folder)
+        size = opened_topics(folder, "exported").write_documents(out)
     show(f"Wrote {size:,} rows to {out}")
 
 
@@ -267,7 +282,10 @@ def _connected(scheduler: str) -> Iterator[Any]:
 
 def _check_out(folder: Path, force: bool, *inputs: Path | None) -> None:
     """Before the work, not after it."""
+    from polytopic.io.labelled import ENDINGS
     from polytopic.storage.folder import OUTPUTS, check_apart, check_free
 
+    if folder.suffix.lower() in ENDINGS and not folder.is_dir():
+        raise ValueError(f"Here --out names a folder. `polytopic export FOLDER --out {folder}` then writes that file.")
     check_apart([folder / name for name in OUTPUTS], inputs)
     check_free(folder, force)

@@ -14,6 +14,7 @@ from polytopic._messages.options import as_flags
 from polytopic._messages.progress import Advance, notes, watched_by
 
 _COMPILING = "Compiling the kernels. Only the first run waits for this, for some seconds."
+_FITTING = "Finding"  # How the labels of the stages start that come after every check of the input.
 _LONG_SECONDS = 5  # Where there is no terminal for bars, a stage this long gets a line.
 _LINE_SECONDS = 30  # It also gets one this often while it lasts, with the time left.
 
@@ -25,7 +26,10 @@ def printable(text: str) -> str:
 
 @contextmanager
 def running(threads: int | None) -> Iterator[None]:
-    """Notes and warnings come once each, and only on success, so that an error stands alone."""
+    """Notes and warnings come once each, and only on success, so that an error stands alone.
+
+    An early note says what was read. A terminal gets it at once, and a log before the fit or a line of progress.
+    """
     if threads:
         for name in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):
             os.environ[name] = str(threads)
@@ -45,9 +49,17 @@ def running(threads: int | None) -> Iterator[None]:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     bars = Progress(*columns, TimeRemainingColumn(), console=console, transient=True, disable=not console.is_terminal)
     said: dict[str, None] = {}
+    early: list[str] = []
+
+    def say(*lines: str) -> None:
+        for line in [*early, *lines]:
+            console.print(printable(line))
+        early.clear()
 
     @contextmanager
     def stage(label: str, total: float | None) -> Iterator[Advance]:
+        if label.startswith(_FITTING):
+            say()
         task, start = bars.add_task(printable(label), total=total), time.monotonic()
         done, last_line = 0.0, start
 
@@ -57,18 +69,23 @@ def running(threads: int | None) -> Iterator[None]:
             done, now = done + amount, time.monotonic()
             if bars.disable and total and 0 < done < total and now - last_line > _LINE_SECONDS:
                 last_line, left = now, timedelta(seconds=round((now - start) * (total / done - 1)))
-                console.print(f"{printable(label)}: {done / total:.0%}, about {left} left")
+                say(f"{label}: {done / total:.0%}, about {left} left")
 
         try:
             yield advance
         finally:
             bars.remove_task(task)
         if bars.disable and (seconds := time.monotonic() - start) > _LONG_SECONDS:
-            console.print(f"{printable(label)}: {seconds:.0f} s")
+            say(f"{label}: {seconds:.0f} s")
 
     class Notes(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            said[f"Note: {record.getMessage()}"] = None
+            if not getattr(record, "is_early", False):
+                said[f"Note: {record.getMessage()}"] = None
+            elif console.is_terminal:
+                say(record.getMessage())
+            else:
+                early.append(record.getMessage())
 
     def keep_warning(message: Any, category: type[Warning], *_: Any, **__: Any) -> None:
         if issubclass(category, UserWarning):
@@ -94,8 +111,7 @@ def running(threads: int | None) -> Iterator[None]:
             bars.stop()
         notes.removeHandler(handler)
         notes.setLevel(level)
-    for line in said:
-        console.print(printable(line))
+    say(*said)
 
 
 def show(*lines: str) -> None:

@@ -76,7 +76,7 @@ def effects(
         str | None, option("VALUE", "The category to compare the others with. By default the largest.")
     ] = None,
     categorical: o.Categorical = None,
-    out: Annotated[Path | None, option("FILE", "The table to write: .csv, .tsv or .parquet.")] = None,
+    out: Annotated[Path | None, option("FILE", "The table to write: .csv, .tsv, .parquet, .dta or .sav.")] = None,
     decimal: o.Decimal = None,
     format: o.Format = None,
     encoding: o.Encoding = None,

@@ -1,5 +1,6 @@
 """One input as a corpus: a single batch in memory or, for large tables in files, many batches on disk."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from polytopic._checks.limits import check_size, streaming
-from polytopic._messages.options import uses_flags
+from polytopic._messages.options import option, uses_flags
 from polytopic._messages.progress import Advance, notes, stage
 from polytopic._messages.remarks import heard, repeat
 from polytopic._runtime.spill import Pickled, Spill
@@ -22,6 +23,7 @@ from polytopic._runtime.threads import Workers
 from polytopic.batches import BATCH_SIZE, Batch, Corpus, picked
 from polytopic.io.documents import Reading, documents_in_file, read_documents, warn_of_repeated_ids
 from polytopic.io.formats import format_of
+from polytopic.io.garbled import mended
 from polytopic.io.paths import table_files, text_bytes
 from polytopic.io.table import NoRows, as_series
 
@@ -38,6 +40,7 @@ FIRST = Room(250_000_000, 24_000_000, 40_000_000)
 LATER = Room(4_000_000, 3_000_000, 6_000_000)  # A model that exists has less to learn from any one view of its input.
 
 _SAMPLE_DOCUMENTS = 200_000
+_SHOWN = 100  # Characters of the first text.
 _SPILLED = "where", "texts", "tokens", "ids", "times", "groups", "kept", "units"
 
 
@@ -49,11 +52,13 @@ def read_corpus(source: Any, reading: Reading, room: Room, threads: int | None, 
     if not (is_large and reading.names_columns):
         if client is not None:
             notes.info("The input is fitted on this machine: only large tables in files go to the workers.")
-        yield Corpus([_in_memory(source, paths, reading)], threads)
+        _show(corpus := Corpus([_in_memory(source, paths, reading)], threads), reading)
+        yield corpus
         return
     with Spill() as spill:
         with streaming():
             corpus = _on_disk(_name_of(source, paths), paths, reading, room, spill, Corpus([], threads, client))
+        _show(corpus, reading)
         yield corpus
         for path in spill.folder.glob("texts-*"):
             path.unlink()
@@ -90,6 +95,28 @@ def only(corpus: Corpus, wanted: np.ndarray) -> Corpus:
 def id_hashes(batch: Batch) -> np.ndarray:
     """They take less memory than the ids, and may be compared within one run."""
     return as_series(list(batch.ids)).hash().to_numpy()
+
+
+def _show(corpus: Corpus, reading: Reading) -> None:
+    """Say what was read, so that a wrong column or format is plain before the work begins."""
+    first = corpus.batches[0]
+    source = re.sub("^The (?=data frame$|list of texts$|matrix$)", "the ", first.source)
+    said = f"Read {corpus.size:,} document{'s' * (corpus.size > 1)} from {source}."
+    if first.words:
+        said += f" They are counts of {len(first.words):,} words."
+    elif first.origin:
+        is_chosen = reading.text is None and first.names["text"] not in ("text", reading.usual.get("text"))
+        said += f" The text comes from {first.origin}" + f"; {option('text')} names another" * is_chosen + "."
+    notes.info(said + _start(first.texts), extra={"is_early": True})
+
+
+def _start(texts: Iterable[str]) -> str:
+    """`repr` writes out the control characters by which a text could steer a terminal."""
+    for place, text in enumerate(texts):
+        if start := " ".join(mended(text.lstrip()[: 10 * _SHOWN]).split()):
+            shown = start[:_SHOWN] + "…" * (len(start) > _SHOWN)
+            return f" The first{' that is not empty' * (place > 0)} begins: {shown!r}"
+    return ""
 
 
 def _in_memory(source: Any, paths: list[Path], reading: Reading) -> Batch:

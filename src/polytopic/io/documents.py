@@ -13,18 +13,17 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from polytopic._checks.limits import LIMITS
 from polytopic._messages.options import option
-from polytopic._messages.progress import notes, stage
+from polytopic._messages.progress import stage
 from polytopic._runtime.forks import refuse_after_fork
 from polytopic._runtime.lazy import is_pandas, pd
 from polytopic.batches import Batch
 from polytopic.io.folder import rows_naming
 from polytopic.io.formats import COUNT_FORMATS, format_of, table_blocks
-from polytopic.io.header import TEXT_NAMES
 from polytopic.io.matrices import checked_counts, read_counts
 from polytopic.io.sources import as_column, blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
-from polytopic.io.table import BLOCK_ROWS, Table, Tokens, as_cells, encodable, joined
+from polytopic.io.table import Table, Tokens, as_cells, encodable, joined
+from polytopic.io.text_column import text_column
 from polytopic.io.units import hashed, unit_columns
 
 ROLES = ("text", "id", "time", "group", "cluster")
@@ -178,6 +177,7 @@ def _with_columns(batch: Batch, tables: list[Table], reading: Reading, given: di
     return batch.changed(
         where=where,
         names=names,
+        origin=_origin(tables[-1], names["text"]) if "text" in names else "",
         texts=texts,
         tokens=_tokens_in(texts),
         units=units,
@@ -190,7 +190,7 @@ def _with_text_column(reading: Reading, first: Table) -> Reading:
     """If no column of texts is named, the usual one is that which the `first` rows show."""
     if reading.text is not None or not len(first):
         return reading
-    return replace(reading, usual={**reading.usual, "text": _text_column(first, reading.usual.get("text"))})
+    return replace(reading, usual={**reading.usual, "text": text_column(first, reading.usual.get("text"))})
 
 
 def _with_unit_columns(reading: Reading, first: Table) -> Reading:
@@ -251,21 +251,11 @@ def _column_for(
     return None
 
 
-def _text_column(table: Table, usual: str | None) -> str:
-    """The model's, or the one named `text`; else the one with by far the most words; else one with a usual name."""
-    if found := (usual and table.find(usual)) or table.find("text"):
-        return found
-    names = islice(table.columns, LIMITS["columns"])
-    lengths = {name: sum(len(cell.split()) for cell in table.columns[name][:BLOCK_ROWS]) for name in names}
-    *others, best = sorted(lengths, key=lengths.__getitem__) or [""]
-    if others and lengths[best] < 2 * lengths[others[-1]]:
-        best = next(filter(None, map(table.find, TEXT_NAMES)), "")
-    if not best:
-        advice = f"Name the column of {table.source} that holds the texts with {option('text')}"
-        raise ValueError(f"{advice}: {table.listing()}.")
-    if others:
-        notes.info(f"The texts are taken from the column {best!r}; {option('text')} names another.")
-    return best
+def _origin(table: Table, column: str) -> str:
+    """Where the texts are, in words. A list or a file of lines has no columns to speak of."""
+    if column == "text" and (table.origin or table.unit == "file"):
+        return table.origin or "each file"
+    return "" if column == "text" and len({*table.columns, *table.unread}) == 1 else f"the column {column!r}"
 
 
 def _tokens_in(texts: Sequence[str]) -> list[list[str]]:

@@ -1,7 +1,7 @@
-"""Write a frame as a file that a spreadsheet can open safely."""
+"""Write a frame as a file that a spreadsheet or a statistics package can open safely."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,9 @@ import polars as pl
 from polytopic._messages.options import option
 from polytopic._runtime.forks import refuse_after_fork
 from polytopic._runtime.spill import Spill
+from polytopic.io import labelled
 
-ENDINGS = (".csv", ".tsv", ".parquet")
+ENDINGS = (".csv", ".tsv", ".parquet", *labelled.ENDINGS)
 
 _FORMULA = r"^[\s\p{C}]*[=+\-@]"  # A spreadsheet may skip spaces and control characters before the sign.
 _NUMBER = r"^ *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
@@ -26,11 +27,17 @@ def ending_of(path: Path) -> str:
 
 def write_frame(columns: dict[str, Any], path: Path, ending: str = ".csv") -> None:
     """Lists are text, and arrays numbers. NaN is left blank. Text that could run as a formula gets an apostrophe."""
-    path.write_bytes(encoded_rows(columns, ending))  # Polars would hide a full disk in an error of its own.
+    if ending in labelled.ENDINGS:
+        labelled.write_labelled(_as_frame(columns), path, ending, {})
+    else:
+        path.write_bytes(encoded_rows(columns, ending))  # Polars would hide a full disk in an error of its own.
 
 
-def write_rows(parts: Iterable[bytes], path: Path, ending: str) -> None:
-    """A table from several sets of `encoded_rows`, which are never all in memory."""
+def write_rows(parts: Iterable[bytes], path: Path, ending: str, labels: Mapping[str, str]) -> None:
+    """A table from sets of `encoded_rows`. Only for Stata and SPSS, which take `labels`, are they all in memory."""
+    if ending in labelled.ENDINGS:
+        labelled.write_labelled(pl.concat(map(pl.read_parquet, parts)), path, ending, labels)
+        return
     with path.open("wb") as file:
         if ending != ".parquet":
             file.writelines(parts)
@@ -40,8 +47,8 @@ def write_rows(parts: Iterable[bytes], path: Path, ending: str) -> None:
 
 
 def encoded_rows(columns: dict[str, Any], ending: str, header: bool = True) -> bytes:
-    """What `write_frame` writes; or without a `header`, the later rows of a table."""
-    if ending == ".parquet":
+    """Rows for `write_rows`; without a `header`, the later ones of a table."""
+    if ending not in (".csv", ".tsv"):
         _as_frame(columns).write_parquet(packed := io.BytesIO())
         return packed.getvalue()
     separator = "\t" if ending == ".tsv" else ","

@@ -1,6 +1,5 @@
 """Columns that may tell which documents belong together, such as a speaker's. Only hashes of their cells are kept."""
 
-import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -9,6 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from polytopic.io.header import plain_name
+from polytopic.io.spellings import gaps_among, spelling_key
 from polytopic.io.table import BLOCK_ROWS, Table
 
 _MOST_SEEN, _MOST_KEPT = 100, 12  # Columns.
@@ -28,16 +28,11 @@ def unit_columns(table: Table, others: Collection[str]) -> list[str]:
     return [name for name in ranks if name in best]
 
 
-def gaps_among(labels: Collection[str]) -> set[str]:
-    """The labels that mean none. R writes a gap as NA, but among codes of two capitals that is a place."""
-    codes = {label for label in labels if label not in ("", "NA")}
-    return {""} if codes and all(re.fullmatch("[A-Z]{2}", code) for code in codes) else {"", "NA"}
-
-
 def hashed(cells: Sequence[str]) -> np.ndarray:
-    """The same number for the same cell in any run, and 0 for a missing one."""
+    """The same number for any spelling of a cell in any run, and 0 for a missing one."""
     cells = list(cells)
     plain = {cell: cell.strip() for cell in set(cells)}
     gaps = gaps_among(plain.values())
-    hashes = {cell: 0 if own in gaps else crc32(own.encode(errors="replace")) for cell, own in plain.items()}
+    keys = {cell: "" if own in gaps else spelling_key(own) for cell, own in plain.items()}
+    hashes = {cell: crc32(key.encode(errors="replace")) for cell, key in keys.items()}
     return np.fromiter(map(hashes.__getitem__, cells), np.uint32, len(cells))

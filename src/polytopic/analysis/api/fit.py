@@ -9,7 +9,7 @@ import numpy as np
 from polytopic._checks.limits import check_size
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes
-from polytopic.analysis.api.topics import TopicAnalysis
+from polytopic.analysis.api.topics import TopicAnalysis, findings_of
 from polytopic.analysis.steps import pipeline
 from polytopic.analysis.steps.keywords import read_keywords
 from polytopic.analysis.steps.reading import Dates
@@ -162,7 +162,8 @@ def fit_topics(
     )
     if common := named_common(state.word_counts, state.rules.words, state.common):
         notes.info(f"These words belong to no topic in particular, and stay out of the labels: {', '.join(common)}.")
-    return TopicAnalysis(state)
+    findings_of(found := TopicAnalysis(state)).note_group_spellings()
+    return found
 
 
 def _check_sizes(**sizes: int | None) -> None:

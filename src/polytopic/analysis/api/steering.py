@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from polytopic._messages.options import option
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.inference.conclusions import Conclusions
-from polytopic.analysis.inference.covariates import covariates
+from polytopic.analysis.inference.covariates import as_level, covariates
 from polytopic.analysis.inference.effects import topic_effects
 from polytopic.analysis.inference.stability import with_stability
 from polytopic.analysis.state import State
@@ -191,6 +191,7 @@ class Steering:
         reading = Reading(format=format, encoding=encoding, sheet=sheet, columns=columns)
         names = list(dict.fromkeys([by, *held, *clusters]))
         frame, units = covariates(findings, data, names, categorical, decimal, reading)
+        baseline = as_level(baseline, frame[by])
         return topic_effects(findings, frame, units, by, None if controls is None else held, cluster, baseline)
 
     def stability(self, refits: int = 5) -> pd.Series:

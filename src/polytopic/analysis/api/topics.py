@@ -21,7 +21,7 @@ from polytopic.analysis.api.steering import Steering
 from polytopic.analysis.inference.conclusions import Conclusions
 from polytopic.analysis.inference.intervals import averages
 from polytopic.analysis.output.page import page_content
-from polytopic.analysis.output.tables import documents_frame, share_names, topic_columns, write_documents
+from polytopic.analysis.output.tables import DocumentTable, share_names, topic_columns
 from polytopic.analysis.saved import estimator_of, to_saved
 from polytopic.analysis.state import State
 from polytopic.analysis.steps import pipeline
@@ -150,9 +150,10 @@ class TopicAnalysis(Steering):
         -------
         DataFrame
             Each document's `id`, any kept columns, and its shares in the columns `topic_0`, `topic_1` and so on.
-            If some documents have no shares, the column `says_nothing` marks them.
+            If some documents have no shares, the column `says_nothing` marks them. The time as it was given, its
+            `period` if times are dates, and the group come last.
         """
-        return documents_frame(self._findings.corpus, self._findings.numbers)
+        return self._table.frame(self._findings.corpus)
 
     @property
     def shares(self) -> pd.DataFrame:
@@ -264,7 +265,7 @@ class TopicAnalysis(Steering):
         Parameters
         ----------
         group : str
-            The group's name, as in `shares_by_group`.
+            The group's name, as in `shares_by_group`, or another of its spellings.
 
         Returns
         -------
@@ -272,7 +273,7 @@ class TopicAnalysis(Steering):
             Word probabilities, with a row for each row of `topics` and a column for each of `words`.
         """
         self._require_groups()
-        return wording.topics_in(self._state, as_cell(group).strip())
+        return wording.topics_in(self._state, self._findings.in_group(as_cell(group).strip()))
 
     def label_words(self, count: int = 10) -> list[str]:
         """Get the words that best distinguish each topic. A topic's label consists of the first few.
@@ -349,6 +350,7 @@ class TopicAnalysis(Steering):
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, cluster=cluster)
         before = self._on(threads)
         self._become(pipeline.update(before, source, how, Dates(date_order, skip_bad_dates)))
+        self._findings.note_group_spellings()
         return self._state.corpus.size - before.corpus.size
 
     def apply(
@@ -395,7 +397,7 @@ class TopicAnalysis(Steering):
         Returns
         -------
         DataFrame
-            A row for each document, with the same columns as `documents`.
+            A row for each document, with those columns of `documents` that the source has.
 
         Examples
         --------
@@ -405,19 +407,20 @@ class TopicAnalysis(Steering):
         ['id', 'topic_0', 'topic_1']
         """
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns)
-        return documents_frame(
-            self._applied(source, how, Dates(date_order, skip_bad_dates), threads), self._findings.numbers
-        )
+        corpus = self._applied(source, how, Dates(date_order, skip_bad_dates), threads)
+        return DocumentTable.of(corpus, self._findings).frame(corpus)
 
     def write_shares(self, source: Any, path: str | os.PathLike[str], **options: Any) -> int:
-        """Write the table that `apply` gives to a file. For large tables in files, it is never all in memory.
+        """Write the table that `apply` gives to a file.
+
+        For large tables in files it is never all in memory, unless it is written for Stata or SPSS.
 
         Parameters
         ----------
         source : sequence of str, DataFrame, path-like or matrix
             The documents, as in `fit_topics`.
         path : str or path-like
-            The file to write, which ends in `.csv`, `.tsv` or `.parquet`.
+            The file to write, as in `write_documents`.
         **options : dict
             The keywords of `apply`.
 
@@ -430,7 +433,26 @@ class TopicAnalysis(Steering):
         dates = Dates(options.pop("date_order", None), options.pop("skip_bad_dates", False))
         corpus = self._applied(source, Reading(**options), dates, threads)
         with replacing(path) as scratch:
-            write_documents(corpus, self._findings.numbers, scratch, ending)
+            DocumentTable.of(corpus, self._findings).write(corpus, scratch, ending)
+        return corpus.size
+
+    def write_documents(self, path: str | os.PathLike[str]) -> int:
+        """Write the table `documents` to a file.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file to write, which ends in `.csv`, `.tsv`, `.parquet`, `.dta` (Stata) or `.sav` (SPSS). In the last
+            two, the topics' names are the labels of their variables.
+
+        Returns
+        -------
+        int
+            The number of documents.
+        """
+        ending, corpus = ending_of(Path(path)), self._findings.corpus
+        with replacing(path) as scratch:
+            self._table.write(corpus, scratch, ending)
         return corpus.size
 
     def write_report(self, path: str | os.PathLike[str]) -> None:
@@ -459,7 +481,7 @@ class TopicAnalysis(Steering):
         writers: Writers = {
             "report.html": self._write_report,
             "topics.csv": lambda path: write_frame(topic_columns(findings), path),
-            "documents.csv": partial(write_documents, findings.corpus, findings.numbers),
+            "documents.csv": partial(self._table.write, findings.corpus),
         }
         write_folder(
             Path(folder), estimator_of(state), to_saved(state), writers, force, self._seen, state.corpus.threads
@@ -480,11 +502,17 @@ class TopicAnalysis(Steering):
         html = table.to_html(index=False, formatters=formats, na_rep="", classes=["tex2jax_ignore", "mathjax_ignore"])
         return f"<p>{len(table)} topics in {self._state.corpus.size:,} documents</p>\n{html}"
 
+    @property
+    def _table(self) -> DocumentTable:
+        return DocumentTable.of(self._findings.corpus, self._findings)
+
     def _on(self, threads: int | None) -> State:
         return replace(self._state, corpus=Corpus(self._state.corpus.batches, threads))
 
     def _applied(self, source: Any, how: Reading, dates: Dates, threads: int | None) -> Corpus:
-        return shares.edited(pipeline.apply(state := self._on(threads), source, how, dates), state)
+        corpus = pipeline.apply(state := self._on(threads), source, how, dates)
+        self._findings.note_group_spellings(corpus)
+        return shares.edited(corpus, state)
 
     def _require_groups(self) -> None:
         if not self._state.settings.grouped:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import unicodedata
 import warnings
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -17,8 +17,9 @@ from polytopic.io.dates import UNDATED
 from polytopic.io.documents import Reading, as_table
 from polytopic.io.header import plain_name
 from polytopic.io.numbers import read_numbers
-from polytopic.io.table import Table, as_cells
-from polytopic.io.units import gaps_among, hashed, unit_columns
+from polytopic.io.spellings import note_spellings, spelling_key, usual_spellings
+from polytopic.io.table import Table, as_cell, as_cells
+from polytopic.io.units import hashed, unit_columns
 from polytopic.io.variables import coded_columns, labels
 
 
@@ -124,18 +125,23 @@ def _rows(findings: Findings, table: Table, data: Any) -> np.ndarray:
 
 
 def _categories(table: Table, column: str, order: Any) -> pd.Categorical:
-    """In the `order` that the user's frame gave them, or else sorted. Spellings that look the same are one level."""
+    """In the `order` that the user's frame gave them, or else sorted. The spellings of one label are one level."""
     cells = _plain(table.columns[column])
-    known = set(cells) - gaps_among(set(cells))
-    levels = pd.Index(sorted(known) if order is None else filter(None, dict.fromkeys(_plain(as_cells(order)))))
-    keys = levels.astype(str).str.casefold().str.rstrip(".")
-    if keys.has_duplicates:
-        first, second, *_ = levels[keys == keys[keys.duplicated()][0]]
-        warnings.warn(f"{first!r} and {second!r} in {column!r} count as different categories.", stacklevel=4)
-    return pd.Categorical.from_codes(levels.get_indexer(pd.Index(cells)), levels)
+    note_spellings(names := usual_spellings(Counter(cells)), column)
+    levels = sorted(set(names.values()) - {""})
+    if order is not None:
+        ranks = {key: rank for rank, key in enumerate(dict.fromkeys(map(spelling_key, as_cells(order))))}
+        levels.sort(key=lambda level: ranks.get(spelling_key(level), len(ranks)))
+    return pd.Categorical([names[cell] or None for cell in cells], levels)
 
 
 def _plain(cells: Sequence[str]) -> np.ndarray:
     codes, distinct = pd.factorize(np.array(cells, dtype=object))
-    tidy = [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in distinct]
-    return labels(Table("", {"": tidy}, []), "")[codes]
+    return labels(Table("", {"": distinct}, []), "")[codes]
+
+
+def as_level(value: Any, column: pd.Series) -> Any:
+    """The column's own spelling of a category, if it has one."""
+    if value is None or column.dtype != "category":
+        return value
+    return {spelling_key(level): level for level in column.cat.categories}.get(spelling_key(as_cell(value)), value)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from polytopic._runtime.lazy import pd
 from polytopic.analysis.inference.conclusions import Conclusions
 from polytopic.analysis.summaries import words
 from polytopic.batches import Batch, Corpus
+from polytopic.io.dates import UNDATED, Calendar
 from polytopic.io.export import encoded_rows, write_rows
 
 _LISTED_WORDS = 20
@@ -41,22 +44,66 @@ def share_names(numbers: list[int]) -> list[str]:
     return [f"topic_{number}" for number in numbers]
 
 
-def documents_frame(corpus: Corpus, numbers: list[int]) -> pd.DataFrame:
-    """A row for each document, whose shares are of the topics with these `numbers`."""
-    marks = {} if (has_words := corpus.column("has_words")).all() else {EMPTY: ~has_words}
-    shares = dict(zip(share_names(numbers), corpus.column("shares").T, strict=True))
-    return pd.DataFrame({"id": corpus.column("ids").tolist()} | corpus.kept_columns() | marks | shares)
+@dataclass(frozen=True)
+class DocumentTable:
+    """The columns of a table with a row for each document. A worker can fill them in for a batch.
+
+    `topics` has each topic's name by its column, `headings` has the columns for the "time", "period" and "group", and
+    `groups` has the name of each spelling of a group.
+    """
+
+    topics: dict[str, str]
+    is_marked: bool
+    headings: dict[str, str]
+    calendar: Calendar
+    groups: dict[str, str]
+
+    @classmethod
+    def of(cls, corpus: Corpus, findings: Conclusions) -> Self:
+        """For the documents of the `findings`, or for others that its topics were applied to."""
+        settings, first, is_own = findings.state.settings, corpus.batches[0], corpus is findings.corpus
+        is_timed = settings.timed and (is_own or len(first.times) > 0)
+        roles = {"time": is_timed, "period": is_timed and settings.period, "group": len(first.groups)}
+        topics = dict(zip(share_names(findings.numbers), findings.shown_names, strict=True))
+        headings = _headings([role for role, used in roles.items() if used], settings.columns, list(first.kept))
+        groups = findings.group_names if is_own else findings.group_names_in(corpus)
+        return cls(topics, not corpus.column("has_words").all(), headings, settings.calendar, groups)
+
+    def frame(self, corpus: Corpus) -> pd.DataFrame:
+        return pd.concat([pd.DataFrame(self._columns(batch)) for batch in corpus.batches], ignore_index=True)
+
+    def write(self, corpus: Corpus, path: Path, ending: str = ".csv") -> None:
+        """A batch at a time."""
+        parts = corpus.map(partial(self._rows, ending), "Writing the documents' shares", count())
+        write_rows(parts, path, ending, self.topics)
+
+    def _rows(self, ending: str, batch: Batch, place: int) -> bytes:
+        return encoded_rows(self._columns(batch), ending, header=place == 0)
+
+    def _columns(self, batch: Batch) -> dict[str, Any]:
+        """The time and group come last, so that the shares are in the same place with and without them."""
+        texts = {name: list(cells) for name, cells in ({"id": batch.ids} | batch.kept).items()}
+        marks = {EMPTY: ~batch.has_words} if self.is_marked else {}
+        shares = dict(zip(self.topics, batch.shares.T, strict=True))
+        return texts | marks | shares | {name: self._cells(role, batch) for role, name in self.headings.items()}
+
+    def _cells(self, role: str, batch: Batch) -> list[str]:
+        """A time is as it was given. Where none was given or stored, its period stands for it."""
+        if role == "group":
+            return [self.groups[label] for label in batch.groups]
+        if role == "time" and len(times := batch.times):
+            return list(times)
+        periods, codes = np.unique(batch.periods, return_inverse=True)
+        labels = [""] * int(periods[0] == UNDATED) + self.calendar.labels(periods[periods != UNDATED])
+        return [labels[code] for code in codes.tolist()]
 
 
-def write_documents(corpus: Corpus, numbers: list[int], path: Path, ending: str = ".csv") -> None:
-    """The same as a file, a batch at a time."""
-    rows = partial(_rows, numbers, ending, not corpus.column("has_words").all())
-    write_rows(corpus.map(rows, "Writing the documents' shares", count()), path, ending)
-
-
-def _rows(numbers: list[int], ending: str, is_marked: bool, batch: Batch, place: int) -> bytes:
-    texts = {name: list(cells) for name, cells in ({"id": batch.ids} | batch.kept).items()}
-    marks = {EMPTY: ~batch.has_words} if is_marked else {}
-    return encoded_rows(
-        texts | marks | dict(zip(share_names(numbers), batch.shares.T, strict=True)), ending, header=place == 0
-    )
+def _headings(roles: list[str], columns: dict[str, str], kept: list[str]) -> dict[str, str]:
+    """The input's own name for each role, unless that column is there already, or the results use its name."""
+    headings: dict[str, str] = {}
+    for role in sorted(roles, key=lambda role: role not in columns):
+        name, taken = columns.get(role, role), [*kept, *headings.values()]
+        if role not in columns or name not in taken:
+            name = role if re.fullmatch(rf"id|{EMPTY}|topic_\d+", name) else name
+            headings[role] = next(free for n in count(1) if (free := name + f"_{n}" * (n > 1)) not in taken)
+    return {role: headings[role] for role in roles if role in headings}

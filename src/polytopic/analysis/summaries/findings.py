@@ -1,10 +1,10 @@
 """What follows from a `State`, computed when it is first needed. All of it shows the topics as they are edited."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain
 from numbers import Integral
 from operator import attrgetter
 from typing import Any
@@ -16,7 +16,7 @@ from polytopic.analysis.summaries import labels, shares, wording, words
 from polytopic.analysis.summaries.examples import edited_examples
 from polytopic.analysis.summaries.themes import Themes
 from polytopic.batches import Corpus
-from polytopic.io.units import gaps_among
+from polytopic.io.spellings import note_spellings, spelling_key, usual_spellings
 from polytopic.lda.measuring import average_shares
 
 _SHARES_FOR_THEMES = 4_000_000
@@ -58,11 +58,33 @@ class Findings:
     @cached_property
     def groups(self) -> tuple[np.ndarray, np.ndarray]:
         """Each document's group as a number, and the groups' names in alphabetical order. A missing one's is empty."""
-        numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        codes = [np.fromiter(map(numbers.__getitem__, batch.groups), np.int32) for batch in self.state.corpus.batches]
-        gaps = gaps_among(numbers)
-        names, ranks = np.unique(np.array([name * (name not in gaps) for name in numbers], object), return_inverse=True)
-        return ranks[np.concatenate(codes)], names
+        names, ranks = np.unique(np.array(list(self.group_names.values()), object), return_inverse=True)
+        numbers = dict(zip(self.group_names, ranks.tolist(), strict=True))
+        codes = [np.fromiter(map(numbers.__getitem__, batch.groups), np.intp) for batch in self.state.corpus.batches]
+        return np.concatenate(codes), names
+
+    @cached_property
+    def group_names(self) -> dict[str, str]:
+        """The name of each spelling of a group, which is the commonest in all the documents."""
+        return usual_spellings(_group_sizes(self.state.corpus))
+
+    def group_names_in(self, others: Corpus) -> dict[str, str]:
+        """The same for other documents, in which a known group keeps its name."""
+        own = {spelling_key(name): name for name in self.group_names.values()}
+        found = usual_spellings(dict.fromkeys(self.group_names, 0) | (sizes := _group_sizes(others)))
+        return {label: own.get(spelling_key(found[label]), found[label]) for label in sizes}
+
+    def note_group_spellings(self, others: Corpus | None = None) -> None:
+        names = self.group_names if others is None else self.group_names_in(others)
+        note_spellings(names, self.state.settings.columns.get("group", "group"))
+
+    def in_group(self, group: str) -> np.ndarray:
+        """Which documents are of a group, given in any spelling."""
+        codes, names = self.groups
+        keys, key = list(map(spelling_key, names)), spelling_key(self.group_names.get(group, group))
+        if key not in keys:
+            raise ValueError(f"No document is of the group {group!r}.")
+        return codes == keys.index(key)
 
     @cached_property
     def word_counts(self) -> np.ndarray:
@@ -137,6 +159,10 @@ class Findings:
     def numbers_of(self, topics: Any) -> list[int]:
         """Of one topic or several, in their order and once each."""
         return list(dict.fromkeys(map(self.number_of, topics if is_several(topics) else [topics])))
+
+
+def _group_sizes(corpus: Corpus) -> Counter[str]:
+    return Counter(chain.from_iterable(batch.groups for batch in corpus.batches))
 
 
 def is_several(topics: Any) -> bool:

@@ -35,11 +35,9 @@ def topics_at(state: State, period: int) -> np.ndarray:
     return _bent(state, weights, [np.array([(own <= period) & (own != UNDATED), own >= period]) for own in of_rows])
 
 
-def topics_in(state: State, group: str) -> np.ndarray:
-    """The topics bent toward a group's words."""
-    if not any(group in batch.groups for batch in state.corpus.batches):
-        raise ValueError(f"No document is of the group {group!r}.")
-    members = [np.asarray(batch.groups)[batch.owners] == group for batch in state.corpus.batches]
+def topics_in(state: State, in_group: np.ndarray) -> np.ndarray:
+    """The topics bent toward the words of the documents that are `in_group`."""
+    members = [in_group[own][batch.owners] for own, batch in state.corpus.slices()]
     if not any(own.any() for own in members):
         state.require_counts("A group's wording")
     return _bent(state, [own.astype(np.float64) for own in members], [own[np.newaxis] for own in members])
