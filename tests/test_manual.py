@@ -1,8 +1,10 @@
 """The manual's examples run as they are written, on small stand-ins for the files that they name."""
 
 import json
+import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -96,9 +98,20 @@ def test_the_commands_run(page, files, local):
                 assert program in ("pip", "snakemake"), f"No test runs `{line}`."
 
 
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "r")])
+def test_the_r_examples_run(page, files, monkeypatch):
+    if not shutil.which("Rscript") or subprocess.run(["Rscript", "-e", "library(haven)"]).returncode:
+        pytest.skip("needs R with the package haven")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    Path("example.R").write_text(examples(page, "r"), encoding="utf-8")
+    assert (
+        '[1] "Farming"' in subprocess.run(["Rscript", "example.R"], check=True, capture_output=True, text=True).stdout
+    )
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_no_example_escapes_the_tests_by_its_language(page):
-    assert set(re.findall(r"^```(.*)", read(page), re.MULTILINE)[::2]) <= {"python", "sh", "text", "mermaid"}
+    assert set(re.findall(r"^```(.*)", read(page), re.MULTILINE)[::2]) <= {"python", "r", "sh", "text", "mermaid"}
     assert not re.search(r"(^|=\S+ )(polytopic|snakemake|from|import) ", examples(page, "text"), re.MULTILINE)
 
 
