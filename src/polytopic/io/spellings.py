@@ -11,21 +11,25 @@ from polytopic.io.garbled import mended
 _MARKS = str.maketrans(
     dict.fromkeys("’‘ʼ´`", "'") | dict.fromkeys("‐‑–—−", "-") | dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff")
 )
-_IDLE = re.compile(r"(?<=\w)[.,;:。]+(?= |$)|(?<=\b[^\W\d_])\.(?=[^\W\d_]\b)|(?<=i)\u0307")  # As in St., U.S. and İ.
-_JOINT = re.compile(r"(?<=[^\W\d_]{2}) ?[-_] ?(?=[^\W\d_])")
-_WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0$")
+# Each pattern starts with its mark, which is faster to find. A stop is idle after a word, or among initials.
+_IDLE = re.compile(r"[.,;:。](?<=\w.)(?:[.,;:。]*(?= |$)|(?<=\b[^\W\d_]\.)(?=[^\W\d_]\b))")
+_JOINT = re.compile(r"[-_](?:(?<=[^\W\d_]{2}.)|(?<=[^\W\d_]{2} .))(?= ?[^\W\d_])")
 _CODE = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.+[A-Z])[A-Za-z\d_-]{6,}")
 _LISTED = 5  # Groups in a note, and spellings of each.
 
 
 def spelling_key(label: str) -> str:
     """What the spellings of a label share. Accents, signs and digits count: `C`, `C++` and `C#` are three."""
-    if label.isascii() and (label.isalpha() or label.isdigit()):
-        return label.lower()
-    label = " ".join(unicodedata.normalize("NFKC", mended(label).translate(_MARKS)).split())
-    if _CODE.fullmatch(label):  # Generated ids, such as x7Kq2b, may differ in their capitals alone.
-        return label
-    return _JOINT.sub(" ", _IDLE.sub("", _WHOLE_NUMBER.sub(r"\1", label).casefold()))
+    if not label.isascii():
+        label = unicodedata.normalize("NFKC", mended(label).translate(_MARKS)).replace("İ", "I")
+    key = label.casefold()
+    if key != label and " " not in label and _CODE.fullmatch(label):
+        return label  # Generated ids, such as x7Kq2b, may differ in their capitals alone.
+    if key.isalnum():
+        return key
+    if key.endswith(".0") and key[:-2].removeprefix("-").isdecimal():
+        return key[:-2]
+    return " ".join(_JOINT.sub(" ", _IDLE.sub("", key)).split())
 
 
 def gaps_among(labels: Collection[str]) -> set[str]:
