@@ -223,7 +223,7 @@ def test_later_inputs_are_streamed_past_the_limit_of_memory(frame, paths, write,
         for ending, read in ((".csv", pl.read_csv), (".parquet", pl.read_parquet)):
             out = tmp_path / f"shares{ending}"
             assert found.write_shares(path, out) == 600
-            np.testing.assert_allclose(read(out)[:, -2:], applied.iloc[:, -2:], atol=1e-6)
+            np.testing.assert_allclose(read(out).select("^topic_.*$"), applied.filter(like="topic"), atol=1e-6)
         assert found.update(paths[:2]) == 400
         assert found.update(path) == 200
         found.save(tmp_path / "out")

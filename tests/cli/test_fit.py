@@ -42,7 +42,7 @@ def test_a_model_with_or_without_times_and_groups_can_be_updated(run, table, wri
     assert subjects_of(table("out/topics.csv")) == [*before, "moon"]
     assert result.out.count("(new)") == 1
     after = table("out/documents.csv")
-    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=0.0), atol=0.01)
+    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=0.0), atol=0.01, check_like=True)
     assert after.topic_3[122::3].min() > 0.9
 
 

@@ -5,12 +5,14 @@ import numpy as np
 import polars as pl
 
 # A zone's short name mostly ends in T, but is not Oct or Sept.
-_ZONE = r"\s*(?:(?:z|utc|mes?z|msk|wib|[a-z]{0,2}[abd-oq-z]t|[cp]t|(?:[a-z]+ ){1,3}time|[a-z]{4,}/[a-z_/-]+)\b)?"
+_ZONE = (
+    r"\s*(?:(?:z|utc|etc/gmt|mes?z|msk|wib|[a-z]{0,2}[abd-oq-z]t|[cp]t|(?:[a-z]+ ){1,3}time|[a-z]{4,}/[a-z_/-]+)\b)?"
+)
 _AT = r"(?:at|a las?|às|alle|om|klo?\.?)"
 _CLOCK = (
     rf"(?i)(?:^|t|,?\s+(?:{_AT}\s+)?)"
-    r"(\d{1,2})(?::(\d\d)?|h(\d\d)?\b)(?::\d\d(?:[.,]\d+)?)?\s*([ap]\.? ?m\b\.?)?"
-    rf"{_ZONE}\s*(?:[+-]\d\d?:?(?:\d\d)?{_ZONE})?\s*(?:\([a-z].*\)|\[.*\])?"
+    r"(\d{1,2})(?::(\d\d)?|h(\d\d)?\b)(?::\d\d?(?:[.,:]\d+)?)?\s*([ap]\.? ?m\b\.?)?"
+    rf"{_ZONE}\s*(?:[-+−]\d\d?:?(?:\d\d)?{_ZONE})?\s*(?:\([a-z].*\)|\[.*\])?"
 )
 # Only beside a whole date is 10.15.20 a time of day.
 _DAY = r"(?:\d+[-/.]+ ?\d+[-/.]+ ?\d+|\d+[^\d:]*\pL{3}[^\d:]*\d+|\pL{3}[^\d:]*\d+[^\d:]+\d+)"
@@ -19,6 +21,9 @@ _RESPELLINGS = (
     (r"(\d{4}):(\d\d:\d\d:\d\d)", "$1 $2"),  # As web servers and SAS write it.
     (r"(\d\d?)[時时点시] ?(\d\d?)[分분](?: ?\d\d?[秒초])?", " $1:$2"),
     (r"(^|\s)(\d\d?):(\d)\b", "$1$2:0$3"),
+    (r"(\d) h (\d\d)\b", "$1:$2"),
+    (r"^(\d+[-/.]\d+[-/.]\d+)(?:[,_]| ?\()(\d\d?:\d\d)", "$1 $2"),
+    (r"(?i)(:\d\d(?: ?[ap]m)?)(?: - | ?– ?)\d\d?:\d\d(?: ?[ap]m)?", "$1"),  # A meeting stands for its start.
     (r"(?:上午|凌晨|清晨|早上|午前|오전) *(\d\d?:[\d:]+)", " $1 am"),
     (r"(?:中午|下午|傍晚|晚上|午後|오후) *(\d\d?:[\d:]+)", " $1 pm"),
     (r"(:\d\d) ?(?:nachm\.|abends|μ\.μ\.|م|de la (?:tarde|noche)|da (?:tarde|noite))", "$1 pm"),

@@ -20,6 +20,7 @@ _TO = r" ?(?:[-–/]|\bto\b) ?"
 # Ranges, and how to write out their first and last dates.
 _RANGES = (
     (rf"(\d{{4}}){_TO}(\d{{4}})", r"\1", r"\2"),
+    (rf"(\d{{4}}){_TO}(\d{{4}}) Winter", r"\1 Dec", r"\2 Winter"),
     (rf"({_DAY}){_TO}({_DAY})", r"\1", r"\2"),
     (rf"(\d{{4}} {_WORD}(?: \d\d?)?){_TO}(\d{{4}} {_WORD}(?: \d\d?)?)", r"\1", r"\2"),
     (rf"({_WORD} \d{{4}}){_TO}({_WORD} \d{{4}})", r"\1", r"\2"),
