@@ -192,6 +192,8 @@ def test_a_plain_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(w
         "pypdfium2",
         "docx",
     ]
+    slow += ["pyreadstat", "rdata", "rispy", "bibtexparser", "pylatexenc", "webvtt", "striprtf", "mailparser_reply"]
+    slow += ["webencodings", "backports.zstd", "compression.zstd"]
     slow += [f"scipy.{part}" for part in ("stats", "optimize", "io")]
     assert "polars" in imported
     assert not imported.intersection(slow)

@@ -4,10 +4,11 @@ import docx
 import pytest
 
 from polytopic.io.documents import ROLES, Reading, read_documents
+from polytopic.text.clean import clean_text
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 def pdf(*lines):
@@ -66,3 +67,62 @@ def test_an_email_gives_its_subject_body_and_date(tmp_path, kinds):
     message.add_attachment("attached words", filename="notes.txt")
     (tmp_path / "2019.eml").write_bytes(message.as_bytes())
     assert read(tmp_path, time="year") == {"id": ["2019.eml"], "text": ["Grüße\n\nSchöne Ferien"], "time": ["2000"]}
+
+
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_rotated_pdf_page_keeps_its_words_apart(columns_of, angle):
+    content = pdf("the school", "within reach").replace(b"/MediaBox", b"/Rotate %d /MediaBox" % angle)
+    assert columns_of("a.pdf", content)["text"] == ["the school\nwithin reach"]
+
+
+def test_a_pdf_form_gives_its_answers(columns_of):
+    field = (
+        b"6 0 obj\n<< /Subtype /Widget /FT /Tx /T (q1) /V (The caf\\351 is cold) /Rect [50 600 300 620] >>\nendobj\n"
+    )
+    content = (
+        pdf("Any comments?").replace(b"/MediaBox", b"/Annots [6 0 R] /MediaBox").replace(b"trailer", field + b"trailer")
+    )
+    content = content.replace(b"/Catalog", b"/Catalog /AcroForm << /Fields [6 0 R] >>")
+    assert columns_of("a.pdf", content)["text"] == ["Any comments?\nThe café is cold"]
+
+
+def test_a_word_file_reads_as_it_looks(tmp_path):
+    document = docx.Document()
+    document.styles.add_style("Secret", docx.enum.style.WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    paragraph = document.add_paragraph()
+    for word, kind in (("chapter", docx.enum.text.WD_BREAK.PAGE), ("second", docx.enum.text.WD_BREAK.COLUMN)):
+        paragraph.add_run(word).add_break(kind)
+    box = "<w:txbxContent><w:p><w:r><w:t>box</w:t></w:r></w:p></w:txbxContent>"
+    box = f"<w:pict {docx.oxml.ns.nsdecls('w')}>{box}</w:pict>"
+    paragraph.add_run("reser")._r.append(docx.oxml.parse_xml(box))
+    paragraph.add_run("hidden").font.hidden = True
+    paragraph.add_run("secret", "Secret")
+    paragraph.add_run("voir").font.hidden = False
+    document.save(tmp_path / "a.docx")
+    assert read(tmp_path)["text"] == ["chapter\nsecond\nreservoir\nbox"]
+
+
+def test_an_rtf_file_gives_no_addresses_and_whole_emoji(columns_of):
+    link = r'{\field{\*\fldinst{HYPERLINK "http://example.org"}}{\fldrslt{\ul link}}}'
+    content = r"{\rtf1\ansi one\column two \u-10179?\u-8704? {\pict\bin2 }{}" + link + "}"
+    assert columns_of("a.rtf", content)["text"] == ["one\ntwo 😀 link"]
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding", "text"),
+    [
+        ('<meta charset="iso-8859-5">', "iso-8859-5", "Мир"),
+        ('<meta http-equiv="Content-Type" content="text/html; charset=ISO-8859-1">', "cp1252", "l’œuvre"),
+        ('<?xml version="1.0" encoding="iso-8859-7"?>', "iso-8859-7", "νερό"),
+        ('<meta charset="iso-8859-5">', "utf-8", "Мир"),
+        ('<meta charset="iso-8859-5">', "utf-16", "Мир"),
+    ],
+)
+def test_a_declared_encoding_counts_unless_the_page_is_in_unicode(columns_of, head, encoding, text):
+    assert columns_of("a.html", f"{head}<p>{text}</p>".encode(encoding))["text"] == [text]
+
+
+def test_a_page_is_parsed_once_and_to_its_end(columns_of):
+    page = '<html><head><title/><script src="a.js"/></head><body><p>a &lt;script&gt;b&lt;/script&gt; <![CDATA[c]]></p>d'
+    (text,) = columns_of("a.xhtml", page)["text"]
+    assert clean_text(text).replace("\u2060", "") == "a <script>b</script> c\nd"

@@ -27,7 +27,7 @@ PIECES = ["word", "naïve", "книга", "😀", ",", ";", "\t", "|", '"', "\n"
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 def trials():

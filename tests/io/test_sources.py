@@ -15,7 +15,7 @@ from polytopic.io.export import write_frame
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 def read(source, **reading):

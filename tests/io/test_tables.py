@@ -27,7 +27,7 @@ CELLS = {role: [row[place] for row in ROWS] for place, role in enumerate(["id", 
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 def as_csv(rows, **dialect):
@@ -122,7 +122,7 @@ def test_tab_separated_text_keeps_quotation_marks_that_nobody_escaped(tmp_path):
         ("", "a.csv", "a.csv is empty"),
         ("id,text\n", "a.csv", "a.csv has no rows"),
         ("%PDF", "a.pdf", "a.pdf cannot be read, as its documents are damaged"),
-        ("{\\rtf1}", "a.rtf", "rtf files are not read"),
+        ("words", "a.odt", "odt files are not read"),
         ('id,text\n1,"a" b\n', "a.csv", "a.csv, line 2: a quotation mark is out of place"),
     ],
 )
@@ -424,3 +424,20 @@ def test_parquet_periods_time_zones_and_structs(root):
         "meta.team": ["x", "y", ""],
         "meta.deep.n": ["1", "", ""],
     }
+
+
+def test_parquet_keeps_an_index_of_consecutive_years(columns_of):
+    about = {"index_columns": [{"kind": "range", "name": "year", "start": 2020, "stop": 2022, "step": 1}]}
+    pl.DataFrame({"text": ["a", "b"]}).write_parquet(file := io.BytesIO(), metadata={"pandas": json.dumps(about)})
+    assert columns_of("a.parquet", file.getvalue()) == {"year": ["2020", "2021"], "text": ["a", "b"]}
+
+
+def test_parquet_times_of_the_old_type_reach_before_1677(columns_of):
+    """Polars cannot write INT96. These are the bytes that pyarrow writes for the one time."""
+    content = bytes.fromhex(
+        "504152311506151c151c5c150215001502150015041500121c000000020100209bf35e100000e72d23001504192c35001806736368"
+        "656d6115020015062502180174001602191c191c26001c1506192506001918017415001602164c164c2608491c150015001502003c"
+        "290619260002000000164c16022608164c002820706172717565742d6370702d6172726f772076657273696f6e2032372e302e3019"
+        "1c1c0000007a00000050415231"
+    )
+    assert columns_of("a.parquet", content) == {"t": ["1600-03-04T05:00:00"]}

@@ -1,3 +1,7 @@
+import io
+import zipfile
+from datetime import date, datetime
+
 import openpyxl
 import pytest
 
@@ -7,7 +11,7 @@ TEXTS = ["the first text", "the second text", "the third text", "the fourth text
 
 
 def cells_of(batch):
-    return {role: list(cells) for role in ROLES if len(cells := getattr(batch, f"{role}s"))}
+    return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
 @pytest.fixture
@@ -74,3 +78,29 @@ def test_a_surveys_row_of_questions_is_left_out(book, read):
 def test_a_sheet_of_notes_gives_no_warning(book, read):
     book.create_sheet("Notes").append(["These answers were collected by telephone in the spring", 2021])
     assert read().texts == TEXTS
+
+
+def test_a_text_that_was_saved_as_a_formula_is_read(book, read):
+    book.active["B5"] = "=== URGENT === boiler leaks & <drips>"
+    with pytest.warns(UserWarning, match="1 formula.* first in B5"):
+        assert read().texts[-1] == "=== URGENT === boiler leaks & <drips>"
+
+
+def test_a_date_before_1900_is_read_and_a_negative_number_is_no_date(book, read):
+    for row, value in enumerate([date(1850, 3, 4), datetime(1899, 1, 2, 10), date(1950, 3, 4), -18198], 2):
+        book.active.cell(row, 1, value)
+    book.active["A5"].number_format = '0 "days"'
+    assert read(time="team").times == ["1850-03-04", "1899-01-02T10:00:00", "1950-03-04", "-18198"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_ods_file_keeps_the_lines_of_a_cell_apart(columns_of):
+    rows = "".join(
+        f'<table:table-row><table:table-cell office:value-type="string">{cell}</table:table-cell></table:table-row>'
+        for cell in ("<text:p>text</text:p>", "<text:p>one</text:p><text:p>two<text:line-break/>three</text:p>")
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<office:body><table:table table:name="A">{rows}</table:table></office:body>')
+    assert columns_of("a.ods", file.getvalue()) == {"text": ["one\ntwo\nthree"]}

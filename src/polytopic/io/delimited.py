@@ -11,13 +11,12 @@ import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, dropwhile, islice
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from polytopic._messages.progress import notes
-from polytopic.io.files import fault, text_blocks
+from polytopic.io.files import File, fault, text_blocks
 from polytopic.io.header import filled, find_header, named_row, usual_width
 from polytopic.io.sheets import SAMPLE_ROWS, Layout, Row
 from polytopic.io.table import Table
@@ -28,7 +27,7 @@ _CUT_OFF = "unexpected end of data"
 
 
 def delimited_blocks(
-    path: Path, encoding: str | None, usual: str, wanted: Collection[str], names: Sequence[str]
+    path: File, encoding: str | None, usual: str, wanted: Collection[str], names: Sequence[str]
 ) -> Iterator[Table]:
     """`usual` is the separator that the file's name suggests, and `wanted` are column names that the user gave."""
     blocks = text_blocks(path, encoding)

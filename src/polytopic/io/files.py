@@ -1,15 +1,22 @@
-"""A user's file as bytes or as text, whether or not it is gzipped."""
+"""A user's file as bytes or as text, whether or not it is compressed."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
 import re
+import sys
 import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -22,7 +29,11 @@ Line = tuple[int, str]
 Where = Callable[[int], str]  # From a row to the words that help a user find it.
 
 BLOCK_BYTES = 1 << 22
-_GZIP_MARK = b"\x1f\x8b"
+PACKED_ENDINGS = (".gz", ".bz2", ".xz", ".zst", ".zstd")
+PACKED = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d(1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\0)|(?P<zstd>\(\xb5/\xfd|[P-_]\*M\x18)"
+)
+_USUAL_RATIO = 16  # Text seldom shrinks more than this.
 # Those that people save in. Rarer ones would win by chance where a file has few accents.
 _CODE_PAGES = (
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
@@ -31,18 +42,70 @@ _CODE_PAGES = (
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_CODE_PAGES)
 
 
+class Damaged(ValueError):
+    """A compressed file cannot be unpacked."""
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file in memory, such as one of an archive. It has what the readers use of a `Path`."""
+
+    name: str
+    content: bytes
+
+    def __str__(self) -> str:
+        return self.name
+
+    def is_file(self) -> bool:
+        return True
+
+    def open(self, mode: str) -> io.BufferedReader:
+        return io.BufferedReader(io.BytesIO(self.content))
+
+
+File = Path | Member
+
+
 def fault(path: object, line: int, cause: str) -> ValueError:
     return ValueError(f"{path}, line {line}: {cause}.")
 
 
-def suffix(path: Path) -> str:
-    """The file name's ending, beneath any `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def suffix(path: File) -> str:
+    """The file name's ending, beneath one such as `.gz`."""
+    name = Path(path.name.lower())
+    return Path(name.stem).suffix if name.suffix in PACKED_ENDINGS else name.suffix
 
 
-def read_bytes(path: Path) -> bytes:
+def size_of(path: File) -> int:
+    return len(path.content) if isinstance(path, Member) else path.stat().st_size
+
+
+@contextmanager
+def unpacked(path: File) -> Iterator[Any]:
+    """A stream of the file's bytes, decompressed if need be. Reading a damaged one raises `Damaged`."""
+    with path.open("rb") as file:
+        if not (packing := PACKED.match(file.peek(10))):
+            yield file
+            return
+        faults: tuple[type[Exception], ...] = (EOFError, OSError, zlib.error, lzma.LZMAError)
+        library: Any = {"gzip": gzip, "bz2": bz2, "xz": lzma}.get(packing.lastgroup or "")
+        if library is None:
+            library = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+            faults += (library.ZstdError,)
+        try:
+            yield library.open(file)
+        except faults as error:
+            raise Damaged(f"{path} is cut off or damaged ({error}).") from error
+
+
+def first_bytes(path: File) -> bytes:
+    with unpacked(path) as stream:
+        return stream.read(512)
+
+
+def read_bytes(path: File) -> bytes:
     content = io.BytesIO()
-    for _, block in _blocks(path):
+    for _, block in byte_blocks(path):
         check_size(content.tell() + content.write(block), "bytes", f"{path}, unpacked,")
     return content.getvalue()
 
@@ -60,19 +123,19 @@ def whole_zip(content: bytes, name: object) -> zipfile.ZipFile:
     return archive
 
 
-def text_blocks(path: Path, encoding: str | None = None, ends: bytes = b"\n") -> Iterator[bytes]:
+def text_blocks(path: File, encoding: str | None = None, ends: bytes = b"\n") -> Iterator[bytes]:
     """The text as UTF-8 with plain newlines, a few megabytes at a time. A block stops after one of the `ends`.
 
     It stays bytes, because one emoji makes a string take four bytes for every letter.
     """
-    blocks = _blocks(path, ends)
+    blocks = byte_blocks(path, ends)
     for line, block in blocks:
         if _is_plain_utf8(block, encoding):
             parts: Iterable[bytes] = [block.removeprefix(codecs.BOM_UTF8)]
         elif encoding is None and line == 1 and re.match(rb"\xff\xfe(?!\0\0)|\xfe\xff", block):
             parts = _from_utf16(chain([block], (rest for _, rest in blocks)))
         elif path.is_file() and b"\0" not in block:
-            encoding = encoding or _guess_encoding(_lines_beyond_ascii(part for _, part in _blocks(path)), path)
+            encoding = encoding or guess_encoding(_lines_beyond_ascii(part for _, part in byte_blocks(path)), path)
             parts = [as_utf8(block, path, encoding, line)]
         else:  # A pipe can be read only once, and in an encoding with zero bytes a block can end within a letter.
             parts = [as_utf8(b"".join([block, *(rest for _, rest in blocks)]), path, encoding, line)]
@@ -80,15 +143,19 @@ def text_blocks(path: Path, encoding: str | None = None, ends: bytes = b"\n") ->
             yield part.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in part else part
 
 
-def read_utf8(path: Path, encoding: str | None = None) -> bytes:
+def read_utf8(path: File, encoding: str | None = None) -> bytes:
     return b"".join(text_blocks(path, encoding))
+
+
+def read_text(path: File, encoding: str | None = None) -> str:
+    return read_utf8(path, encoding).decode()
 
 
 def as_utf8(content: bytes, name: object, encoding: str | None = None, first_line: int = 1) -> bytes:
     """The text in UTF-8, without a byte-order mark. Its encoding is guessed unless given."""
     if _is_plain_utf8(content, encoding):
         return content.removeprefix(codecs.BOM_UTF8)
-    used = encoding or _guess_encoding(content, name)
+    used = encoding or guess_encoding(content, name)
     try:
         text = content.decode(used)
     except UnicodeDecodeError as error:
@@ -111,33 +178,43 @@ def numbered_lines(text: bytes) -> Iterator[Line]:
     return ((number, line) for number, line in enumerate(lines_of(text), 1) if not line.isspace())
 
 
-def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+def read_lines(path: File, encoding: str | None = None) -> list[str]:
     """A word's id and a document's number are its line, so blank lines count."""
     return [line.strip() for line in lines_of(read_utf8(path, encoding).rstrip())]
 
 
-def _blocks(path: Path, ends: bytes = b"\n") -> Iterator[tuple[int, bytes]]:
+def byte_blocks(path: File, ends: bytes = b"\n") -> Iterator[tuple[int, bytes]]:
     """The unpacked content in blocks, each with the number of its first line."""
-    check_size(path.stat().st_size, "bytes", path, streamed=True)
+    check_size(stored := size_of(path), "bytes", path, streamed=True)
     line, size, step = 1, 0, BLOCK_BYTES if ends == b"\n" else 1
-    with path.open("rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MARK) else file
-        while True:
-            parts, end = [], size + BLOCK_BYTES
-            try:
+    is_measured, parts = not path.is_file(), list[bytes]()
+    try:
+        with unpacked(path) as stream:
+            while True:
+                parts, end = [], size + BLOCK_BYTES
                 while part := stream.read1(end - size) if size < end else stream.readline(step):
                     parts.append(part)
                     check_size(size := size + len(part), "bytes", f"{path}, unpacked,", streamed=True)
                     check_size(size - end, "bytes", f"A line of {path}")
+                    if not is_measured and size > BLOCK_BYTES + _USUAL_RATIO * stored:
+                        is_measured = True
+                        _check_unpacked_size(path)
                     if size > end and part[-1] in ends:
                         break
-            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-                line += b"".join(parts).count(b"\n")
-                raise fault(path, line, f"the file is cut off or damaged ({error})") from error
-            if not parts:
-                return
-            yield line, (block := b"".join(parts))
-            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # Faster than `bytes.count`.
+                if not parts:
+                    return
+                yield line, (block := b"".join(parts))
+                line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # Faster than `bytes.count`.
+    except Damaged as error:
+        line += b"".join(parts).count(b"\n")
+        raise fault(path, line, f"the file is cut off or damaged ({error.__cause__})") from error
+
+
+def _check_unpacked_size(path: File) -> None:
+    """Nothing is kept, so a small file that unpacks past the limit is refused before it fills the memory."""
+    with unpacked(path) as stream:
+        while stream.read(BLOCK_BYTES):
+            check_size(stream.tell(), "bytes", f"{path}, unpacked,", streamed=True)
 
 
 def _from_utf16(blocks: Iterable[bytes]) -> Iterator[bytes]:
@@ -174,7 +251,7 @@ def _nearly_fits(content: bytes, encoding: str, allowed: int = 0) -> bool:
     return strays <= max(allowed, letters if encoding.lower().startswith("utf") else letters / 100)
 
 
-def _guess_encoding(content: bytes, name: object) -> str:
+def guess_encoding(content: bytes, name: object) -> str:
     if content.count(0) <= len(content) / 100 and _nearly_fits(content, "utf-8"):
         return "utf-8"
     import chardet
@@ -183,7 +260,7 @@ def _guess_encoding(content: bytes, name: object) -> str:
     sample = content if b"\0" in content else b"".join(_without_strays(lines))
     sample = sample.translate(bytes.maketrans(b"\a\b\x1b", b"   "))  # A log's control codes would pass for binary data.
     if (used := chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)["encoding"]) is None:
-        raise ValueError(f"{name} is not a text file. If it is one, name its encoding with {option('encoding')}.")
+        raise ValueError(f"{name} is not a text file. Export it from the program that made it, as CSV or as text.")
     if not used.lower().startswith(("utf", "ascii")):
         if sum("�" not in line.decode(errors="replace") for line in lines) > len(lines) / 5:
             warnings.warn(f"{name} mixes UTF-8 with {used}, so some accents are wrong. Save it in one.", stacklevel=2)

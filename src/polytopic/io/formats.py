@@ -1,4 +1,4 @@
-"""Which format a file has, and which reader takes it."""
+"""Which format an input has, and its rows."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -6,44 +6,30 @@ from itertools import chain
 from pathlib import Path
 
 from polytopic._messages.options import option
-from polytopic.io.delimited import delimited_blocks
-from polytopic.io.files import lines_of, suffix, text_blocks
-from polytopic.io.folder import read_folder
-from polytopic.io.frames import parquet_blocks
+from polytopic.io.archives import members_of
+from polytopic.io.files import File, first_bytes, suffix
+from polytopic.io.folder import files_in, folder_blocks, lone_document
 from polytopic.io.header import plain_name
-from polytopic.io.records import json_blocks
-from polytopic.io.rich_text import READERS
+from polytopic.io.kinds import (
+    ARCHIVE_FORMATS,
+    COUNT_FORMATS,
+    TABLE_FORMATS,
+    by_ending,
+    by_mark,
+    by_opening,
+    opening_of,
+)
+from polytopic.io.mail import is_mail
+from polytopic.io.news import is_news
+from polytopic.io.readers import Hints, file_blocks
 from polytopic.io.table import NoRows, Table, joined
-from polytopic.io.workbook import workbook_blocks
+from polytopic.io.unknown import likeness
 
-TABLE_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet", "lines", "folder")
-COUNT_FORMATS = ("uci", "ldac", "mtx", "npz")
-
-_ENDINGS = {
-    "csv": ".csv",
-    "tsv": ".tsv .tab",
-    "xlsx": ".xlsx .xlsm .xls .ods",
-    "jsonl": ".jsonl .ndjson .json",
-    "parquet": ".parquet .pq",
-    "folder": " ".join(READERS),  # One such file is read as a folder that holds nothing else.
-    "uci": ".uci",
-    "ldac": ".ldac .lda-c",
-    "mtx": ".mtx .mm",
-    "npz": ".npz",
-}
-TABLE_ENDINGS = [ending for kind in TABLE_FORMATS[:5] for ending in _ENDINGS[kind].split()]
-_UNREAD = (".doc", ".odt", ".rtf", ".msg", ".zip", ".tar", ".tgz", ".xz", ".bz2", ".7z", ".npy", ".pkl")
-_OPENINGS = {
-    "mtx": r"%%MatrixMarket",
-    "uci": r"(\d+\s*\n\s*){3}\d+[ \t]+\d+[ \t]+\S",
-    "ldac": r"(0\s+)*\d+[ \t]+\d+:[\d.e+]+(\s+\d|\s*$)",
-    "jsonl": r'\{\s*"',
-    "tsv": r"([^\n]*\n+){0,5}([^\t\n]+\t[^\n]*\n+){2}",
-}
+_UNREAD = (".doc", ".odt", ".msg", ".pst", ".7z", ".rar", ".npy", ".pkl", ".sas7bdat", ".xpt", ".feather")
 
 
 def format_of(
-    path: Path, given: str | None, encoding: str | None, has_columns: bool, usual: Collection[str] = ()
+    path: File, given: str | None, encoding: str | None, has_columns: bool, usual: Collection[str] = ()
 ) -> str:
     """By the name's ending, or else by how the file opens.
 
@@ -51,21 +37,29 @@ def format_of(
     """
     if given is not None and given not in TABLE_FORMATS + COUNT_FORMATS:
         raise ValueError(f"No format is named {given!r}. Choose from {', '.join(TABLE_FORMATS + COUNT_FORMATS)}.")
-    if not path.exists():
+    if isinstance(path, Path) and not path.exists():
         raise ValueError(f"{path} does not exist.")
-    if given or path.is_dir():
-        return given or "folder"
-    if suffix(path) in _UNREAD:
-        raise ValueError(f"{path}: {suffix(path)} files are not read. Unpack it, or save it as text, CSV or xlsx.")
-    for kind, endings in _ENDINGS.items():
-        if suffix(path) in endings.split():
-            return kind
+    if kind := given or ("folder" if isinstance(path, Path) and path.is_dir() else by_ending(path)):
+        return kind
     if not path.is_file():
         raise ValueError(f"{path} can be read only once, so name its format with {option('format')}.")
-    opening = next(text_blocks(path, encoding), b"")[:100_000].decode(errors="replace").lstrip()
+    kind = by_mark(first_bytes(path))
+    if suffix(path) in _UNREAD and kind != "folder":
+        raise ValueError(f"{path}: {suffix(path)} files are not read. Unpack it, or save it as text, CSV or xlsx.")
+    if kind := kind or by_opening(opening := opening_of(path, encoding)):
+        return kind
+    if is_news(opening) or is_mail(opening):
+        return "folder"
     cells = {plain_name(cell) for line in opening.splitlines()[:5] for cell in re.split('[,;|\t"]', line)}
-    plain = "csv" if has_columns or cells.intersection(map(plain_name, usual)) else "lines"
-    return next((kind for kind, pattern in _OPENINGS.items() if re.match(pattern, opening)), plain)
+    if has_columns or cells.intersection(map(plain_name, usual)):
+        return "csv"
+    if found := likeness(opening):
+        what, advice = found
+        raise ValueError(
+            f"{path} looks like {what}, which cannot be read. {advice}. "
+            f"If each line is a document after all, give {option('format', 'lines')}."
+        )
+    return "lines"
 
 
 def table_blocks(
@@ -77,35 +71,26 @@ def table_blocks(
     columns: Sequence[str] = (),
 ) -> Iterator[Table]:
     """`wanted` are the column names that the user gave; `columns` name those of a file without a header."""
-    match kind:
-        case "csv" | "tsv":
-            blocks = delimited_blocks(path, encoding, "," if kind == "csv" else "\t", wanted, columns)
-        case "xlsx":
-            blocks = workbook_blocks(path, sheet, wanted, columns)
-        case "jsonl":
-            blocks = json_blocks(path, encoding)
-        case "parquet":
-            blocks = parquet_blocks(path)
-        case "folder":
-            blocks = iter([read_folder(path, encoding)])
-        case "lines":
-            blocks = _line_blocks(path, encoding)
-        case _:
-            raise ValueError(f"{path} holds word counts, but a table is needed.")
+    blocks = _blocks(path, kind, Hints(wanted, encoding, sheet, columns))
     if not (first := next(blocks, None)):
         raise NoRows(f"{path} has no rows of data.")
     return chain([first], blocks)
 
 
-def _line_blocks(path: Path, encoding: str | None) -> Iterator[Table]:
-    """A document's number is its line, so blank lines count, unless they end the file."""
-    line, blanks = 1, 0
-    for block in text_blocks(path, encoding):
-        written = block.rstrip()
-        if texts := [text.strip() for text in lines_of(written)]:
-            texts, blanks = [""] * blanks + texts, -1
-            yield Table(str(path), {"text": texts}, range(line, line := line + len(texts)))
-        blanks += block.count(b"\n", len(written))
+def _blocks(path: Path, kind: str, hints: Hints) -> Iterator[Table]:
+    """A format that the user gave for a folder or an archive is that of the files in it."""
+    inner = None if kind in ("folder", *ARCHIVE_FORMATS) else kind
+    file: File = path
+    if path.is_dir():
+        return folder_blocks(str(path), files_in(path), inner, hints)
+    if (packing := kind if kind in ARCHIVE_FORMATS else by_ending(path)) in ARCHIVE_FORMATS:
+        if len(members := members_of(path, packing)) != 1:
+            return folder_blocks(str(path), members, inner, hints)
+        (file,) = members.values()
+        kind = format_of(file, inner, hints.encoding, bool(hints.columns), hints.wanted)
+    if kind == "folder":
+        return iter([lone_document(file, str(path), hints)])
+    return file_blocks(file, kind, hints)
 
 
 def read_table(path: Path, kind: str, names: Collection[str]) -> Table:

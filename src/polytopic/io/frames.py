@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import os
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ import polars as pl
 
 from polytopic._checks.limits import check_size
 from polytopic._runtime.lazy import pd
-from polytopic.io.files import read_bytes
+from polytopic.io.files import PACKED_ENDINGS, File, read_bytes, size_of
 from polytopic.io.header import distinct_names
 from polytopic.io.table import BLOCK_ROWS, Columns, Table, as_cells
 
@@ -61,11 +60,27 @@ def polars_blocks(frame: pl.LazyFrame, source: str, n_bytes: int = 0) -> Iterato
     return (Table(source, Columns(named, partial(cells, rows)), rows, "row") for rows in _spans(size, step))
 
 
-def parquet_blocks(path: Path) -> Iterator[Table]:
+def parquet_blocks(path: File) -> Iterator[Table]:
     os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")  # Or else a zone such as +05:30 is a panic.
-    is_packed = not path.is_file() or path.suffix.lower() == ".gz"
-    content = io.BytesIO(read_bytes(path)) if is_packed else path.resolve()
-    return polars_blocks(pl.scan_parquet(content, glob=False, hive_partitioning=False), str(path), path.stat().st_size)
+    is_plain = isinstance(path, Path) and path.is_file() and path.suffix.lower() not in PACKED_ENDINGS
+    content = Path(str(path)).resolve() if is_plain else read_bytes(path)
+    scan = partial(pl.scan_parquet, content, glob=False, hive_partitioning=False)
+    with _reading(str(path)):
+        stored, about = scan().collect_schema(), pl.read_parquet_metadata(content)
+        # Times of the old type INT96 come in nanoseconds, which reach only from 1677 to 2262, unless asked otherwise.
+        schema = {name: pl.Datetime("us") if dtype == pl.Datetime("ns") else dtype for name, dtype in stored.items()}
+        frame = scan(schema=schema, cast_options=pl.ScanCastOptions(datetime_cast="nanosecond-downcast"))
+    return polars_blocks(_with_range_index(frame, about.get("pandas", "{}")), str(path), size_of(path))
+
+
+def _with_range_index(frame: pl.LazyFrame, description: str) -> pl.LazyFrame:
+    """pandas stores an index of evenly spaced numbers not as a column, but as three numbers in its description."""
+    match json.loads(description):
+        case {"index_columns": [{"name": str(name), "start": int(start), "stop": int(stop), "step": int(step)}]}:
+            is_whole = len(range(start, stop, step)) == frame.select(pl.len()).collect().item()
+            if is_whole and name not in frame.collect_schema():
+                return frame.with_row_index(name).with_columns((pl.first().cast(pl.Int64) * step + start).alias(name))
+    return frame
 
 
 def _are_uuids(values: list[Any]) -> bool:

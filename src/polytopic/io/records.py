@@ -4,11 +4,10 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain, islice, pairwise
 from typing import Any
 
-from polytopic.io.files import fault, suffix, text_blocks
+from polytopic.io.files import File, fault, suffix, text_blocks
 from polytopic.io.header import TEXT_NAMES
 from polytopic.io.table import BLOCK_ROWS, Columns, Table, as_cell, encodable
 
@@ -17,7 +16,7 @@ _GAP = re.compile(r"[\s,]*")
 _MOST_FIELDS = 50
 
 
-def json_blocks(path: Path, encoding: str | None) -> Iterator[Table]:
+def json_blocks(path: File, encoding: str | None) -> Iterator[Table]:
     """From records in a row or in an array, or from one object that holds them all.
 
     A nested key is `meta.year`, and a bare string is a text.
@@ -39,7 +38,7 @@ def json_blocks(path: Path, encoding: str | None) -> Iterator[Table]:
         yield Table(str(path), Columns(names, partial(_cells, rows)), [number for number, _ in batch], unit)
 
 
-def _values(blocks: Iterable[str], path: Path, is_array: bool) -> Iterator[tuple[int, Any]]:
+def _values(blocks: Iterable[str], path: File, is_array: bool) -> Iterator[tuple[int, Any]]:
     """One value after another, each with its line, so that no more than a block of them is ever in memory."""
     text, line, awaited = "", 1, 0
     for block in chain(filter(None, blocks), [""]):
@@ -68,7 +67,7 @@ def _values(blocks: Iterable[str], path: Path, is_array: bool) -> Iterator[tuple
         raise fault(path, line, "the JSON array never closes: the file may be cut off")
 
 
-def _is_one_line(value: Any, path: Path) -> bool:
+def _is_one_line(value: Any, path: File) -> bool:
     """Whether the only value of a JSON Lines file is a record with a text, whatever lists it also has."""
     has_text = isinstance(value, dict) and any(isinstance(value.get(name), str) for name in TEXT_NAMES)
     return has_text and suffix(path) in (".jsonl", ".ndjson")
@@ -124,4 +123,23 @@ def _cells(rows: list[dict[str, Any]], name: str) -> list[str]:
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return encodable(value)
+    if isinstance(value, list) and any(isinstance(piece, dict) for piece in value):
+        return _text_of_pieces(value)
     return as_cell(list(map(_cell, value)) if isinstance(value, list) else value)
+
+
+def _text_of_pieces(pieces: list[Any]) -> str:
+    """Chat programs cut a text where its style changes, even within a word. Other lists hold whole paragraphs."""
+    texts = list(map(_text_of_piece, pieces))
+    runs_on = any(before[-1:].isspace() or after[:1].isspace() for before, after in pairwise(texts))
+    return ("" if runs_on else " ").join(texts).strip()
+
+
+def _text_of_piece(piece: Any) -> str:
+    """An object's text, or that of the pieces in it; without either, its values. A `type` alone marks an image or
+    the like. Keys are never text."""
+    if not isinstance(piece, dict):
+        return _cell(piece)
+    if names := [name for name in (*TEXT_NAMES, "value", "elements", "children") if piece.get(name) is not None]:
+        return _text_of_piece(piece[names[0]])
+    return " " if "type" in piece else " ".join(map(_text_of_piece, piece.values()))

@@ -96,6 +96,20 @@ class Tokens(str):
         return cell
 
 
+def table_of(
+    source: object, records: Sequence[Mapping[str, str]], lines: Sequence[int], origin: str, unit: str = "line"
+) -> Table:
+    """A column for each field that any of the records has."""
+    names = {name: name for record in records for name in record}
+    columns = Columns(names, lambda name: [record.get(name, "") for record in records])
+    return Table(str(source), columns, lines, unit, origin=origin)
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few, for a message."""
+    return ", ".join(names[:10]) + (", …" if len(names) > 10 else "")
+
+
 def joined(blocks: Iterable[Table], names: Collection[str] | None = None) -> Table:
     """All the rows, with the columns of these `names` in any spelling, or else with every column."""
     blocks = iter(blocks)

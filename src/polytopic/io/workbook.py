@@ -5,8 +5,8 @@ import re
 import warnings
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
-from pathlib import Path
 from xml.etree import ElementTree
 
 import polars as pl
@@ -14,23 +14,25 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from polytopic._messages.options import option
-from polytopic.io.files import read_bytes, whole_zip
+from polytopic.io.files import File, read_bytes, whole_zip
 from polytopic.io.header import filled, plain_name
 from polytopic.io.sheets import SAMPLE_ROWS, Layout, Row
 from polytopic.io.table import BLOCK_ROWS, Table, as_cells
+from polytopic.io.xlsx_cells import with_cells_mended
 
 _MOST_EMPTY_CELLS = 5_000_000  # Calamine takes 32 bytes for each.
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
 _ODS_GAP = re.compile(rb'number-rows-repeated="\d{6}(?:(?!</table:table>).)*?office:value-type', re.DOTALL)
 
 
-def workbook_blocks(path: Path, sheet: str | None, wanted: Collection[str], names: Sequence[str]) -> Iterator[Table]:
+def workbook_blocks(path: File, sheet: str | None, wanted: Collection[str], names: Sequence[str]) -> Iterator[Table]:
     """The sheet asked for. Otherwise the visible one that has the wanted columns, or the only one with a table."""
     try:
         sheets = _sheets(read_bytes(path), path, sheet)
@@ -49,14 +51,14 @@ def workbook_blocks(path: Path, sheet: str | None, wanted: Collection[str], name
     return _tables(sheets[0], path, wanted, names) if sheets else iter(())
 
 
-def _tables(sheet: CalamineSheet, path: Path, wanted: Collection[str], names: Sequence[str]) -> Iterator[Table]:
+def _tables(sheet: CalamineSheet, path: File, wanted: Collection[str], names: Sequence[str]) -> Iterator[Table]:
     rows = _rows(sheet)
     if sample := list(islice((row for row in rows if row[1] or sheet.width == 1), SAMPLE_ROWS)):
         layout = Layout.of(sample, str(path), wanted, names)
         yield from layout.tables(_frames(chain(sample[layout.above :], rows), layout), "row")
 
 
-def _sheets(content: bytes, path: Path, sheet: str | None) -> list[CalamineSheet]:
+def _sheets(content: bytes, path: File, sheet: str | None) -> list[CalamineSheet]:
     archive = whole_zip(content, path) if content.startswith(b"PK") else None
     parts = archive.namelist() if archive else []
     if archive and "content.xml" in parts:
@@ -71,13 +73,18 @@ def _sheets(content: bytes, path: Path, sheet: str | None) -> list[CalamineSheet
     if archive and "xl/workbook.xml" in parts:
         for name in names:
             _check_extent(archive, name, path)
-    return [cells for cells in map(book.get_sheet_by_name, names) if cells.start is not None]
+        if mended := with_cells_mended(archive, [_part_of(archive, name) for name in names], path):
+            book = CalamineWorkbook.from_filelike(mended)
+    sheets = (book.get_sheet_by_name(name, load_merged_cells="content.xml" not in parts) for name in names)
+    return [cells for cells in sheets if cells.start is not None]
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
     """From the first row that holds something. A blank row has no cells, and a cell that is merged over several rows
     stands in each of them."""
-    left, merged = (sheet.start or (0, 0))[1], {top_left: end for top_left, (end, _) in sheet.merged_cell_ranges or ()}
+    left, merged = (sheet.start or (0, 0))[1], {}
+    with suppress(MergedCellsNotSupported):
+        merged = {top_left: end for top_left, (end, _) in sheet.merged_cell_ranges or ()}
     carried: dict[int, tuple[int, str]] = {}
     has_begun = False
     for number, values in enumerate(sheet.iter_rows()):
@@ -97,14 +104,18 @@ def _frames(rows: Iterator[Row], layout: Layout) -> Iterator[pl.DataFrame]:
         yield pl.DataFrame(block, schema={**layout.schema, "line": pl.Int64}, orient="row")
 
 
-def _check_extent(archive: zipfile.ZipFile, sheet: str, path: Path) -> None:
-    """Calamine builds the whole rectangle around a sheet's cells, so one stray cell can cost gigabytes."""
+def _part_of(archive: zipfile.ZipFile, sheet: str) -> str:
     entry = next(e for e in ElementTree.parse(archive.open("xl/workbook.xml")).iter() if e.get("name") == sheet)
     links = ElementTree.parse(archive.open("xl/_rels/workbook.xml.rels")).getroot()
     key = next(value for name, value in entry.items() if name.endswith("}id"))
     target = {link.get("Id"): link.get("Target", "") for link in links}[key]
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def _check_extent(archive: zipfile.ZipFile, sheet: str, path: File) -> None:
+    """Calamine builds the whole rectangle around a sheet's cells, so one stray cell can cost gigabytes."""
     count, lowest, rightmost = 0, (b"A", b"1"), (b"A", b"1")
-    with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
+    with archive.open(_part_of(archive, sheet)) as part:
         while block := part.read(1 << 22):
             if cells := _FILLED_CELL.findall(block):
                 count, lowest = count + len(cells), cells[-1]
@@ -115,7 +126,7 @@ def _check_extent(archive: zipfile.ZipFile, sheet: str, path: Path) -> None:
         raise ValueError(f"{path}: the sheet {sheet!r} reaches {strays}, but is nearly empty. Delete its stray cells.")
 
 
-def _check_ods(content: bytes, path: Path) -> None:
+def _check_ods(content: bytes, path: File) -> None:
     if _ODS_GAP.search(content):
         raise ValueError(f"{path} has a stray cell over 100,000 rows below its table. Delete it.")
     if re.search(rb'number-rows-spanned="(?!1")', content):

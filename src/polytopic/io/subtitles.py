@@ -1,0 +1,78 @@
+"""A WebVTT or SRT transcript as a table, with a row for what each speaker says in each cue."""
+
+import html
+import re
+from collections import Counter
+
+from polytopic.io.files import File, fault, read_text
+from polytopic.io.table import Table, table_of
+
+_TIMING = re.compile(r"\s*(?:\d+:)?\d\d?:\d\d?[.,]\d+\s*-->\s*(?:\d+:)?\d\d?:\d\d?[.,]\d+")
+_VOICE = re.compile(r"(?i)<v(?:\.[^\s>]*)?\s+([^>]*)>")
+_NAME = re.compile(r"(?m)^(?:>> ?|- ?)?(?:\[([^\]\n]{1,40})\]:|([^\W\d][^:\n\[\]!?]{0,39}):)\s+")
+# Pronunciations, tags, SubStation's codes, and sounds such as [Music].
+_UNSPOKEN = re.compile(r"(?i)<rt>.*?</rt>|</?[a-z\d][^<>\n]*>|\{\\[^}]*\}|\[[^\]]*\](?!:)")
+
+
+def subtitle_table(path: File, encoding: str | None) -> Table:
+    import webvtt
+
+    text = read_text(path, encoding)
+    lines, blocks = _cue_blocks(text, path)
+    # SRT differs in little but its decimal comma, and the library's parser for WebVTT is the more lenient.
+    try:
+        cues = webvtt.from_string("\n\n".join(["WEBVTT", *blocks])).captions
+    except webvtt.errors.MalformedCaptionError as error:
+        raise ValueError(f"{path} has a cue with an impossible time ({error}).") from error
+    if len(cues) != len(blocks):
+        raise ValueError(f"{path} has {len(blocks) - len(cues)} cue(s) with an impossible time.")
+    is_rolling = bool(re.search(r"<[\d:.]+><c>", text))  # Automatic captions show each line again in the next cue.
+    records, numbers, shown = [], [], list[str]()
+    for line, cue in zip(lines, cues, strict=True):
+        parts = ["", *_VOICE.split(cue.raw_text)]
+        for speaker, words in zip(parts[::2], parts[1::2], strict=True):
+            said = list(filter(None, map(str.strip, html.unescape(_UNSPOKEN.sub("", words)).split("\n"))))
+            new, shown = [one for one in said if not (is_rolling and one in shown)], said
+            if new:
+                speaker = html.unescape(speaker).strip()
+                records.append({"text": "\n".join(new), "speaker": speaker, "start": cue.start, "end": cue.end})
+                numbers.append(line)
+    _move_names(records)
+    return table_of(path, records, numbers, "the spoken words of each cue")
+
+
+def _cue_blocks(text: str, path: File) -> tuple[list[int], list[str]]:
+    """Each cue's line, and its timing with its text. The library would drop whatever else it finds in silence."""
+    rows = [row.strip("\ufeff \t") for row in text.split("\n")] + [""]
+    lines, blocks, is_aside = [], list[list[str]](), True
+    for place, row in enumerate(rows[:-1]):
+        opens, precedes = not rows[place - 1], "-->" in rows[place + 1]
+        if timing := _TIMING.match(row):
+            lines.append(place + 1)
+            blocks.append([timing[0].replace(",", ".")])
+            is_aside = False
+        elif re.match(r"[\d:.,]+\s*(--?>|-+$)|\d\d:\d\d:?[\d:.,]*$", row) and (opens or not rows[place - 2]):
+            raise fault(path, place + 1, "the cue's times are incomplete: the file may be cut off")
+        elif opens and re.match(r"(?:NOTE|STYLE|REGION|(?i:WEBVTT))(?:\s|$)", row):
+            is_aside = True
+        elif row and not is_aside and not (precedes and (opens or row.isdecimal())):  # The last would be a cue's id.
+            blocks[-1].append(row.replace("-->", "--&gt;"))
+    if not blocks and not re.match(r"(?i)\s*WEBVTT", text):
+        raise ValueError(f"{path} has no cues, which start with times such as 00:00:01,000 --> 00:00:04,000.")
+    return lines, list(map("\n".join, blocks))
+
+
+def _move_names(records: list[dict[str, str]]) -> None:
+    """Zoom and most SRT files write `Name: words`. It is a name if most cues have one, or if it keeps coming back."""
+    if any(record["speaker"] for record in records):
+        return
+    found = [_NAME.match(record["text"]) for record in records]
+    uses = Counter(one[1] or one[2] for one in found if one and len(one[0].split()) <= 6)
+    is_usual = uses.total() > len(records) / 2
+    names = {name for name, count in uses.items() if is_usual or count > 2 or name.isupper()}
+    speaker = ""
+    for record, one in zip(records, found, strict=True):
+        if one and (one[1] or one[2]) in names:
+            speaker = one[1] or one[2]
+        record["speaker"] = speaker
+        record["text"] = _NAME.sub(lambda name: "" if (name[1] or name[2]) in names else name[0], record["text"])
