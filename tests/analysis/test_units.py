@@ -106,6 +106,11 @@ def test_a_column_that_cuts_across_the_groups_is_no_unit(debate, rng):
     assert findings_of(found).corpus.unit_names == []
 
 
+def test_the_time_under_another_name_is_no_unit(write):
+    years = np.repeat(np.arange(1980, 2020), 5)
+    assert findings_of(fit_topics(write(200, year=years, volume=years - 1900), time="year")).unit.codes is None
+
+
 def test_a_change_in_the_mix_of_sources_is_no_change(write):
     sizes = {"2021-01": 150, "2021-02": 60, "2021-03": 10}
     parts = [write(size, ["moon"], size, month=month, outlet="sky") for month, size in sizes.items()]

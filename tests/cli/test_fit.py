@@ -42,7 +42,7 @@ def test_a_model_with_or_without_times_and_groups_can_be_updated(run, table, wri
     assert subjects_of(table("out/topics.csv")) == [*before, "moon"]
     assert result.out.count("(new)") == 1
     after = table("out/documents.csv")
-    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=0.0), atol=0.01)
+    pd.testing.assert_frame_equal(after[:120], documents.assign(topic_3=0.0), atol=0.01, check_like=True)
     assert after.topic_3[122::3].min() > 0.9
 
 
@@ -191,6 +191,8 @@ def test_a_plain_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(w
         "pypdfium2",
         "docx",
     ]
+    slow += ["pyreadstat", "rdata", "rispy", "bibtexparser", "pylatexenc", "webvtt", "striprtf", "mailparser_reply"]
+    slow += ["webencodings", "backports.zstd", "compression.zstd"]
     slow += [f"scipy.{part}" for part in ("stats", "optimize", "io")]
     assert "polars" in imported
     assert not imported.intersection(slow)

@@ -29,7 +29,8 @@ class NoRows(ValueError):
 class Table:
     """Cells are text as typed, so `007` and `NA` stay themselves. A missing one is empty.
 
-    `unread` names the columns that the source has, but that nobody asked for.
+    `unread` names the columns that the source has, but that nobody asked for. A reader that builds the column `text`
+    says in `origin` what it is made of, such as "each record's title and abstract".
     """
 
     source: str
@@ -37,6 +38,7 @@ class Table:
     lines: Sequence[int] | np.ndarray
     unit: str = "line"
     unread: Sequence[str] = ()
+    origin: str = ""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -94,6 +96,20 @@ class Tokens(str):
         return cell
 
 
+def table_of(
+    source: object, records: Sequence[Mapping[str, str]], lines: Sequence[int], origin: str, unit: str = "line"
+) -> Table:
+    """A column for each field that any of the records has."""
+    names = {name: name for record in records for name in record}
+    columns = Columns(names, lambda name: [record.get(name, "") for record in records])
+    return Table(str(source), columns, lines, unit, origin=origin)
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few, for a message."""
+    return ", ".join(names[:10]) + (", …" if len(names) > 10 else "")
+
+
 def joined(blocks: Iterable[Table], names: Collection[str] | None = None) -> Table:
     """All the rows, with the columns of these `names` in any spelling, or else with every column."""
     blocks = iter(blocks)
@@ -111,7 +127,7 @@ def joined(blocks: Iterable[Table], names: Collection[str] | None = None) -> Tab
         name: concatenated([cells[place] if place in cells else [""] * len(rows) for place, rows in enumerate(lines)])
         for name, cells in parts.items()
     }
-    return Table(first.source, columns, np.concatenate(lines), first.unit, list(first.columns))
+    return Table(first.source, columns, np.concatenate(lines), first.unit, list(first.columns), first.origin)
 
 
 def as_cells(values: Any) -> list[str]:

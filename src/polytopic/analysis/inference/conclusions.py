@@ -17,7 +17,7 @@ from polytopic.analysis.inference.controls import (
     time_control,
 )
 from polytopic.analysis.inference.intervals import Averages, averages
-from polytopic.analysis.inference.units import Unit, agreement, found_unit, lie_within, take_turns, unit_of
+from polytopic.analysis.inference.units import Unit, agreement, found_unit, is_same_as, lie_within, take_turns, unit_of
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.analysis.summaries.trends import drawn_periods, eras
 from polytopic.io.dates import UNDATED
@@ -79,7 +79,9 @@ class Conclusions(Findings):
         if settings.grouped:
             unit = found_unit(self.corpus, columns, self.known_groups, self.periods if settings.timed else None)
         if unit.codes is None and settings.timed:
-            unit = found_unit(self.corpus, columns, self.eras, fewest=_FEWEST_IN_TIME)
+            places = np.unique(self.periods, return_inverse=True)[1]
+            others = {name: own for name, own in columns.items() if not is_same_as(own, places)}
+            unit = found_unit(self.corpus, others, self.eras, fewest=_FEWEST_IN_TIME)
         return unit
 
     @cached_property

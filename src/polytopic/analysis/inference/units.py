@@ -86,6 +86,11 @@ def lie_within(codes: np.ndarray, labels: np.ndarray) -> bool:
     return agreement(codes, labels) >= _NESTED
 
 
+def is_same_as(hashes: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether a column only writes the labels in another way."""
+    return len(combinations(labels)[0]) == len(combinations(hashes)[0]) == len(combinations(labels, hashes)[0])
+
+
 def take_turns(labels: np.ndarray, periods: np.ndarray) -> bool:
     """Whether the labels follow each other in time, as governments do, rather than go on side by side."""
     places = np.unique(periods, return_inverse=True)[1]

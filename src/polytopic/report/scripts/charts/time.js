@@ -37,7 +37,7 @@ export function timeChart(title, timeline, trends, { stacked = false, peak = nul
     title: `${labels[place]} · ${counted(sizes[place])}${sizes[place] && thin[place] ? ", so uncertain" : ""}`,
     lines: (stacked ? trends.toReversed() : trends).map(({ label, colour, series }) => {
       const point = series[place];
-      const value = point ? percent(point.value) + (stacked ? "" : ` (${range(point)})`) : "not measured";
+      const value = point ? percent(point.value) + (stacked ? "" : ` (${range(point)})`) : "none";
       return { words: trends.length > 1 ? label : "Share", value, colour };
     }),
   });

@@ -101,7 +101,7 @@ function ranking(rows, [a, b], held) {
       { class: "verdict" },
       clear ? `The difference is clear for ${clear} of ${counted(rows.length, "topic")}.` : "No topic differs clearly.",
       rows.length < topics.length &&
-        ` Left out: ${counted(topics.length - rows.length, "topic")} not measured in both.`,
+        ` Left out: ${counted(topics.length - rows.length, "topic")} that some documents have no share of.`,
     ),
     figure(title, intervals(title, ["topic", "difference"], drawn, { mark: 0, sides, unit: "", format: points })),
     note(

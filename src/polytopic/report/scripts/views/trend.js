@@ -45,7 +45,7 @@ export function trendFigure({ timelines, usual, leftOut }, shown, title) {
         "The mix of groups changes, and a dashed line shows what the share would be if it did not. ",
       timeline.sizes.some((size, place) => size > 0 && thin[place]) &&
         "A hollow mark rests on too few documents to trust, and does not set the scale. ",
-      hasGaps && "A gap is a time without documents, or one in which the topic was not measured. ",
+      hasGaps && "A gap is a time without shares of the topic. ",
       leftOut > 0 && `Not drawn: ${counted(leftOut)} without a date, or dated far from the rest. `,
       html("span", { class: "on-screen" }, "Point, tap or use the arrow keys to read the values."),
     ),
