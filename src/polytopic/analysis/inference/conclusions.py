@@ -20,7 +20,6 @@ from polytopic.analysis.inference.intervals import Averages, averages
 from polytopic.analysis.inference.units import Unit, agreement, found_unit, is_same_as, lie_within, take_turns, unit_of
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.analysis.summaries.trends import drawn_periods, eras
-from polytopic.io.dates import UNDATED
 from polytopic.io.units import hashed
 
 _FEWEST_IN_TIME = 20  # Values of a column that lies within the eras. One with fewer is taken for a coarser date.
