@@ -108,6 +108,15 @@ def test_the_vectorizer_and_passages_leave_boilerplate_out(leads):
     assert "podcasts" in " ".join(TextVectorizer(keep_boilerplate=True).fit(texts).vocabulary_)
 
 
+def test_a_caption_under_a_heading_goes_and_a_name_within_sentences_stays(leads):
+    texts = on_half(leads(200), "The latest news\n\nEnlarge this picture toggle caption {}")
+    name = "the democratic republic of the congo"
+    texts[::4] = [f"{text} and {name} {text[:40]} or {name} {text[-40:]}" for text in texts[::4]]
+    words = " ".join(learn(texts)[0].words)
+    assert "toggle" not in words
+    assert "congo" in words
+
+
 def test_an_excerpt_is_not_chosen_for_its_boilerplate(write):
     footer = "Read farma farmb farmc farmd today. Visit farme farmf farmg farmh tomorrow."
     own = write(60, ["farm", "ship"]).text

@@ -17,7 +17,7 @@ _SAMPLE = 8_000_000  # Tokens.
 _MIN_ROWS, _MIN_SHARE, _WIDE_SHARE = 8, 0.0015, 0.02  # Of the rows that hold a run.
 _MIN_CONTENT, _TELLING, _LONG = 3, 8, 12  # Words. So many as `_TELLING` are a part of a run, and no coincidence.
 _MIN_OWN, _MIN_OWN_SHARE = 3, 0.1  # Of a row's words, those that do not recur. With fewer it is a near-copy.
-_USUALLY = 0.8
+_USUALLY, _OFTEN = 0.8, 2  # A share of a run's uses; and its uses in each row that holds it.
 _COMPARED, _READ = 30, 200  # Rows that hold a run, and the words of each.
 _MAX_LIKENESS = 2.0  # Of those rows to each other, as a multiple of any rows' likeness.
 
@@ -70,11 +70,14 @@ def find_boilerplate(tokens: Tokens, code_of: np.ndarray, content: np.ndarray) -
     leads = share(around.first == windows.starts[rows]) >= _USUALLY
     ends = share(around.stop == windows.starts[rows + 1]) >= _USUALLY
     is_core = share(2 * counts[heads] > np.maximum.reduceat(counts, outer_heads)[within]) > 0.5
-    able = (spreads >= least) & (opens | ends) & (is_core | (sizes >= _TELLING))
+    is_wide, firsts = spreads >= _WIDE_SHARE * chosen.sum(), ids[windows.places[pieces.first[examples]]]
+    is_apart = (opens & closes) | ((opens | ends) & ((share(around.stop - around.first >= _TELLING) > 0.5) | is_wide))
+    # A web page puts some runs into sentences. A long name, which also stands there, starts with an article.
+    is_inserted = content[firsts] & ((sizes >= _LONG) | (is_wide & (np.bincount(runs) >= _OFTEN * spreads)))
+    able = (spreads >= least) & (is_apart | is_inserted) & (is_core | (sizes >= _TELLING))
     able &= share(own >= np.maximum(_MIN_OWN, _MIN_OWN_SHARE * n_words)) > 0.5
     able &= closes | (share(2 * own >= n_words) > 0.5)  # Otherwise it is the larger part of a sentence.
-    is_sure = (closes | leads) & (share(around.stop - around.first >= _LONG) > 0.5)
-    is_sure &= spreads >= _WIDE_SHARE * chosen.sum()
+    is_sure = is_wide & (closes | leads) & (share(around.stop - around.first >= _LONG) > 0.5)
 
     words = {run: ids[windows.places[slice(*(at[examples[run]] for at in pieces))]] for run in np.flatnonzero(able)}
     found = [run for run, own_words in words.items() if len(set(own_words[content[own_words]])) >= _MIN_CONTENT]

@@ -99,7 +99,7 @@ class Pipeline:
 
     def split(self, texts: Sequence[str], workers: Workers) -> Tokens:
         """The words of texts that have been cleaned."""
-        return Tokens.of_texts(texts, Splitter(self.languages, self._own), workers)
+        return Tokens.of_texts(texts, Splitter(self.languages, self._own), workers, marks_paragraphs=True)
 
     def count(
         self,

@@ -26,12 +26,18 @@ class Tokens:
 
     @classmethod
     def of_texts(
-        cls, texts: Sequence[str], split: Callable[[list[str]], Self], workers: Workers, separators: bytes = WHITESPACE
+        cls,
+        texts: Sequence[str],
+        split: Callable[[list[str]], Self],
+        workers: Workers,
+        separators: bytes = WHITESPACE,
+        marks_paragraphs: bool = False,
     ) -> Self:
         """Cutting at spaces is fast and leaves few distinct pieces, so only those are `split`, each into a row."""
 
         def pieces_of(rows: slice) -> tuple[np.ndarray, np.ndarray, bytes]:
-            return _kernels.number_pieces([text.encode(errors="replace") for text in texts[rows]], separators)
+            encoded = [text.encode(errors="replace") for text in texts[rows]]
+            return _kernels.number_pieces(list(map(_marked, encoded)) if marks_paragraphs else encoded, separators)
 
         blocks = workers.map(pieces_of, _batches(texts))
         numbers, firsts, distinct = _kernels.number_pieces([own for _, _, own in blocks], separators)
@@ -119,6 +125,11 @@ class Tokens:
 
     def _with(self, values: np.ndarray) -> Iterable[tuple[Block, np.ndarray]]:
         return zip(self.blocks, np.split(values, self.edges[1:-1]), strict=True)
+
+
+def _marked(text: bytes) -> bytes:
+    """With a comma for each blank line, since a heading ends without punctuation."""
+    return (text.replace(b"\r\n", b"\n") if b"\r" in text else text).replace(b"\n\n", b" , ")
 
 
 def spans(firsts: np.ndarray, stops: np.ndarray) -> np.ndarray:

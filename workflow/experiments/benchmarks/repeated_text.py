@@ -24,10 +24,10 @@ NON_ANSWERS = [
     *("n/a", "No comment", "nope", "I don't know.", "Keine Angabe", "sin comentarios", "Je ne sais pas"),
     *("Ei kommentteja", "bez komentáře", "tidak tahu"),
 ]
-# Model-labelled, from the pages of AllSides' outlets. A topic with three among its ten first words is boilerplate.
-_FURNITURE = """advertisement app browser caption click continue continued copyright download e-mail email enlarge getty
-hide image images inbox licensing llc manage newsletter newsletters permission photo privacy reading reprint sign
-signing story subscribe toggle unsubscribe updates"""
+# Model-labelled, from the pages of AllSides' outlets. A topic with two among its ten first words is boilerplate.
+_FURNITURE = """advertisement browser caption click continued copyright download enlarge getty
+hide highlights image images inbox licensing llc newsletter newsletters photo photos replay reprint subscribe toggle
+unsubscribe"""
 _LEAD, _ANSWER, _ABSTRACT = 40, 12, 150  # Words.
 _HELD_OUT = 0.1
 
@@ -85,7 +85,7 @@ def mixed(real: list[str], empty: list[str], share: float, seed: int, threads: i
 def boilerplate_topics(found: TopicAnalysis) -> int:
     furniture = set(_FURNITURE.split())
     firsts = (words.split()[:10] for words in found.topics.words)
-    return sum(sum(not furniture.isdisjoint(word.split("_")) for word in own) >= 3 for own in firsts)
+    return sum(sum(not furniture.isdisjoint(word.split("_")) for word in own) >= 2 for own in firsts)
 
 
 def harm(texts: list[str], labels: list[str], seed: int, threads: int) -> Figures:

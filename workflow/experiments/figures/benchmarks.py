@@ -94,7 +94,7 @@ _FIGURES = {
     "added_labels": "labels that take a word from the added text",
     "counted": "share of them that get shares",
     "real_texts_lost": "real texts that lose their shares",
-    "boilerplate_topics": "topics with three words of web pages' furniture among their first ten",
+    "boilerplate_topics": "topics with two words of web pages' furniture among their first ten",
     "nmi_gain": "NMI with the labels − that with `keep_boilerplate`",
     "perplexity_ratio": "held-out perplexity ÷ that with `keep_boilerplate`",
     "coverage": "share of runs whose 95% interval covers the true difference",
