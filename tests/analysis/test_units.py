@@ -70,10 +70,10 @@ def test_a_real_difference_between_speakers_is_found(debate):
 def test_the_unit_is_told_and_saved_and_no_other_column_is(debate, caplog, tmp_path):
     with caplog.at_level(logging.INFO, "polytopic"):
         fit_topics(debate[:120], group="party", topics=3).save(tmp_path)
-    assert "the 30 values of “speaker” as their units" in caplog.text
+    assert "30 independent units, by “speaker”" in caplog.text
     (found := open_analysis(tmp_path)).update(debate[120:])
     assert findings_of(found).corpus.unit_names == ["speaker"]
-    assert "the 30 values of “speaker”" in " ".join(page_content(findings_of(found))["data"]["method"])
+    assert "30 independent units, by “speaker”" in " ".join(page_content(findings_of(found))["data"]["method"])
 
 
 def test_the_unit_is_found_in_a_streamed_file_in_metadata_and_for_a_kept_column(debate, tmp_path, monkeypatch):
@@ -129,3 +129,32 @@ def test_a_change_in_the_mix_of_sources_is_no_change(write):
 )
 def test_na_is_a_missing_group_unless_it_is_one_of_the_codes(write, labels, groups):
     assert fit_topics(write(90, side=labels * 30), group="side", topics=3).shares_by_group.index.tolist() == groups
+
+
+def test_a_number_that_drifts_within_a_speaker_belongs_to_him(debate, rng):
+    table = debate.assign(age=rng.integers(30, 70, 30)[debate.speaker] + debate.index // 30).drop(columns="party")
+    assert fit_topics(table, keep=["age"], topics=3).effects("age").attrs["unit"] == "speaker"
+
+
+def test_speakers_who_change_party_are_still_the_units(debate):
+    swapped = debate.party.map({"left": "right", "right": "left"})
+    table = debate.assign(party=debate.party.mask((debate.speaker < 15) & (debate.index >= 120), swapped))
+    assert findings_of(fit_topics(table, group="party", topics=3)).unit.column == "speaker"
+
+
+def test_many_other_columns_do_not_crowd_out_the_speaker(debate, rng):
+    scales = {f"scale {n}": rng.integers(0, 40, 240) for n in range(60)}
+    assert findings_of(fit_topics(debate.assign(**scales), group="party", topics=3)).unit.column == "speaker"
+
+
+@pytest.mark.parametrize(("other", "n_values"), [("", 2), ("", 5), ("0", 50)])
+def test_a_question_for_one_arm_is_no_unit(write, rng, other, n_values):
+    treated = rng.random(300) < 0.5
+    table = write(300, arm=treated, asked=np.where(treated, rng.integers(1, n_values + 1, 300).astype(str), other))
+    assert findings_of(fit_topics(table, group="arm", topics=3)).corpus.unit_names == []
+
+
+def test_before_and_after_as_groups_leave_the_changes_tested(write):
+    early, late = write(150, year=np.repeat(range(2000, 2010), 15)), write(150, ["farm", "moon"], 1)
+    table = pd.concat([early.assign(phase="before"), late.assign(year=early.year + 10, phase="after")])
+    assert findings_of(fit_topics(table, time="year", group="phase")).era_differences.is_clear.any()

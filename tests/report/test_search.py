@@ -63,7 +63,7 @@ def test_the_page_reads_a_query_as_the_text_rules_do(show):
         "the",
         "don't",
     ]
-    expected = [found._state.rules.pipeline.columns_of(query) for query in queries]
+    expected = [found._state.rules.pipeline.counts_of([query]).indices.tolist() for query in queries]
     assert sum(map(bool, expected)) == len(queries) - 2
     assert list(map(sorted, show(found).evaluate(TERMS, queries))) == expected
 

@@ -136,7 +136,7 @@ def test_the_forms_of_a_word_are_one_and_are_shown_as_people_write_them():
     rules, counted = count([text], language="de")
     assert dict(zip(rules.words, counted.counts.data, strict=True)) == {"häuser": 3, "kind": 3, "schule": 2}
     assert totals(["Kindes Haus"], rules=rules, grow=False) == {"häuser": 1, "kind": 1}
-    assert rules.pipeline.written_forms()["kindern"] == rules.words.index("kind")
+    assert rules.pipeline.vocabulary.forms["kindern"] == rules.words.index("kind")
     assert len(totals([text], language="de", lemmas=False)) == 7
 
 
@@ -173,7 +173,7 @@ def test_the_users_stop_words_do_not_return_in_phrases(news):
 def test_a_query_goes_through_the_rules(news):
     rules, _ = count(news)
     queries = {"#North", '"NORTH KOREA\'s"', "<b>climate</b> change", "#ClimateChange", "north_korea", "the unseen"}
-    found = {query: [rules.words[column] for column in rules.pipeline.columns_of(query)] for query in queries}
+    found = {query: [rules.words[column] for column in rules.pipeline.counts_of([query]).indices] for query in queries}
     assert sorted(found.values()) == [[], *[["climate_change"]] * 2, ["north"], *[["north_korea"]] * 2]
     assert "4 phrases with an NPMI of at least 0.6" in rules.describe(False)
 

@@ -98,7 +98,7 @@ def effects(
         named = found.assign(name=found.topic.map(analysis.topics.set_index("topic")["name"]))
         if out:
             write_table(named, out)
-    for term, rows in named.groupby("term", sort=False):
+    for term, rows in sorted(named.groupby("term", sort=False), key=lambda pair: -pair[1].p.count()):
         show(_heading(str(term), found.attrs))
         show(f"Estimates are in percentage points, from {found.attrs['documents']:,} documents.")
         show(f"topic  {'estimate':>9}  {'95% interval':^22}  {'p':>7}  {'q':>7}  name")

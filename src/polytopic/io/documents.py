@@ -24,7 +24,7 @@ from polytopic.io.matrices import checked_counts, read_counts
 from polytopic.io.sources import as_column, blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
 from polytopic.io.table import Table, Tokens, as_cells, encodable, joined
 from polytopic.io.text_column import text_column
-from polytopic.io.units import hashed, unit_columns
+from polytopic.io.units import MOST_READ, hashed, unit_columns
 
 ROLES = ("text", "id", "time", "group", "cluster")
 
@@ -197,7 +197,8 @@ def _with_unit_columns(reading: Reading, first: Table) -> Reading:
     if reading.is_final or not reading.finds_units:
         return reading
     others = [name for role, name in {**reading.usual, **reading.names}.items() if role != "id"]
-    return replace(reading, units=[*reading.units, *unit_columns(first, [*others, *reading.units])])
+    group = reading.names.get("group") or reading.usual.get("group")
+    return replace(reading, units=[*reading.units, *unit_columns(first, [*others, *reading.units], group, MOST_READ)])
 
 
 def _hashes_in(tables: list[Table], name: str, size: int) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The topics of a corpus that has grown, as one fit to all of it gives them. Each earlier topic keeps its row."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -46,10 +47,8 @@ def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int,
     fresh = fit_topic_model(sample, replace(settings, n_topics=n_topics, keywords=topics.keywords))
     both = _directions(np.vstack([topics.components, fresh.components]), sample.size.totals)
     likeness = both[: len(topics)] @ both[len(topics) :].T
-    for row, name in enumerate(fresh.keywords):
-        likeness[list(topics.keywords).index(name), row] = len(fresh)  # A list of keywords keeps its topic.
     likeness *= likeness >= np.where(is_edited, _SAME_IF_EDITED, _SAME)[:, np.newaxis]
-    old, new = scipy.optimize.linear_sum_assignment(likeness, maximize=True)
+    old, new = _matches(likeness, [list(topics.keywords).index(name) for name in fresh.keywords])
     matched = likeness[old, new] > 0
     rows = np.arange(len(topics))
     rows[old[matched]] = len(topics) + new[matched]
@@ -61,11 +60,22 @@ def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int,
         del added[int(others.max(axis=1).argmax())]
     rows = np.append(rows, added).astype(np.intp)
     if matched.sum() == len(topics) and len(rows) == len(fresh):
-        joined = replace(fresh, components=fresh.components[rows - len(topics)], prior=fresh.prior[rows - len(topics)])
+        joined, order = fresh, rows - len(topics)
     else:
         start = np.vstack([topics.components, fresh.components])[rows]
         joined = fit_topic_model(sample, Settings(init=start, seed=settings.seed))
-    return with_keywords_at_home(replace(joined, keywords=topics.keywords))
+        # EM may have handed an old topic's subject to a newcomer, which then takes its row.
+        likeness = both[: len(topics)] @ _directions(joined.components, sample.size.totals).T
+        order = _matches(likeness * (1 + is_edited[:, np.newaxis]), range(len(topics.keywords)))[1]
+        order = np.append(order, np.setdiff1d(np.arange(len(joined)), order))
+    components, prior = joined.components[order], joined.prior[order]
+    return with_keywords_at_home(replace(joined, components=components, prior=prior, keywords=topics.keywords))
+
+
+def _matches(likeness: np.ndarray, first: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The best pairs of rows and columns. The `first` rows get the first columns, as keywords keep their topics."""
+    likeness[list(first), list(range(len(first)))] = 2 * likeness.size  # More than all the other pairs can gain.
+    return scipy.optimize.linear_sum_assignment(likeness, maximize=True)
 
 
 def _in_all_words(topics: Topics, sample: Sample) -> Topics:

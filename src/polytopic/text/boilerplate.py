@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from polytopic._runtime.threads import Workers
+from polytopic.geometry.rows import with_width
 from polytopic.text._kernels import WINDOW, Block, Windows, find_windows, numbered
 from polytopic.text.tokens import Tokens, spans
 
@@ -107,6 +108,15 @@ def without_boilerplate(tokens: Tokens, code_of: np.ndarray, runs: Sequence[np.n
         return spans(windows.places[first[enough]], windows.places[stop[enough] - 1] + 1)
 
     return tokens.without(tokens.each(found_in, workers))
+
+
+def counts_without(counts: sparse.csr_array, runs: sparse.csr_array) -> sparse.csr_array:
+    """For rows whose texts are gone: less the counts of each of the `runs`, where a row holds nearly all its words."""
+    counts = with_width(counts, runs.shape[1])
+    for run in (runs[[row]] for row in np.flatnonzero(np.diff(runs.indptr) >= _MIN_CONTENT - 1)):
+        holds = counts[:, run.indices].sign().sum(axis=1) >= _USUALLY * run.nnz
+        counts = counts - counts.minimum(sparse.csr_array(holds[:, np.newaxis].astype(counts.dtype)) @ run)
+    return counts
 
 
 def with_new_runs(known: list[str], found: list[str]) -> list[str]:

@@ -14,6 +14,7 @@ import numpy as np
 
 from polytopic._runtime.threads import Workers
 from polytopic.text._kernels import numbered
+from polytopic.text.languages import stop_words
 from polytopic.text.lemmas import folded
 from polytopic.text.split import BREAK, Splitter
 from polytopic.text.tokens import Tokens
@@ -21,7 +22,7 @@ from polytopic.text.tokens import Tokens
 _SHORT, _LONG = 16, 100  # Tokens, with punctuation: at most of a non-answer, and at least of a text that dwarfs one.
 _MIN_REPEATS, _MIN_SHARE = 5, 0.005  # Of the rows.
 _MAX_USES = 0.2  # Other rows with a non-answer's word, for each of its repeats.
-_MOST_WORDS = 3
+_MOST_WORDS, _MOST_USES = 3, 3
 
 
 def listed(languages: Sequence[str]) -> list[str]:
@@ -33,12 +34,13 @@ def listed(languages: Sequence[str]) -> list[str]:
 
 
 def find_non_answers(
-    tokens: Tokens, whole: np.ndarray, key_of: np.ndarray, content: np.ndarray, workers: Workers
+    tokens: Tokens, whole: np.ndarray, key_of: np.ndarray, content: np.ndarray, languages: list[str], workers: Workers
 ) -> list[str]:
     """The entries for short texts that many `whole` documents repeat word for word, and that show two of three signs.
 
     It is negated or bracketed; other texts hardly use its words; it has several words, among long texts. Among short
     texts, which real ones resemble more, it may have only a few content words, and all of those must be unused.
+    Nor is a negation a sign there if the list covers its language: "No parking" is a complaint.
     """
     lengths = tokens.lengths
     short = np.flatnonzero(whole & (lengths > 0) & (lengths <= _SHORT))
@@ -52,10 +54,13 @@ def find_non_answers(
     if not (texts := {kind: own for kind, own in texts.items() if content[own].any()}):
         return []
 
-    marked = [kind for kind, own in texts.items() if _is_marked([tokens.words[word] for word in own])]
     others, unrepeated = lengths > 0, lengths > 0
-    others[short[np.isin(kinds, marked)]], unrepeated[short[np.isin(kinds, list(texts))]] = False, False
+    unrepeated[short[np.isin(kinds, list(texts))]] = False
     are_long = unrepeated.any() and np.median(lengths[unrepeated]) >= _LONG
+    covered = [] if are_long else [language for language in languages if language in _lists()["spaced"]]
+    usual = frozenset().union(*map(stop_words, covered))
+    marked = [kind for kind, own in texts.items() if _is_marked([tokens.words[word] for word in own], usual)]
+    others[short[np.isin(kinds, marked)]] = False
     if not (marked or are_long):
         return []
     spreads, found = tokens.frequencies(key_of, others, workers)[1], []
@@ -64,7 +69,8 @@ def find_non_answers(
         if len(meant) > _MOST_WORDS and not are_long:
             continue
         uses = (min if are_long else max)(spreads[meant], default=0) - repeats[kind] * (kind not in marked)
-        if sum([kind in marked, uses < _MAX_USES * repeats[kind], are_long and is_word[own].sum() > 1]) >= 2:
+        is_unused = uses < _MAX_USES * repeats[kind] and (are_long or uses < _MOST_USES)
+        if sum([kind in marked, is_unused, are_long and is_word[own].sum() > 1]) >= 2:
             found.append(" ".join(tokens.words[word] for word in own[is_word[own]]))
     return found
 
@@ -117,8 +123,8 @@ def _distinct(ids: np.ndarray, starts: np.ndarray, code_of: np.ndarray) -> tuple
     return numbered(np.add.reduceat(mixed[code_of][ids], starts[:-1]))
 
 
-def _is_marked(words: list[str]) -> bool:
-    return words[0] == words[-1] == BREAK or any(map(_negates, words))
+def _is_marked(words: list[str], usual: frozenset[str]) -> bool:
+    return words[0] == words[-1] == BREAK or any(_negates(word) and folded(word) not in usual for word in words)
 
 
 def _negates(word: str) -> bool:

@@ -13,10 +13,11 @@ import regex
 from scipy import sparse
 
 from polytopic._runtime.threads import Workers
-from polytopic.text._kernels import numbered_words
+from polytopic.text._kernels import WINDOW, numbered_words
 from polytopic.text.boilerplate import find_boilerplate, with_new_runs, without_boilerplate
 from polytopic.text.clean import CleanTexts
 from polytopic.text.copies import near_copies, unsigned
+from polytopic.text.endings import find_endings, without_endings
 from polytopic.text.lemmas import folded, keys_of, without_particles
 from polytopic.text.non_answers import find_non_answers, says_nothing
 from polytopic.text.phrases import MIN_NPMI, MIN_NPMI_IF_SHORT, find_phrases, join_phrases
@@ -176,19 +177,14 @@ class Pipeline:
         shape = len(words), len(self.vocabulary.words)
         return (counts @ incidence(np.arange(len(words)), columns, shape).astype(counts.dtype)).sorted_indices()
 
-    def columns_of(self, query: str) -> list[int]:
-        """The columns that a keyword or a search counts for, in rising order: one for a phrase of the model's."""
-        tokens = self.split(self.clean([query]), Workers())
-        _, tally = replace(self, boilerplate=[]).count(tokens, Workers(), learn=False)
-        return tally.counts.indices.tolist()
+    def counts_of(self, texts: Sequence[str]) -> sparse.csr_array:
+        """What some short texts count for, even if they are boilerplate."""
+        tokens = self.split(self.clean(texts), Workers())
+        return replace(self, boilerplate=[]).count(tokens, Workers(), learn=False)[1].counts
 
     def look_up(self, words: Sequence[str]) -> np.ndarray:
         """Each word's column, by its spelling or else by its key; or -1."""
         return self._find_columns(words, self.keys(words))
-
-    def written_forms(self) -> dict[str, int]:
-        """The column of each word and phrase, in every form in which the documents wrote it, for searches elsewhere."""
-        return self.vocabulary.forms | {word: column for column, word in enumerate(self.vocabulary.words)}
 
     def absent(self, counts: sparse.csr_array) -> list[str]:
         """The user's own words that some counts of the model's words lack."""
@@ -269,21 +265,23 @@ class Pipeline:
     def _without_boilerplate(
         self, tokens: Tokens, lexicon: Lexicon, learn: bool, workers: Workers
     ) -> tuple[Self, Tokens]:
-        rules = self
-        if learn and self.finds_boilerplate:
-            found = find_boilerplate(tokens, lexicon.codes, lexicon.content)
-            spelt = [" ".join(map(tokens.words.__getitem__, run)) for run in found]
-            rules = replace(self, boilerplate=with_new_runs(self.boilerplate, spelt))
-        if not (runs := [run.split(" ") for run in rules.boilerplate]):
-            return rules, tokens
-        places, words = numbered_words([word for run in runs for word in run])
-        codes = np.split(_codes(self.keys(words))[places], np.cumsum(list(map(len, runs)))[:-1])
-        return rules, without_boilerplate(tokens, lexicon.codes, codes, workers)
+        """Long runs go first, so that the end of one is not taken for a short one."""
+        runs, codes = self.boilerplate, lexicon.codes
+        kinds = (True, find_boilerplate, without_boilerplate), (False, find_endings, without_endings)
+        for is_long, find, without in kinds:
+            if learn and self.finds_boilerplate:
+                found = find(tokens, codes, lexicon.content)
+                runs = with_new_runs(runs, [" ".join(map(tokens.words.__getitem__, run)) for run in found])
+            if own := [words for words in map(str.split, runs) if (len(words) >= WINDOW) == is_long]:
+                places, words = numbered_words([word for run in own for word in run])
+                coded = np.split(_codes(self.keys(words))[places], np.cumsum(list(map(len, own)))[:-1])
+                tokens = without(tokens, codes, coded, workers)
+        return self if runs is self.boilerplate else replace(self, boilerplate=runs), tokens
 
     def _without_non_answers(
         self, tokens: Tokens, lexicon: Lexicon, numbers: np.ndarray, whole: np.ndarray, learn: bool, workers: Workers
     ) -> tuple[Self, Tokens]:
-        found = find_non_answers(tokens, whole, numbers, lexicon.content, workers) if learn else []
+        found = find_non_answers(tokens, whole, numbers, lexicon.content, self.languages, workers) if learn else []
         entries, kept = list(dict.fromkeys(self.non_answers + found)), [word.replace("_", " ") for word in self.kept]
         rows = says_nothing(tokens, whole, lexicon.keys, lexicon.content, entries, kept, self.keys)
         return replace(self, non_answers=entries) if found else self, tokens.emptied(rows)

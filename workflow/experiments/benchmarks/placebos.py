@@ -57,7 +57,8 @@ def measure(
             dated = frame[["text", "year"]].dropna().astype({"year": int})
             dated = dated.sample(min(n_documents, len(dated)), random_state=0)
             runs = [updates.with_real_dates(dated, subjects[name], n_updates, seed=n, threads=threads) for n in seeds]
-            figures[f"Real dates, by updates, {name}"] = {key: np.mean([run[key] for run in runs]) for key in runs[0]}
+            means = {key: float(np.mean([run[key] for run in runs])) for key in runs[0]}
+            figures[f"Real dates, by updates, {name}"] = means
         figures["An update of 1%"] = updates.with_one_more_in_a_hundred(news, **options)
     figures |= measure_repeated_text(inputs, threads, seeds)
     data = (

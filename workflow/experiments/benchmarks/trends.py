@@ -89,7 +89,7 @@ def with_random_labels(texts: list[str], n_shuffles: int, rng: np.random.Generat
     return {
         "found": len(plain.topics),
         "k_change": abs(len(labelled.topics) - len(plain.topics)),
-        "share_change": labelled.shares.sub(plain.shares, fill_value=0).abs().max(axis=None),
+        "share_change": np.nanmax(labelled.shares.sub(plain.shares, fill_value=0).abs().to_numpy()),
         "false_births": sum(born),
     }
 

@@ -31,7 +31,7 @@ def with_random_years(texts: list[str], size: int, n_runs: int, **options: Any) 
         dated = pd.DataFrame({"text": chosen, "year": np.repeat([1, 2, 3], size)})
         found = findings_of(by_updates(dated, 2, **options))
         runs.append(found.era_differences.is_clear.any() or any(found.peaks_and_births[1]))
-    return {"false_changes": float(np.mean(runs))}
+    return {"false_changes": sum(map(bool, runs)) / n_runs}
 
 
 def with_real_dates(dated: pd.DataFrame, subjects: list[str], n_updates: int, **options: Any) -> Figures:

@@ -38,7 +38,7 @@ def compared(
 ) -> Comparisons:
     """The first sets in pairs; and if `singly`, each against all the others. `sets` has each document's, or −1."""
     rows, n_topics = np.flatnonzero(corpus.column("has_words") & (sets >= 0)), corpus.batches[0].shares.shape[1]
-    has_few = units_in(sets[rows], None if units is None else units[rows]) < FEWEST_UNITS if len(rows) else rows > 0
+    has_few = units_in(sets[rows], None if units is None or not len(rows) else units[rows]) < FEWEST_UNITS
     n_paired = min(len(has_few), _PAIRED)
     n_singled = min(len(has_few), _affordable(sets, rows, units, control, n_topics)) if singly and len(rows) else 0
     pairs, found = list[tuple[int, int]](), [np.empty((3, 0, n_topics))]

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from polytopic.analysis.inference.births import births, peaks
@@ -20,9 +21,11 @@ from polytopic.analysis.inference.intervals import Averages, averages
 from polytopic.analysis.inference.units import Unit, agreement, found_unit, is_same_as, lie_within, take_turns, unit_of
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.analysis.summaries.trends import drawn_periods, eras
+from polytopic.io.table import as_series
 from polytopic.io.units import hashed
 
 _FEWEST_IN_TIME = 20  # Values of a column that lies within the eras. One with fewer is taken for a coarser date.
+_FEWEST_TURNS = 6
 _CONFINED = 0.85  # Groups that agree this far with the eras cannot be held constant.
 
 
@@ -65,9 +68,13 @@ class Conclusions(Findings):
     @property
     def units_of_kept(self) -> set[str | None]:
         """The columns that the kept ones belong to, as categories or as numbers."""
-        columns = self.unit_columns
-        labels = (combinations(hashed(cells))[1] for cells in (self.corpus.kept_columns() if columns else {}).values())
-        return {found_unit(self.corpus, columns, own, divides=kind).column for own in labels for kind in (True, False)}
+        columns, found = self.unit_columns, set[str | None]()
+        for cells in (self.corpus.kept_columns() if columns else {}).values():
+            found.add(found_unit(self.corpus, columns, combinations(hashed(cells))[1]).column)
+            numbers = as_series(cells).str.replace(",", ".").cast(pl.Float64, strict=False).to_numpy()
+            labels = np.where(np.isnan(numbers), -1, np.unique(numbers, return_inverse=True)[1])
+            found.add(found_unit(self.corpus, columns, labels, numbers=numbers).column)
+        return found
 
     @cached_property
     def unit(self) -> Unit:
@@ -77,11 +84,7 @@ class Conclusions(Findings):
             return unit_of(given, columns[given]) if given else unit
         if settings.grouped:
             unit = found_unit(self.corpus, columns, self.known_groups, self.periods if settings.timed else None)
-        if unit.codes is None and settings.timed:
-            places = np.unique(self.periods, return_inverse=True)[1]
-            others = {name: own for name, own in columns.items() if not is_same_as(own, places)}
-            unit = found_unit(self.corpus, others, self.eras, fewest=_FEWEST_IN_TIME)
-        return unit
+        return self._unit_within_eras if unit.codes is None and settings.timed else unit
 
     @cached_property
     def mix(self) -> Control | None:
@@ -107,13 +110,16 @@ class Conclusions(Findings):
 
     @cached_property
     def time_unit(self) -> Unit:
-        """Groups that each keep to one era cannot be held constant, so they are the units of a change."""
-        settings = self.state.settings
-        if settings.grouped and self.mix is None and self.unit.codes is None and "cluster" not in settings.columns:
-            groups = self.ranked_groups[0]
-            if self.eras.max() > 0 and np.ptp(groups[self.eras >= 0]):
-                return unit_of(settings.columns.get("group", "group"), self.known_groups + 1)
-        return self.unit
+        """Groups that each keep to one era cannot be held constant, so they are the units of a change.
+
+        A few groups that follow each other, such as before and after, are only a coarser date.
+        """
+        settings, unit = self.state.settings, self.unit
+        if unit.column or "cluster" in settings.columns or not settings.grouped or self.mix or self.eras.max() < 1:
+            return unit
+        if unit.codes is None:
+            unit = unit_of(settings.columns.get("group", "group"), self.known_groups + 1)
+        return unit if unit.codes is not None and unit.codes.max() + 1 >= _FEWEST_TURNS else self._unit_within_eras
 
     @cached_property
     def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
@@ -123,9 +129,12 @@ class Conclusions(Findings):
             sources, units = units, None
         return peaks(self.corpus), births(self.corpus, sources, units)
 
-    def averages(self, sets: np.ndarray, n_sets: int) -> Averages:
+    def group_averages(self, sets: np.ndarray, n_sets: int) -> Averages:
         """`sets` has each document's set, or −1."""
         return averages(self.corpus, sets, n_sets, self.unit.codes)
+
+    def time_averages(self, sets: np.ndarray, n_sets: int) -> Averages:
+        return averages(self.corpus, sets, n_sets, self.time_unit.codes)
 
     def at_constant_mix(self, sets: np.ndarray, raw: Averages) -> np.ndarray:
         """The shares of some times at the usual mix of groups. They are NaN for a topic that stays in its band."""
@@ -144,8 +153,8 @@ class Conclusions(Findings):
         if self.mix:
             lumped = f" (all but the {MOST_HELD} largest as one)" * (len(self.mix.rows) > MOST_HELD)
             said.append(f"Times are compared with the mix of groups held constant{lumped}.")
-        elif self.time_unit is not self.unit:
-            said.append("Each group keeps to one stretch of time, so changes over time take the groups as their units.")
+        elif (over_time := self.time_unit.describe(self.has_words)) != said[0]:
+            said.append(f"Each group keeps to its own times. So between times, i{over_time[1:]}")
         said.append(
             "Differences come from least squares, with CR2 standard errors and Satterthwaite's degrees of freedom "
             "(Bell and McCaffrey 2002). Between unequal sets, the pooled error sets a floor. A set with fewer than "
@@ -154,6 +163,12 @@ class Conclusions(Findings):
             "with a variance found in the same way."
         )
         return " ".join(said)
+
+    @cached_property
+    def _unit_within_eras(self) -> Unit:
+        places = np.unique(self.periods, return_inverse=True)[1]
+        columns = {name: own for name, own in self.unit_columns.items() if not is_same_as(own, places)}
+        return found_unit(self.corpus, columns, self.eras, fewest=_FEWEST_IN_TIME)
 
     @cached_property
     def _group_levels(self) -> np.ndarray:

@@ -43,11 +43,12 @@ def topic_effects(
     whole, frame = frame, _complete(frame[[*(controls or ()), by]], found.has_words)
     rows, keys = frame.index.to_numpy(), {name: _codes(frame[name], len(whole)) for name in frame}
     levels = {str(name): _levels(frame[name], baseline if name == by else None) for name in frame}
+    numbers = None if levels[by] else whole[by].to_numpy(float)
     if isinstance(cluster, str):
         codes = pd.factorize(whole[cluster])[0] + 1 if cluster in whole else found.unit_columns[cluster]
         unit = unit_of(cluster, codes)
     else:
-        unit = Unit() if cluster is False else _unit(found, candidates, by, keys[by], bool(levels[by]))
+        unit = Unit() if cluster is False else _unit(found, candidates, by, keys[by], numbers)
     control, held, own = _control(found, by, controls, levels, rows, unit)
     cells = Cells.of(found.corpus, rows, unit.codes, control.codes, *(keys[name] for name in [*own, by]))
     design = _design(frame.loc[cells.documents, [*own, by]], levels, len(rows))
@@ -116,7 +117,7 @@ def _levels(column: pd.Series, baseline: Any) -> list[str]:
 
 
 def _unit(
-    found: Conclusions, candidates: Mapping[str, np.ndarray], by: str, labels: np.ndarray, is_category: bool
+    found: Conclusions, candidates: Mapping[str, np.ndarray], by: str, labels: np.ndarray, numbers: np.ndarray | None
 ) -> Unit:
     """The one that the fit was given; or else the one that `by` belongs to; or else the analysis's."""
     settings = found.state.settings
@@ -129,7 +130,7 @@ def _unit(
         columns[settings.columns.get("group", "group")] = found.known_groups + 1
     columns = {name: hashes for name, hashes in columns.items() if plain_name(name) != plain_name(by)}
     periods = found.periods if settings.timed else None
-    unit = found_unit(found.corpus, columns, labels, periods, divides=is_category or labels.max() == 1)
+    unit = found_unit(found.corpus, columns, labels, periods, numbers=numbers)
     is_own = plain_name(found.unit.column or "") == plain_name(by)  # Units are compared by their documents.
     return found.unit if unit.codes is None and not is_own else unit
 

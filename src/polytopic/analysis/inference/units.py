@@ -1,20 +1,23 @@
 """Find the unit that a label belongs to: a party belongs to a speaker, and not to each of his speeches."""
 
 from collections.abc import Mapping
+from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from polytopic.analysis.inference.cells import combinations, totals, units_in
+from polytopic.analysis.inference.cells import FEWEST_UNITS, combinations, totals, units_in
 from polytopic.batches import Corpus
 from polytopic.io.dates import UNDATED
 
 _SAMPLED_SHARES, _SAMPLED = 4_000_000, 200_000
 _RECURRING = 0.1  # Of the documents, those that must share their value with another.
-_NESTED = 0.6  # The least agreement of a label within a unit, from 0 by chance to 1.
-_MANY = 8  # Values. A column with fewer may be a mere category, so its documents must clearly be alike.
-_ALIKE = 3  # Clearly alike: the variance between values is this many times what chance would give.
+_NESTED, _RELATED = 0.6, 0.2  # The agreement of a label within a unit, from 0 by chance to 1.
+_HARM = 0.25  # A column that is only related to the label must add this part to a difference's variance.
+# The variance between a column's values must be some times what chance would give. Few may be mere categories.
+_FEW, _MANY = 8, 20
+_ALIKE, _CLEARLY_ALIKE = 1.25, 3
 _MUCH_LONGER = 4  # Runs in time beat a column that has this many values in each, such as the speech of a passage.
 
 
@@ -29,8 +32,8 @@ class Unit(NamedTuple):
         if self.codes is None:
             return "Intervals and tests take the documents as independent."
         count = np.count_nonzero(np.bincount(self.codes[rows]))
-        what = f"values of “{self.column}”" if self.column else "runs in time of one group"
-        return f"Intervals and tests take the {count:,} {what} as their units, and not the documents."
+        what = f"by “{self.column}”" if self.column else "the runs in time of one group"
+        return f"Intervals and tests count {count:,} independent units, {what}, and not each document."
 
 
 def unit_of(column: str, hashes: np.ndarray) -> Unit:
@@ -45,28 +48,29 @@ def found_unit(
     labels: np.ndarray,
     periods: np.ndarray | None = None,
     fewest: int = 0,
-    divides: bool = True,
+    numbers: np.ndarray | None = None,
 ) -> Unit:
-    """The column whose values recur and lie almost wholly within one label; or else runs of a label in the `periods`.
+    """The column whose values recur and lie mostly within one label; or else runs of a label in the `periods`.
 
-    `labels` are numbers from 0, or −1. A column needs the `fewest` values, and if it `divides`, several in a label. Of
-    several columns, that one is taken whose neglect would understate the variance most.
+    `labels` count from 0, or are −1. If they stand for `numbers`, such as ages, a column need only tell the high ones
+    from the low. It needs the `fewest` values. Of several, that one is taken whose neglect would do most harm.
     """
     rows = sample = np.flatnonzero(corpus.column("has_words") & (labels >= 0))
     if not len(rows) or np.ptp(labels[rows]) == 0:
         return Unit()
     if len(rows) > (most := min(_SAMPLED, _SAMPLED_SHARES // corpus.batches[0].shares.shape[1])):
         sample = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
-    own, nested = combinations(labels[sample])[1], {}
+    own = combinations(labels[sample])[1] if numbers is None else _halves(numbers[sample])
+    shares, ranks = cache(lambda: corpus.cells(attrgetter("shares"), sample)), {}
     for name, hashes in columns.items():
-        if (codes := unit_of(name, hashes[sample]).codes) is not None and codes.max() + 1 >= fewest:
-            recurs = np.mean(np.bincount(codes)[codes] > 1) >= _RECURRING * len(sample) / len(rows)
-            is_finer = np.mean(units_in(own, codes)[own] > 1) > 0.5 if divides else codes.max() + 1 >= _MANY
-            if recurs and is_finer and agreement(codes, own) >= _NESTED:
-                nested[name] = codes
-    shares = corpus.cells(attrgetter("shares"), sample) if nested else np.empty(0)
-    ranks = {name: rank for name, codes in nested.items() if (rank := _rank(codes, own, shares))}
-    unit = unit_of(best := max(ranks, key=ranks.__getitem__), columns[best]) if ranks else Unit()
+        if (known := hashes[sample] != 0).any():
+            codes, sides = combinations(hashes[sample][known])[1], combinations(own[known])[1]
+            recurs = np.sum(np.bincount(codes)[codes] > 1) >= _RECURRING * len(sample) ** 2 / len(rows)
+            is_finer = np.mean(units_in(sides, codes)[sides] > 1) > 0.5
+            if recurs and is_finer and codes.max() + 1 >= fewest and agreement(codes, sides) >= _RELATED:
+                ranks[name] = _rank(codes, sides, shares()[known])
+    best = max(ranks, key=ranks.__getitem__, default="")
+    unit = unit_of(best, columns[best]) if ranks and ranks[best].is_unit else Unit()
     runs = None if periods is None else _runs(labels, periods, rows[periods[rows] != UNDATED])
     if runs is not None and (unit.codes is None or unit.codes.max() > _MUCH_LONGER * runs.max()):
         return Unit(runs)
@@ -121,12 +125,25 @@ def _runs(labels: np.ndarray, periods: np.ndarray, rows: np.ndarray) -> np.ndarr
     return runs
 
 
-def _rank(codes: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> tuple[bool, float] | None:
-    """Whether a column has many values, and then about the factor by which it raises a variance. None for no unit."""
+def _halves(numbers: np.ndarray) -> np.ndarray:
+    is_high = numbers > (middle := np.median(numbers))
+    return (is_high if is_high.any() else numbers >= middle).astype(int)
+
+
+class _Rank(NamedTuple):
+    is_unit: bool
+    is_no_category: bool
+    harm: float  # About the part that it adds to the variance of a difference.
+
+
+def _rank(codes: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> _Rank:
+    """The fewer units a column leaves, the more clearly its documents must be alike."""
     residuals = np.nan_to_num(shares - (totals(labels, shares) / np.bincount(labels)[:, np.newaxis])[labels])
     sizes, scatter = np.bincount(codes), np.sum(residuals**2, axis=0) + 1e-12
-    squares = totals(codes, residuals) ** 2 / scatter
+    squares, nested = totals(codes, residuals) ** 2 / scatter, agreement(codes, labels)
     ratio = np.mean(1 / sizes @ squares) * len(codes) / max(len(sizes) - labels.max() - 1, 1)
-    if len(sizes) < _MANY and ratio < _ALIKE:
-        return None
-    return len(sizes) >= _MANY, round(float(squares.sum(axis=0).mean()), 6)
+    harm = round(nested * (float(squares.sum(axis=0).mean()) - 1), 6)
+    fewest = units_in(labels, codes)[np.argsort(-np.bincount(labels))[:2]].min()  # In the two largest labels.
+    needed = _CLEARLY_ALIKE if len(sizes) < _FEW or fewest < FEWEST_UNITS else _ALIKE * (len(sizes) < _MANY)
+    matters = nested >= _NESTED or (len(sizes) >= _FEW and harm >= _HARM)
+    return _Rank(bool(ratio >= needed and matters), len(sizes) >= _FEW, harm)

@@ -60,7 +60,7 @@ def plot_trends(findings: Conclusions, places: Sequence[int] | None) -> Figure:
     places = np.argsort(-findings.average, kind="stable")[:_TRENDS].tolist() if places is None else places
     width, codes = usual_width(findings, dated), np.full(len(periods), -1)
     points, codes[periods != UNDATED] = np.unique(_points(dated, width, step), return_inverse=True)
-    _, means, low, high = raw = findings.averages(codes, len(points))
+    _, means, low, high = raw = findings.time_averages(codes, len(points))
     steady = findings.at_constant_mix(codes, raw)
     times = _times(
         findings, np.rint(np.bincount(codes[codes >= 0], dated) / np.bincount(codes[codes >= 0])).astype(int)

@@ -61,7 +61,7 @@ def time_content(findings: Conclusions) -> dict[str, Any] | None:
         "timelines": [_timeline(findings, periods, dated[0], dated[-1], width) for width in widths],
         "usual": widths.index(usual),
         "rounds": rounds,
-        "eras": _sets(findings.averages(eras, len(ends)), span_labels(findings, *ends.T))
+        "eras": _sets(findings.time_averages(eras, len(ends)), span_labels(findings, *ends.T))
         | _tests(findings.era_differences, len(ends), findings.mix and "the mix of groups"),
         "leftOut": int(findings.has_words.sum() - len(dated)),
     }
@@ -79,7 +79,7 @@ def groups_content(findings: Conclusions) -> dict[str, Any]:
     # A bare number would read as a count or a topic.
     labels = [f"{column} {name}" if name.isdigit() else name or "(blank)" for name in names[:n_groups][:_MAX_GROUPS]]
     return (
-        _sets(findings.averages(np.where(codes < len(labels), codes, -1), len(labels)), labels)
+        _sets(findings.group_averages(np.where(codes < len(labels), codes, -1), len(labels)), labels)
         | _tests(findings.group_differences, len(labels), "time" if settings.timed else None)
         | {"column": column, "leftOut": n_groups - len(labels)}
     )
@@ -107,7 +107,7 @@ def _timeline(findings: Conclusions, periods: np.ndarray, first: int, last: int,
     unit = period_unit(findings, first)
     point = f"one {unit}" if width == step else f"{width // step} {unit}{'es' if unit == 'batch' else 's'}"
     named = width > step or unit == "week"
-    steady = findings.at_constant_mix(codes, raw := findings.averages(codes, len(labels)))
+    steady = findings.at_constant_mix(codes, raw := findings.time_averages(codes, len(labels)))
     return _sets(raw, [f"week of {label}" for label in labels] if point == "one week" else labels) | {
         "steady": [None if np.isnan(own).all() else _in_parts(own) for own in steady.T],
         "first": int(starts[0]),

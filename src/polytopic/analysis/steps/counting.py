@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from polytopic._messages.progress import notes
 from polytopic.batches import Batch, Corpus
 from polytopic.io.corpus import with_words
+from polytopic.text.boilerplate import counts_without
 from polytopic.text.copies import later_copies, unsigned
 from polytopic.text.rare import with_common_words
 from polytopic.text.rules import TextRules
@@ -43,7 +45,10 @@ def with_later(
     earlier: Corpus, new: Corpus, rules: TextRules, sample: Batch, kept: Sequence[str]
 ) -> tuple[TextRules, Corpus]:
     """The rules, with the words that are now common enough; and all the documents, counted by those."""
-    rules, new = learnt_and_counted(new, rules, sample, kept, earlier)
+    before, (rules, new) = rules.pipeline, learnt_and_counted(new, rules, sample, kept, earlier)
+    if runs := rules.pipeline.boilerplate[len(before.boilerplate) :]:
+        counts = before.counts_of(runs)
+        earlier = earlier.of(earlier.map(partial(_without_runs, counts), "Taking out the new boilerplate"))
     corpus = new.of([*earlier.batches, *new.batches])
     pipeline, corpus = with_common_words(rules.pipeline, corpus, rules.given_as == "lists of tokens")
     return replace(rules, pipeline=pipeline), corpus
@@ -54,6 +59,10 @@ def counted(corpus: Corpus, rules: TextRules) -> Corpus:
     corpus = corpus if corpus.is_on_disk else corpus.of(corpus.batches[0].cut())
     count = partial(_counted, rules, list(corpus.batches[0].kept), corpus.threads_for_a_batch, False)
     return corpus.of(corpus.map(count, "Counting words", corpus.starts))
+
+
+def _without_runs(runs: sparse.csr_array, batch: Batch) -> Batch:
+    return batch.storing(counts=counts_without(batch.counts, runs)) if len(batch.owners) else batch
 
 
 def _with_later_copies(earlier: Corpus, new: Corpus) -> Corpus:

@@ -1,10 +1,10 @@
-"""The steps from an input to a `State`, in order: read, date, count, fit, measure and cluster. None calls another."""
+"""The steps from an input to a `State`, in order: read, date, count, fit, measure, settle units. None calls another."""
 
 from dataclasses import replace
 from typing import Any
 
 from polytopic.analysis.state import State
-from polytopic.analysis.steps import clustering, counting, dating, excerpting, fitting, measuring, reading, repeats
+from polytopic.analysis.steps import counting, dating, excerpting, fitting, measuring, reading, repeats, units
 from polytopic.analysis.steps.keywords import Keywords
 from polytopic.batches import Corpus
 from polytopic.io.corpus import FIRST, LATER, read_corpus, sample_of
@@ -34,7 +34,7 @@ def fit(
         rules, corpus = counting.learnt_and_counted(corpus, rules, sample, settings.kept)
         del sample
         state = fitting.first_state(corpus, settings, rules, keywords, asked)
-        return clustering.with_units(measuring.with_shares_and_examples(state, first_new=0), known=[])
+        return units.with_units(measuring.with_shares_and_examples(state, first_new=0), known=[])
 
 
 def update(state: State, source: Any, how: Reading, dates: reading.Dates) -> State:
@@ -43,12 +43,12 @@ def update(state: State, source: Any, how: Reading, dates: reading.Dates) -> Sta
         reading.check_later_columns(given, state.settings, is_added=True)
         given = dating.fingerprinted(dating.dated(given, dates.over(state.settings, given)))
         if (new := repeats.without_repeats(given, state.corpus)).size:
-            first_new, units, new = state.corpus.size, state.corpus.unit_names, dating.as_update(new, state)
+            first_new, known, new = state.corpus.size, state.corpus.unit_names, dating.as_update(new, state)
             rules, corpus = counting.with_later(
                 state.corpus, new, state.rules, sample_of(new, LATER), state.settings.kept
             )
             state = fitting.with_later_topics(replace(state, rules=rules, corpus=corpus), first_new)
-            state = clustering.with_units(measuring.with_shares_and_examples(state, first_new), units)
+            state = units.with_units(measuring.with_shares_and_examples(state, first_new), known)
         return excerpting.with_excerpts(state, given)
 
 
