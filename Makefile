@@ -10,14 +10,14 @@ BIN := .venv/bin
 READY := .venv/.synced
 NODE_READY := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: results test test-library test-workflow test-smoke test-planning test-lowest lint canaries relock env lock
+.PHONY: results test test-library test-workflow test-smoke test-planning test-lowest test-newest lint canaries relock env lock
 
 results: $(READY)
 	$(BIN)/snakemake --cores all --config scale=$(SCALE)
 
 # The smoke workflow takes longest, and mostly one core, so the others run beside it.
 test: lint
-	$(MAKE) --jobs 2 --keep-going test-smoke test-library test-planning test-lowest
+	$(MAKE) --jobs 2 --keep-going test-smoke test-library test-planning test-lowest test-newest
 
 test-library: $(READY) $(NODE_READY)
 	$(BIN)/pytest --quiet --ignore tests/workflow
@@ -30,11 +30,20 @@ test-smoke: $(READY)
 test-planning: $(READY)
 	$(BIN)/pytest --quiet tests/workflow --ignore tests/workflow/test_smoke.py
 
-# One fit from a plain install, with the oldest version that pyproject.toml allows of each dependency.
+# The lock hides changes in the readers' libraries, so these two test a plain install without it.
+test_readers = $(UV) pip install --quiet --python $(1) pytest openpyxl && $(1)/bin/pytest --quiet -p no:cacheprovider tests/io
+
+# With the oldest version that pyproject.toml allows of each dependency. It also fits once.
 test-lowest: | $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) build/lowest
 	$(UV) pip install --quiet --python build/lowest --resolution lowest-direct .
 	build/lowest/bin/python tests/lowest_versions.py
+	$(call test_readers,build/lowest)
+
+test-newest: | $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) build/newest
+	$(UV) pip install --quiet --python build/newest --upgrade .
+	$(call test_readers,build/newest)
 
 # After raising a revision in workflow/config.
 canaries: $(READY)

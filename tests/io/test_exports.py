@@ -66,6 +66,7 @@ def test_a_fault_is_named(columns_of, name, content, message):
         (CUE + "<v.loud Ann>a &amp; b</v>\n<v Bob>[Music] c", ["a & b", "c"], ["Ann", "Bob"]),
         (CUE + "Ann Lee: a\n\nb\n\n2\n0:0:3.5 --> 0:0:4.0\nBob: c", ["a\nb", "c"], ["Ann Lee", "Bob"]),
         (CUE + "a<00:01.500><c> b</c>\n\n00:02.000 --> 00:03.000\na b\nc", ["a b", "c"], ["", ""]),
+        (CUE + "10:30", ["10:30"], [""]),
         (CUE + "Listen: a\n\n00:02.000 --> 00:03.000\n{\\an8}b", ["Listen: a", "b"], ["", ""]),
     ],
 )
@@ -176,9 +177,10 @@ def test_one_of_several_r_frames_is_chosen_by_name(tmp_path):
 
 def test_a_json_text_in_pieces_is_their_text(columns_of):
     texts = ["plain", ["see ", {"type": "bold", "text": "re"}, "servoir ", {"type": "image", "url": "a.png"}]]
-    texts += [[{"type": "text", "text": "one"}, {"type": "text", "text": "two"}]]
+    texts += [[{"type": "text", "text": "one"}, {"type": "text", "text": "two"}], {"type": "text", "text": "lone"}]
     content = json.dumps({"name": "A chat", "messages": [{"id": n, "text": text} for n, text in enumerate(texts)]})
-    assert columns_of("a.json", content)["text"] == ["plain", "see reservoir", "one two"]
+    assert columns_of("a.json", content)["text"] == ["plain", "see reservoir", "one two", "lone"]
+    assert read_documents(pd.DataFrame({"text": texts[:3]}), Reading()).texts[1] == "see reservoir"
 
 
 @pytest.mark.parametrize(
@@ -199,6 +201,9 @@ def test_a_json_text_in_pieces_is_their_text(columns_of):
 def test_an_unknown_format_is_not_taken_for_lines(columns_of, record, likeness):
     with pytest.raises(ValueError, match=f"looks like .*{likeness}.*format='lines'"):
         columns_of("a.txt", record * 9)
+    if "," not in record:
+        with pytest.raises(ValueError, match="looks like"):
+            columns_of("a.txt", record * 9, columns=["text"])
     assert len(columns_of("a.txt", record * 9, format="lines")["text"]) >= 9
 
 

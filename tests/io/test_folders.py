@@ -11,8 +11,8 @@ def cells_of(batch):
     return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
-def pdf(*lines):
-    drawing = "BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+def pdf(*lines, start="50 700 Td"):
+    drawing = f"BT /F 12 Tf 14 TL {start} " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
@@ -69,10 +69,12 @@ def test_an_email_gives_its_subject_body_and_date(tmp_path, kinds):
     assert read(tmp_path, time="year") == {"id": ["2019.eml"], "text": ["Grüße\n\nSchöne Ferien"], "time": ["2000"]}
 
 
-@pytest.mark.parametrize("angle", [90, 180, 270])
-def test_a_rotated_pdf_page_keeps_its_words_apart(columns_of, angle):
-    content = pdf("the school", "within reach").replace(b"/MediaBox", b"/Rotate %d /MediaBox" % angle)
-    assert columns_of("a.pdf", content)["text"] == ["the school\nwithin reach"]
+@pytest.mark.parametrize("angle", [0, 90, 180, 270])
+@pytest.mark.parametrize("turn", ["1 0 0 1", "0 1 -1 0", "-1 0 0 -1", "0 -1 1 0"])
+def test_a_rotated_pdf_page_keeps_its_words_apart_and_in_order(columns_of, angle, turn):
+    content = pdf("the school", "within reach", "of town", start=f"{turn} 300 400 Tm")
+    content = content.replace(b"/MediaBox", b"/Rotate %d /MediaBox" % angle)
+    assert columns_of("a.pdf", content)["text"] == ["the school\nwithin reach\nof town"]
 
 
 def test_a_pdf_form_gives_its_answers(columns_of):

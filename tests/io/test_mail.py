@@ -68,7 +68,7 @@ def test_quotations_and_signatures_in_html(read):
         '<p>mine</p><div class="gmail_quote"><div>On 3 Mar 2021, Bob wrote:</div><blockquote>old</blockquote></div>'
         '<p>a &lt;script&gt; too &lt;/b&gt;</p><div class="gmail_signature">Ann</div>'
     )
-    assert clean_text(read(message(page, kind="html"))).replace("\u2060", "") == "mine\na <script> too </b>"
+    assert clean_text(read(message(page, kind="html"))).replace("\u2060", "") == "mine\n\na <script> too </b>"
 
 
 def test_every_text_part_that_is_no_attachment_is_read(read):

@@ -18,15 +18,21 @@ def keywords_of(given: dict[str, Any], *others: str) -> dict[str, Any]:
     return keywords
 
 
+_TABLES = "CSV, Excel, JSON, Parquet, Stata, SPSS, R"
+_OTHERS = (
+    "an export of papers, mail, transcripts, chats or news, a folder or archive of these or of documents, "
+    "or a file of counts"
+)
+
 Input = Annotated[
     Path,
-    Argument(metavar="INPUT", help="CSV, TSV, xlsx, JSON Lines, Parquet, a folder of documents, or a file of counts."),
+    Argument(metavar="INPUT", help=f"A table ({_TABLES}), {_OTHERS}."),
 ]
 Inputs = Annotated[
     list[Path],
     Argument(
         metavar="INPUT…",
-        help="Tables (CSV, TSV, xlsx, JSON Lines, Parquet), a folder of tables or documents, or a file of counts.",
+        help=f"Tables ({_TABLES}), {_OTHERS}.",
     ),
 ]
 Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of results that an earlier fit wrote.")]
@@ -62,11 +68,13 @@ Format = Annotated[
     str | None,
     option(
         "NAME",
-        "The input's format: csv, tsv, xlsx, jsonl, parquet, lines, uci, ldac, mtx or npz. By default it is detected.",
+        "The format of the input, or of the files in it: csv, tsv, xlsx, jsonl, parquet, stata, spss, rdata, ris, "
+        "pubmed, wos, bibtex, mbox, vtt, srt, whatsapp, lines, folder, zip, tar, uci, ldac, mtx or npz. "
+        "By default it is detected.",
     ),
 ]
 Encoding = Annotated[str | None, option("NAME", "The input's encoding, such as cp1252. By default it is detected.")]
-Sheet = Annotated[str | None, option("NAME", "The sheet to read from a workbook.")]
+Sheet = Annotated[str | None, option("NAME", "The sheet to read from a workbook, or the data frame from an R file.")]
 Columns = Annotated[str, option("A,B,…", "Names for the columns of a table without a header.")]
 
 Seed = Annotated[

@@ -26,7 +26,10 @@ class Contents(NamedTuple):
 def contents_of(file: File, hints: Hints) -> Contents | Exception:
     """Or else why a document cannot be read. A fault in an export is raised, since many documents would be lost."""
     content, ending = read_bytes(file), suffix(file)
-    is_plain = ending not in DOCUMENT_ENDINGS and by_mark(content[:512]) != "folder"
+    mark = "folder" if ending in DOCUMENT_ENDINGS else by_mark(content[:512])
+    if mark == "mbox":
+        return rows_of(file_blocks(Member(str(file), content), mark, hints))
+    is_plain = mark != "folder"
     try:
         if ending == ".eml":
             return Contents([message_in(content, hints.encoding)], MAIL_ORIGIN, True)

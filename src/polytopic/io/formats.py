@@ -51,7 +51,8 @@ def format_of(
     if is_news(opening) or is_mail(opening):
         return "folder"
     cells = {plain_name(cell) for line in opening.splitlines()[:5] for cell in re.split('[,;|\t"]', line)}
-    if has_columns or cells.intersection(map(plain_name, usual)):
+    may_be_table = has_columns and re.match(r"\w+\n|(.*\n){0,4}.*[,;|](?! )", opening)
+    if may_be_table or cells.intersection(map(plain_name, usual)):
         return "csv"
     if found := likeness(opening):
         what, advice = found
@@ -59,7 +60,7 @@ def format_of(
             f"{path} looks like {what}, which cannot be read. {advice}. "
             f"If each line is a document after all, give {option('format', 'lines')}."
         )
-    return "lines"
+    return "csv" if has_columns else "lines"
 
 
 def table_blocks(

@@ -39,7 +39,9 @@ _ENDINGS = {
 }
 _BY_ENDING = {ending: kind for kind, endings in _ENDINGS.items() for ending in endings.split()}
 
+FROM_LINE = r"From (?:[^\n]{0,200} )?\w{3},? +(?:\w{3} +\d\d?|\d\d? \w{3} \d{4}) +\d\d?:\d\d[^\n]*\n[\w-]+:"
 _MARKS = {
+    "mbox": FROM_LINE.encode(),  # Its messages differ in their encodings.
     "zip": rb"PK\x03\x04",
     "tar": rb"(?s).{257}ustar[\0 ]",
     "parquet": rb"PAR1\x15",
@@ -49,7 +51,6 @@ _MARKS = {
     "folder": rb"%PDF-\d|\{\\rtf",
 }
 
-FROM_LINE = r"From (?:[^\n]{0,200} )?\w{3},? +(?:\w{3} +\d\d?|\d\d? \w{3} \d{4}) +\d\d?:\d\d[^\n]*\n[\w-]+:"
 _HALF_DAY = r"(?:[AaPp]\.?\s?[Mm]\.?|[^\W\d][\w.]{1,11}(?: [^\W\d]{1,8}){0,2})"
 CHAT_STAMP = (
     r"[\u200e\u200f]*(?P<bracket>\[)?(?P<date>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4})\.?[,،]?\s(?:klo |à |às )?"
@@ -63,12 +64,12 @@ _OPENINGS = {
     "ris": r"(?i)(.*\n){0,20}TY  ?- ?\w.*\n+[A-Z]\w  ?-",
     "pubmed": r"(?i)PMID- *\d+\s*\n",
     "wos": r"(?i)FN .*\n+VR \d|PT [A-Z]\s*\n[A-Z]\w ",
-    "bibtex": r"(?i)(.*\n){0,20}[ \t]*@[a-z]+\s*[{(][^\n,=]*(,\s*[\w -]+)?=\s*[{\"\w]",
+    "bibtex": r"(?i)((?>(%|@comment).*|.{0,40})\n\s*+){0,10}@[a-z]+\s*[{(][^\n,=]*(,\s*[\w -]+)?=\s*[{\"\w]",
     "mbox": FROM_LINE,
     "vtt": r"(?i)WEBVTT\b",
     "srt": r"\d+\s*\n\d+:\d\d:\d\d[,.]\d+ *-->",
     "whatsapp": CHAT_STAMP,
-    "tsv": r"([^\n]*\n+){0,5}([^\t\n]+\t[^\n]*\n+){2}",
+    "tsv": r"([^\n]*\n++){0,5}([^\t\n]+\t[^\n]*\n++){2}",
 }
 
 
@@ -77,7 +78,7 @@ def by_ending(path: File) -> str | None:
 
 
 def by_mark(start: bytes) -> str | None:
-    """From the first bytes, for the formats that are not plain text."""
+    """From the first bytes, for the formats that are not text in one encoding."""
     return next((kind for kind, mark in _MARKS.items() if re.match(mark, start)), None)
 
 

@@ -15,7 +15,7 @@ _LABELS = (
 )
 _FIELD = re.compile(rf"(?i)({_LABELS})\s?:\s*(.*)")
 _ANY_FIELD = re.compile(r"([^\W\d][\w -]{1,24}):\s+(.*)")
-_SIGN = re.compile(r"(?im)^\s*(?:load-date|byline|length|section):|^\s*body\s*$|^[\d,.]+ (?:words|wörter|mots)\s*$")
+_SIGN = re.compile(r"(?im)^[^\S\n]*(?:(?:load-date|byline):|(?:length:\s*)?[\d,.]+ (?:words|wörter|mots)\s*$)")
 _WORD_COUNT = re.compile(r"(?i)[\d,.]+ (?:words|wörter|mots|palabras)")
 _COPYRIGHT = re.compile(r"(?i)copyright\b|©|\(c\)|all rights reserved")
 _DATE = re.compile(
@@ -53,11 +53,13 @@ def _nexis(lines: list[str], is_numbered: bool = False) -> dict[str, str]:
         head = head[max((place - 2 for place, line in enumerate(head) if _DATE.fullmatch(line)), default=0) :]
     fields, above, below = {}, list[str](), list[str]()
     for place, line in enumerate(head):
-        if found := (_FIELD.fullmatch(line) or _ANY_FIELD.fullmatch(line) if place else _FIELD.fullmatch(line)):
+        if not (place or is_numbered or _SIGN.match(line) or line.lower().startswith("headline:")):
+            above.append(line)  # A headline may look like anything.
+        elif found := _FIELD.fullmatch(line) or _ANY_FIELD.fullmatch(line):
             fields[found[1].lower()] = found[2]
         elif _COPYRIGHT.match(line):
             fields["copyright"] = line
-        elif (day := _DATE.fullmatch(line)) and place and "date" not in fields:
+        elif (day := _DATE.fullmatch(line)) and "date" not in fields:
             fields["date"] = day[1]
         else:
             (below if "date" in fields else above).append(line)

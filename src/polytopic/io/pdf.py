@@ -1,6 +1,8 @@
 """The text of a PDF file, with what was filled into its forms."""
 
 import ctypes
+import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,8 +18,16 @@ def pdf_text(content: bytes) -> str:
 
 
 def _printed(page: Any) -> str:
-    """`get_text_bounded` would run the lines of a rotated page together."""
+    """PDFium orders the lines well only if they are upright, so the page is turned to suit most of its letters."""
+    from pypdfium2 import raw
+
     page.set_rotation(0)
+    size = (letters := page.get_textpage()).count_chars()
+    angles = (raw.FPDFText_GetCharAngle(letters, place) for place in range(0, size, 1 + size // 200))
+    turns = Counter(-round(angle / math.radians(90)) % 4 for angle in angles)
+    if not any(turns):  # This leaves out what is cropped off the page, but would run turned lines together.
+        return letters.get_text_bounded()
+    page.set_rotation(90 * turns.most_common(1)[0][0])
     return page.get_textpage().get_text_range()
 
 

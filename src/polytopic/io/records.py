@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import Any
 
 from polytopic.io.files import File, fault, suffix, text_blocks
 from polytopic.io.header import TEXT_NAMES
+from polytopic.io.pieces import text_of_pieces
 from polytopic.io.table import BLOCK_ROWS, Columns, Table, as_cell, encodable
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # Numbers stay as typed.
@@ -117,29 +118,13 @@ def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 def _cells(rows: list[dict[str, Any]], name: str) -> list[str]:
-    return [_cell(row[name]) if name in row else "" for row in rows]
+    """A text that is a single piece has been flattened."""
+    return [_cell(row.get(name, row.get(f"{name}.text", ""))) for row in rows]
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return encodable(value)
     if isinstance(value, list) and any(isinstance(piece, dict) for piece in value):
-        return _text_of_pieces(value)
+        return encodable(text_of_pieces(value))
     return as_cell(list(map(_cell, value)) if isinstance(value, list) else value)
-
-
-def _text_of_pieces(pieces: list[Any]) -> str:
-    """Chat programs cut a text where its style changes, even within a word. Other lists hold whole paragraphs."""
-    texts = list(map(_text_of_piece, pieces))
-    runs_on = any(before[-1:].isspace() or after[:1].isspace() for before, after in pairwise(texts))
-    return ("" if runs_on else " ").join(texts).strip()
-
-
-def _text_of_piece(piece: Any) -> str:
-    """An object's text, or that of the pieces in it; without either, its values. A `type` alone marks an image or
-    the like. Keys are never text."""
-    if not isinstance(piece, dict):
-        return _cell(piece)
-    if names := [name for name in (*TEXT_NAMES, "value", "elements", "children") if piece.get(name) is not None]:
-        return _text_of_piece(piece[names[0]])
-    return " " if "type" in piece else " ".join(map(_text_of_piece, piece.values()))

@@ -5,6 +5,8 @@ import re
 from datetime import date, datetime, timedelta
 from typing import Any
 
+import numpy as np
+
 from polytopic.io.files import File, read_bytes
 from polytopic.io.table import Columns, Table, as_cell
 
@@ -32,7 +34,10 @@ def labelled_table(path: File, kind: str, encoding: str | None) -> Table:
 
     def cells(name: str) -> list[str]:
         labels, form = about.variable_value_labels.get(name, {}), about.original_variable_types.get(name) or ""
-        return [labels.get(value) or _cell(value, form) for value in values[name]]
+        column = values[name]
+        if about.readstat_variable_types.get(name) == "float":  # Or else 5.1 would be 5.099999904632568.
+            column = [float(str(np.float32(value))) if value and value % 1 else value for value in column]
+        return [labels.get(value) or _cell(value, form) for value in column]
 
     size = len(next(iter(values.values()), ()))
     return Table(str(path), Columns({name: name for name in values}, cells), range(1, size + 1), "row")

@@ -47,12 +47,13 @@ def _cue_blocks(text: str, path: File) -> tuple[list[int], list[str]]:
     lines, blocks, is_aside = [], list[list[str]](), True
     for place, row in enumerate(rows[:-1]):
         opens, precedes = not rows[place - 1], "-->" in rows[place + 1]
+        follows_id = not rows[place - 2] and "-->" not in rows[place - 1]
         if timing := _TIMING.match(row):
             lines.append(place + 1)
             blocks.append([timing[0].replace(",", ".")])
             is_aside = False
-        elif re.match(r"[\d:.,]+\s*(--?>|-+$)|\d\d:\d\d:?[\d:.,]*$", row) and (opens or not rows[place - 2]):
-            raise fault(path, place + 1, "the cue's times are incomplete: the file may be cut off")
+        elif re.match(r"[\d:.,]+\s*(--?>|-+$)|\d\d:\d\d:?[\d:.,]*$", row) and (opens or follows_id):
+            raise fault(path, place + 1, "the cue's times are wrong, or the file is cut off")
         elif opens and re.match(r"(?:NOTE|STYLE|REGION|(?i:WEBVTT))(?:\s|$)", row):
             is_aside = True
         elif row and not is_aside and not (precedes and (opens or row.isdecimal())):  # The last would be a cue's id.

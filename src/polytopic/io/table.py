@@ -15,6 +15,7 @@ import polars as pl
 from polytopic._checks.limits import check_size
 from polytopic._runtime.lazy import pd
 from polytopic.io.header import plain_name
+from polytopic.io.pieces import text_of_pieces
 
 BLOCK_ROWS = 1000
 _LISTED = 40
@@ -138,6 +139,8 @@ def as_cells(values: Any) -> list[str]:
 def as_cell(value: Any) -> str:
     """A typed value as one would type it."""
     match value:
+        case list() | tuple() | np.ndarray() if any(isinstance(piece, dict) for piece in value):
+            return text_of_pieces(value)
         case list() | tuple() | np.ndarray():
             return Tokens.of(as_cells(value))
         case _ if value is None or pd.isna(value):

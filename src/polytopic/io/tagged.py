@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from polytopic.io.files import File, fault, lines_of, text_blocks
+from polytopic.io.kinds import by_opening, opening_of
 from polytopic.io.literature import PAPER_ORIGIN, WEB_OF_SCIENCE, Sources, as_paper
 from polytopic.io.table import Table, table_of
 
@@ -55,6 +56,8 @@ _DIALECTS = {
 
 def tagged_table(path: File, kind: str, encoding: str | None) -> Table:
     """Our columns for papers, and each field under its tag."""
+    opens_as = by_opening(opening_of(path, encoding)) if path.is_file() else None  # Any of them may be named `.ris`.
+    kind = opens_as if opens_as in _DIALECTS else kind
     dialect, papers, lines = _DIALECTS[kind], [], []
     parser, lists = _parser(dialect), dialect.lists.split()
     for line, record in _records(path, dialect, encoding):

@@ -12,7 +12,8 @@ _MARKS = dict.fromkeys([0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0
 # What stands for a picture, a call or a deleted message. In any language, Android puts the first in angle brackets,
 # and an iPhone puts a left-to-right mark before each.
 _STAND_IN = re.compile(
-    r"(?im)\A(?:<[^<>\n]{1,60}>|\u200e.*|\S.*\.\w{2,4} \([^()\n]{1,30}\)|null|(?:missed )(?:voice|video) call"
+    r"(?im)\A(?:<[^<>\n]{1,60}>|\u200e.*|missed (?:voice|video) call"
+    r"|\S.*\.(?:jpe?g|png|webp|gif|mp[34]|opus|m4a|aac|pdf|docx?|xlsx?|pptx?|txt|vcf|zip) \([^()\n]{1,30}\)"
     r"|this message was deleted\.?|you deleted this message\.?|(?:image|video|audio|sticker|gif|document) omitted"
     r"|location: https\S+)$"
     r"|\u200e<[^<>\n]{1,80}>|\u200e[^\u200e\n]{0,12} omitted$|<this message was edited>"
