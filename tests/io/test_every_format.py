@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import sys
 import tarfile
 import textwrap
@@ -122,6 +123,7 @@ SAVED = {
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "marked": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "padded": lambda text: re.sub(r"(?<!\t)\n", "  \n", text).encode(),
     "old mac": lambda text: text.replace("\n", "\r").encode(),
 }
 
@@ -156,6 +158,7 @@ def tarred(files):
 @pytest.mark.parametrize("name", TEXTS)
 def test_an_export_in_any_encoding_gives_its_documents_and_fields(tmp_path, name, saved):
     content, time, group = TEXTS[name]
+    saved = "plain" if saved == "padded" and name.endswith(".csv") else saved  # There the spaces are part of a cell.
     (path := tmp_path / (name if saved == "plain" else name.upper())).write_bytes(SAVED[saved](content))
     check(path, time, group)
 

@@ -17,7 +17,7 @@ RIS = "TY  - JOUR\nTI  - One\nAU  - Ann\nAU  - Bob\nAB  - First.\nAB  - Second.\
 
 
 def test_ris_keeps_repeated_and_unknown_tags(columns_of):
-    for content in (RIS, RIS.replace("  - ", " - "), RIS + "\ufeff" + RIS):
+    for content in (RIS, RIS.replace("  - ", " - "), RIS.replace("AB  - ", "AB\xa0 – "), RIS + "\ufeff" + RIS):
         found = columns_of("a.ris", content)
         expected = {"text": "One\n\nFirst. Second.", "author": "Ann; Bob", "date": "2021-03-04", "C7": "x"}
         assert {name: found[name][-1] for name in expected} == expected
@@ -25,7 +25,7 @@ def test_ris_keeps_repeated_and_unknown_tags(columns_of):
 
 
 def test_bibtex_keeps_bare_signs_abbreviations_and_repeated_keys(columns_of):
-    entry = r'@article{k, title = "Gr{\"o}\ss{}e", abstract = {5% of R&D at $3, \emph{all} told}, journal = w,'
+    entry = r'@article{k, title = "Gr{\"o}\ss{}e", abstract = {5% of R&D at $3, \emph{all} \href{a.org}{told}}, journal = w,'
     found = columns_of("a.bib", "@string{w = {Water}}\n" + (entry + " year = 2021, month = mar}\n") * 2)
     assert found["text"] == ["Größe\n\n5% of R&D at $3, all told"] * 2
     assert (found["journal"][0], found["date"]) == ("Water", ["2021-03"] * 2)

@@ -61,7 +61,11 @@ def _zipped(path: Path) -> Iterator[tuple[str, bytes | None]]:
 
 
 def _tarred(path: Path) -> Iterator[tuple[str, bytes | None]]:
-    with unpacked(path) as stream, tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as archive:
+    with (
+        path.open("rb") as packed,
+        unpacked(packed, path) as stream,
+        tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as archive,
+    ):
         size = count = 0
         for entry in archive:
             _check_size(path, size := size + entry.size, count := count + 1)

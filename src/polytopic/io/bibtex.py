@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from polytopic.io.files import File, fault, read_text
@@ -19,9 +21,8 @@ def bibtex_table(path: File, encoding: str | None) -> Table:
     """Our columns for papers, and each field under its name. An entry's key is its id."""
     import bibtexparser
     from bibtexparser.model import Entry, ParsingFailedBlock
-    from pylatexenc.latex2text import LatexNodes2Text
 
-    library, latex = bibtexparser.parse_string(read_text(path, encoding)), LatexNodes2Text(math_mode="text")
+    library, plain = bibtexparser.parse_string(read_text(path, encoding)), _decoder()
     papers, lines = [], []
     for block in library.blocks:
         line = (block.start_line or 0) + 1
@@ -31,7 +32,7 @@ def bibtex_table(path: File, encoding: str | None) -> Table:
             block = _alone(block.ignore_error_block)
         if isinstance(block, Entry):
             typed = {field.key.lower(): str(field.value) for field in block.fields}
-            fields = {name: value if name in _VERBATIM else _plain(value, latex) for name, value in typed.items()}
+            fields = {name: value if name in _VERBATIM else plain(value) for name, value in typed.items()}
             fields["author"] = fields.get("author", "").replace(" and ", "; ")
             day = " ".join(filter(None, map(fields.get, ("year", "month")))) if "date" not in fields else fields["date"]
             paper = {"id": block.key, "type": block.entry_type.lower(), **as_paper(fields | {"date": day}, _SOURCES)}
@@ -50,11 +51,22 @@ def _alone(block: Any) -> Any:
     return RemoveEnclosingMiddleware().transform(Library([block])).blocks[0]
 
 
-def _plain(value: str, latex: Any) -> str:
-    """Databases leave `%`, `&` and `#` bare, where LaTeX would drop them or the rest of the line."""
-    if "\\" in value:
-        value = re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", value)
-        value = latex.latex_to_text(value if value.count("$") % 2 == 0 else re.sub(r"(?<!\\)\$", r"\\$", value))
-    else:
-        value = re.sub("[{}]", "", value).replace("~", " ")
-    return " ".join(value.split())
+def _decoder() -> Callable[[str], str]:
+    """From LaTeX to plain text. pylatexenc is slow, so it sees only the commands, and each of them once."""
+    import regex
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    latex = LatexNodes2Text(math_mode="text")
+    markup = regex.compile(r"\\(?:[A-Za-z]+\s*|.)(?:(\{(?:[^{}]++|(?1))*\})+|\\[ij]\b ?|[A-Za-z])?|[{}~]")
+
+    @cache
+    def decoded(command: str) -> str:
+        """Databases leave `%`, `&` and `#` bare, where LaTeX would drop them or the rest of the line."""
+        if len(command) == 1:
+            return " " * (command == "~")
+        try:
+            return latex.latex_to_text(re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", command))
+        except (LookupError, TypeError, AttributeError):  # As for `\href`, or for a command that lacks an argument.
+            return command.rpartition("{")[2].strip("}\\")
+
+    return lambda value: " ".join(markup.sub(lambda found: decoded(found[0]), value).split())

@@ -81,25 +81,24 @@ def size_of(path: File) -> int:
 
 
 @contextmanager
-def unpacked(path: File) -> Iterator[Any]:
-    """A stream of the file's bytes, decompressed if need be. Reading a damaged one raises `Damaged`."""
-    with path.open("rb") as file:
-        if not (packing := PACKED.match(file.peek(10))):
-            yield file
-            return
-        faults: tuple[type[Exception], ...] = (EOFError, OSError, zlib.error, lzma.LZMAError)
-        library: Any = {"gzip": gzip, "bz2": bz2, "xz": lzma}.get(packing.lastgroup or "")
-        if library is None:
-            library = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
-            faults += (library.ZstdError,)
-        try:
-            yield library.open(file)
-        except faults as error:
-            raise Damaged(f"{path} is cut off or damaged ({error}).") from error
+def unpacked(file: Any, name: object) -> Iterator[Any]:
+    """A stream of an open file's bytes, decompressed if need be. Reading a damaged one raises `Damaged`."""
+    if not (packing := PACKED.match(file.peek(10))):
+        yield file
+        return
+    faults: tuple[type[Exception], ...] = (EOFError, OSError, zlib.error, lzma.LZMAError)
+    library: Any = {"gzip": gzip, "bz2": bz2, "xz": lzma}.get(packing.lastgroup or "")
+    if library is None:
+        library = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+        faults += (library.ZstdError,)
+    try:
+        yield library.open(file)
+    except faults as error:
+        raise Damaged(f"{name} is cut off or damaged ({error}).") from error
 
 
 def first_bytes(path: File) -> bytes:
-    with unpacked(path) as stream:
+    with path.open("rb") as file, unpacked(file, path) as stream:
         return stream.read(512)
 
 
@@ -185,18 +184,18 @@ def read_lines(path: File, encoding: str | None = None) -> list[str]:
 
 def byte_blocks(path: File, ends: bytes = b"\n") -> Iterator[tuple[int, bytes]]:
     """The unpacked content in blocks, each with the number of its first line."""
-    check_size(stored := size_of(path), "bytes", path, streamed=True)
+    check_size(size_of(path), "bytes", path, streamed=True)
     line, size, step = 1, 0, BLOCK_BYTES if ends == b"\n" else 1
     is_measured, parts = not path.is_file(), list[bytes]()
     try:
-        with unpacked(path) as stream:
+        with path.open("rb") as file, unpacked(file, path) as stream:
             while True:
                 parts, end = [], size + BLOCK_BYTES
                 while part := stream.read1(end - size) if size < end else stream.readline(step):
                     parts.append(part)
                     check_size(size := size + len(part), "bytes", f"{path}, unpacked,", streamed=True)
                     check_size(size - end, "bytes", f"A line of {path}")
-                    if not is_measured and size > BLOCK_BYTES + _USUAL_RATIO * stored:
+                    if not is_measured and size > BLOCK_BYTES + _USUAL_RATIO * file.tell():
                         is_measured = True
                         _check_unpacked_size(path)
                     if size > end and part[-1] in ends:
@@ -212,7 +211,7 @@ def byte_blocks(path: File, ends: bytes = b"\n") -> Iterator[tuple[int, bytes]]:
 
 def _check_unpacked_size(path: File) -> None:
     """Nothing is kept, so a small file that unpacks past the limit is refused before it fills the memory."""
-    with unpacked(path) as stream:
+    with path.open("rb") as file, unpacked(file, path) as stream:
         while stream.read(BLOCK_BYTES):
             check_size(stream.tell(), "bytes", f"{path}, unpacked,", streamed=True)
 

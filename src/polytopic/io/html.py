@@ -10,8 +10,7 @@ _UNSEEN = (
     '[style*="display:none" i], [style*="display: none" i]'
 )
 _HIDING = re.compile(r"<(?=(?:title|script|style|noscript|template|iframe|svg)\b)", re.IGNORECASE)
-# In XHTML these may close themselves, but an HTML parser would take the rest of the page for their content.
-_SELF_CLOSED = re.compile(r"<(title|script|style|noscript|template|iframe|textarea|object)\b[^<>]*/>", re.IGNORECASE)
+_SELF_CLOSED = re.compile(r"<([A-Za-z]\w*+)([^<>]*)/>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)\]\]>", re.DOTALL)
 _DECLARED = re.compile(rb"""<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)""", re.IGNORECASE)
 _IN_LINE = "a abbr b big code del em font i ins mark s small span strong sub tt u wbr"
@@ -39,6 +38,11 @@ def codec_for(label: str) -> str | None:
     return {"gbk": "gb18030"}.get(known.name, known.codec_info.name)
 
 
+def with_end_tags(page: str) -> str:
+    """In XHTML any element may close itself, but an HTML parser takes the rest of the page for its content."""
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", page)
+
+
 def as_parsed(text: str) -> str:
     """Every text is later cleared of markup. An invisible word joiner saves the tags that a page showed as text."""
     return re.sub(r"<(?=[A-Za-z/!])|&(?=#?\w+;)", "\\g<0>\u2060", text)
@@ -54,7 +58,7 @@ def visible_text(page: str) -> str:
 
     if "</" not in page:  # In a title that quotes `<script src="a.js">`, the tag would hide the rest.
         page = _HIDING.sub("&lt;", page)
-    page = _SELF_CLOSED.sub(" ", page)
+    page = with_end_tags(page)
     # Outside a table the parser ignores the tags of cells, and would run their words together.
     tree = LexborHTMLParser(re.sub(r"(?i)<(?=/?t[dhr]\b)", " <", page))
     for node in reversed(tree.css(_UNSEEN)):

@@ -66,6 +66,7 @@ def with_papers(table: Table) -> Table:
     papers = [as_paper(dict(zip(places, row, strict=True)), sources) for row in rows]
     # Web of Science's column ID holds keywords.
     added = {name: [paper[name] for paper in papers] for name in ("text", *sources) if name not in own or name == "id"}
+    added = {name: cells for name, cells in added.items() if name != "id" or "UT" in places}
     columns = Columns(
         {name: name for name in [*added, *table.columns]},
         lambda name: added[name] if name in added else table.columns[name],

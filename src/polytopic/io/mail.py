@@ -12,7 +12,7 @@ from email.utils import getaddresses, parsedate_to_datetime
 from typing import Any
 
 from polytopic.io.files import as_utf8, guess_encoding
-from polytopic.io.html import as_parsed, codec_for, visible_text
+from polytopic.io.html import as_parsed, codec_for, visible_text, with_end_tags
 from polytopic.io.replies import own_words
 
 MAIL_ORIGIN = "each message's own words, with its subject unless it is a reply"
@@ -88,7 +88,7 @@ def _page(page: str, is_reply: bool) -> str:
     """Quotations become `>`, as in plain text."""
     from selectolax.lexbor import LexborHTMLParser
 
-    tree = LexborHTMLParser(re.sub(r"(?i)<(title|script|style)\b[^<>]*/>", "", page))
+    tree = LexborHTMLParser(with_end_tags(page))
     if not re.search("(?i)forwarded message", page):
         for node in reversed(tree.css(_QUOTES + ", blockquote" * is_reply)):
             node.inner_html = "&gt;"

@@ -17,7 +17,7 @@ _FORWARDED = re.compile(r"(?im)^(?:> ?)?(?:-{2,} ?forwarded (?:message|by)\b.*|b
 _HEADERS = re.compile(r"\s*(?:[-_]{3,}.*\n\s*)?(?:[* ]*[\w -]{1,20}[:：].*\n(?:[ \t]+\S.*\n)*){0,8}")
 # Programs that drop the space after the two dashes leave them looking like a rule, so those count only near the end.
 _SIGNATURE = re.compile(
-    r"(?ms)^--[ \xa0]$.*|^--$(?=(?:\n[^\n]{0,100}){0,10}\Z).*|^(?:Sent from my|Get Outlook for) [^\n.]{1,60}\s*\Z"
+    r"(?ms)^--[ \t\xa0]+$.*|^--$(?=(?:\n[^\n]{0,100}){0,10}\Z).*|^(?:Sent from my|Get Outlook for) [^\n.]{1,60}\s*\Z"
 )
 _LONGEST_LINE = 300
 

@@ -81,6 +81,8 @@ def _records(path: File, dialect: Dialect, encoding: str | None) -> Iterator[tup
     lines = (line.lstrip("\ufeff").rstrip() for block in text_blocks(path, encoding) for line in lines_of(block))
     first, record, is_open = 0, list[str](), False
     for number, line in enumerate(lines, 1):
+        if not line[:6].isascii():  # A word processor has changed the spaces or the dash after the tag.
+            line = line[:6].replace("\xa0", " ").replace(" –", " -") + line[6:]
         tag = found[1].upper() if (found := dialect.line.match(line)) else None
         if tag == dialect.start:
             yield from [(first, record)] if record else ()

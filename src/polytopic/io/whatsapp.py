@@ -15,8 +15,8 @@ _STAND_IN = re.compile(
     r"(?im)\A(?:<[^<>\n]{1,60}>|\u200e.*|missed (?:voice|video) call"
     r"|\S.*\.(?:jpe?g|png|webp|gif|mp[34]|opus|m4a|aac|pdf|docx?|xlsx?|pptx?|txt|vcf|zip) \([^()\n]{1,30}\)"
     r"|this message was deleted\.?|you deleted this message\.?|(?:image|video|audio|sticker|gif|document) omitted"
-    r"|location: https\S+)$"
-    r"|\u200e<[^<>\n]{1,80}>|\u200e[^\u200e\n]{0,12} omitted$|<this message was edited>"
+    r"|location: https\S+)[ \t]*$"
+    r"|\u200e<[^<>\n]{1,80}>|\u200e[^\u200e\n]{0,12} omitted[ \t]*$|<this message was edited>"
 )
 _HALVES = {"am": "AM", "pm": "PM", "vorm": "AM", "nachm": "PM", "上午": "AM", "下午": "PM", "晚上": "PM"}
 _HALVES |= {"午前": "AM", "午後": "PM", "오전": "AM", "오후": "PM"}
