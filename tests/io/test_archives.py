@@ -53,6 +53,7 @@ def test_what_unpacks_past_the_limit_is_refused_before_it_is_held(columns_of, mo
         ("a.tar", tarred(TWO)[:1024], "cut off"),
         ("a.tar", tarred(TWO)[:1100], "cut off"),
         ("a.tgz", gzip.compress(tarred(TWO))[:-9], "cut off"),
+        ("a.zip", zipped({"a.txt": "id,n,text\n1,2,a\n", "b.txt": "id,n,name\n1,2,b\n"}), "different columns"),
         ("a.zip", zipped({}), "holds no tables"),
         ("a.pptx", zipped({"[Content_Types].xml": "", "b": "c"}), "office document"),
         ("a.zip", zipped({"a.csv": "id,text\n1,a\n", "b.csv": "id,name\n1,b\n"}), "different columns.*'name'"),

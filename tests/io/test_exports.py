@@ -25,7 +25,8 @@ def test_ris_keeps_repeated_and_unknown_tags(columns_of):
 
 
 def test_bibtex_keeps_bare_signs_abbreviations_and_repeated_keys(columns_of):
-    entry = r'@article{k, title = "Gr{\"o}\ss{}e", abstract = {5% of R&D at $3, \emph{all} \href{a.org}{told}}, journal = w,'
+    entry = r'@article{k, title = "Gr{\"o}\ss{}e", abstract = {5% of R&D at $3, \emph{all} \href{a.org}{told}},'
+    entry += " journal = w,"
     found = columns_of("a.bib", "@string{w = {Water}}\n" + (entry + " year = 2021, month = mar}\n") * 2)
     assert found["text"] == ["Größe\n\n5% of R&D at $3, all told"] * 2
     assert (found["journal"][0], found["date"]) == ("Water", ["2021-03"] * 2)

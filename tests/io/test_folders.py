@@ -125,6 +125,7 @@ def test_a_declared_encoding_counts_unless_the_page_is_in_unicode(columns_of, he
 
 
 def test_a_page_is_parsed_once_and_to_its_end(columns_of):
-    page = '<html><head><title/><script src="a.js"/></head><p hidden=""/><p>a &lt;script&gt;b&lt;/script&gt; <![CDATA[c]]></p>d'
+    page = '<html><head><title/><script src="a.js"/></head><div hidden=""/>'
+    page += "<p>a &lt;script&gt;b&lt;/script&gt; <![CDATA[c]]></p>d"
     (text,) = columns_of("a.xhtml", page)["text"]
     assert clean_text(text).replace("\u2060", "") == "a <script>b</script> c\nd"

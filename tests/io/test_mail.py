@@ -56,6 +56,7 @@ def test_quotations_and_signatures_are_left_out(read, body):
         "Two points:\n- the boiler\n- the roof\nThanks, and also the door.\nWarning: it sticks, so mail me.",
         "Date: 4 March\nSubject: the roof\nWe agreed to mend it.",
         "On Monday the auditor wrote:\nthat all was well.",
+        ">50% of us agree.",
         "From the roof one sees the sea.",
     ],
 )
@@ -91,6 +92,7 @@ def test_one_alternative_is_read(read, plain, shown):
     [
         f"---------- Forwarded message ---------\n{OUTLOOK}",
         f"-----Original Message-----\n{OUTLOOK}",
+        f"------ Weitergeleitete Nachricht ------\n{OUTLOOK}",
         OUTLOOK,
         "Begin forwarded message:\n\n" + "".join(f"> {line}\n" for line in OUTLOOK.splitlines()),
     ],

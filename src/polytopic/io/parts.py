@@ -18,29 +18,25 @@ from polytopic.io.table import Columns, NoRows, Table
 
 
 def shared_format(files: Sequence[File], hints: Hints) -> str | None:
-    """`csv` or `tsv`, if these text files all open with the same header, above rows that are as wide as it is."""
+    """`csv` or `tsv`, if these text files are all tables, with most of their columns in common."""
     if not files or not re.search(rb"[\t,;|]", first_bytes(files[0])):
         return None
-    headers = set()
+    mark, first = "", list[str]()
     for file in files:
         try:
-            headers.add(heard(_header_of, uses_flags(), file, hints)[0])  # Remarks are left to the reading.
+            opening = heard(opening_of, uses_flags(), file, hints.encoding)[0]  # Remarks are left to the reading.
+            marks = re.findall(r"\t|[,;|](?! )", opening.partition("\n")[0])  # Not those of `Smith, Jones & Co`.
+            mark = mark or ("\t" if "\t" in marks else max(marks, key=marks.count))
+            header, *rows = islice(filter(None, csv.reader(io.StringIO(opening), delimiter=mark)), 4)
         except (ValueError, csv.Error):
             return None
-        if None in headers or len(headers) > 1:
+        if not first and not (rows and find_header([header, *rows], hints.wanted) == (0, True)):
             return None
-    return "tsv" if "\t" in str(headers.pop()) else "csv"
-
-
-def _header_of(file: File, hints: Hints) -> str | None:
-    """A letterhead such as `Smith, Jones & Co` is none, for the space after its comma."""
-    opening = opening_of(file, hints.encoding)
-    if not (marks := re.findall(r"\t|[,;|](?! )", opening.partition("\n")[0])):
-        return None
-    mark = "\t" if "\t" in marks else max(marks, key=marks.count)
-    rows = list(islice(filter(None, csv.reader(io.StringIO(opening), delimiter=mark)), 4))
-    is_regular = len(rows) > 1 and all(len(row) >= len(rows[0]) > 1 for row in rows[: 2 + (len(rows) > 3)])
-    return mark.join(map(plain_name, rows[0])) if is_regular and find_header(rows, hints.wanted) == (0, True) else None
+        first = first or list(map(plain_name, header))
+        is_alike = 2 * sum(plain_name(name) in first for name in header) > len(first) > 1
+        if not is_alike or any(len(row) < len(header) for row in rows[:2]):
+            return None
+    return "tsv" if mark == "\t" else "csv"
 
 
 def part_blocks(source: str, parts: Sequence[tuple[File, str]], hints: Hints) -> Iterator[Table]:

@@ -7,7 +7,7 @@ drops answers between quotations, and all that follows a list item or a line tha
 import re
 from functools import cache
 
-_QUOTATION = re.compile(r"(?m)^>.*(?:\n+>.*)*")
+_QUOTATION = re.compile(r"(?m)^>(?![\d=]).*(?:\n+>.*)*")  # Not `>50% agree`.
 _WROTE = r"wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|napisał|napsal|kirjoitti|писал|пишет|写道"
 _ATTRIBUTION = re.compile(
     rf"(?m)(?:^(?:On|Am|Le|El|Em|Il|Op|Den) (?=.*\d).{{0,200}}(?<![.!?])\n)?"
@@ -19,6 +19,7 @@ _HEADERS = re.compile(r"\s*(?:[-_]{3,}.*\n\s*)?(?:[* ]*[\w -]{1,20}[:：].*\n(?:
 _SIGNATURE = re.compile(
     r"(?ms)^--[ \t\xa0]+$.*|^--$(?=(?:\n[^\n]{0,100}){0,10}\Z).*|^(?:Sent from my|Get Outlook for) [^\n.]{1,60}\s*\Z"
 )
+_LAST_RULE = re.compile(r"(?m)^(?:_{3,}+|-{3,}+[^-\n]{0,40}-{3,}+)\s*\Z")
 _LONGEST_LINE = 300
 
 
@@ -33,7 +34,8 @@ def own_words(text: str, is_forward: bool = False) -> str:
         start = next((place for place in range(len(lines)) if _heads_a_message(lines, place)), len(lines))
         if start < len(lines):
             text = "\n".join([*lines[start:], text]) if is_forward else ""
-        parts.append(_SIGNATURE.sub("", "\n".join(lines[:start]).rstrip("\n")).strip().rstrip("_").strip())
+        own = _LAST_RULE.sub("", "\n".join(lines[:start]).rstrip("\n"))
+        parts.append(_SIGNATURE.sub("", own.rstrip("\n")).strip())
         if text.lstrip().startswith(">"):
             text = re.sub(r"(?m)^> ?", "", text)
         text, is_forward = _HEADERS.sub("", text + "\n", count=1).strip(), False
