@@ -122,8 +122,10 @@ def test_a_chat_from_any_phone(columns_of, stamp, time, picture):
         "SUBJECT: FLOODS;\nRAIN\n\n  Copyright 2021 Paper Ltd\n",
         "News\nFloods\nBy Ann\n9 words\n4 March 2021\nThe Paper\nPAPR\nEnglish\n(c) 2021 Paper Ltd\nIt rained.\n"
         "Subject: to change.\nIt stopped.\nDocument PAPR000020210304eh3400001\nSearch Summary\nText water\n",
+        "Floods\nThe Paper\nByline: Ann\nWord Count: 9\nIt rained.\nSubject: to change.\nIt stopped.\n"
+        "Load-Date: March 5, 2021\nDesk: Home\nEnd of Document\n",
     ],
-    ids=["Nexis Uni", "LexisNexis", "Factiva"],
+    ids=["Nexis Uni", "LexisNexis", "Factiva", "no headings"],
 )
 def test_only_an_articles_headline_and_body_are_text(columns_of, content):
     found = columns_of("a.txt", content)

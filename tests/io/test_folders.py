@@ -129,3 +129,9 @@ def test_a_page_is_parsed_once_and_to_its_end(columns_of):
     page += "<p>a &lt;script&gt;b&lt;/script&gt; <![CDATA[c]]></p>d"
     (text,) = columns_of("a.xhtml", page)["text"]
     assert clean_text(text).replace("\u2060", "") == "a <script>b</script> c\nd"
+
+
+def test_a_table_named_txt_does_not_displace_the_documents(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdf("some words"))
+    (tmp_path / "about.txt").write_text("file\tyear\na.pdf\t2020\n")
+    assert read(tmp_path)["text"][0] == "some words"

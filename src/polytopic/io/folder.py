@@ -111,9 +111,10 @@ def _chosen(files: Mapping[str, File], kind: str | None, hints: Hints) -> dict[s
         return dict.fromkeys(
             (name for name in data if name in tables or name in exports or _is_text(files[name])), kind
         )
-    if shared := shared_format([files[name] for name in plain], hints):
+    documents = texts.keys() & data.keys()
+    if len(plain) > len(documents) / 2 and (shared := shared_format([files[name] for name in plain], hints)):
         return tables | dict.fromkeys(plain, shared)
-    if len(tables) > 2 * len(texts.keys() & data.keys()) and not exports:
+    if len(tables) > 2 * len(documents) and not exports:
         return tables
     return {name: exports.get(name) for name in found if name in texts or name in exports}
 

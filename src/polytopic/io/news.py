@@ -73,17 +73,20 @@ def _nexis(lines: list[str], is_numbered: bool = False) -> dict[str, str]:
         headline, publication = [line for line in below if not line.lower().endswith("edition")], above
     else:
         headline, publication = above[:-1] or above, above[1:][-1:]
+        fields |= {"edition": " ".join(below)} if below else {}
     fields = {"headline": " ".join(headline), "publication": " ".join(publication)} | fields
     return _article(fields, [line for line in body if line != "Graphic"])
 
 
 def _head_end(lines: list[str]) -> int:
     """Without a line `Body`, the head ends with the last field above the first paragraph of prose."""
-    end, has_field = 0, False
+    end, has_field = int(len(lines) > 1 and len(lines[0].split()) <= _HEAD_WORDS), False
     for place, line in enumerate(lines[:_HEAD_LINES]):
         is_short = len(line.split()) <= _HEAD_WORDS
-        if _FIELD.fullmatch(line) or (is_short and place and (_COPYRIGHT.match(line) or _DATE.fullmatch(line))):
-            end, has_field = place + 1, has_field or bool(_FIELD.fullmatch(line))
+        if _is_field(line) if place else _SIGN.match(line):
+            end, has_field = place + 1, True
+        elif is_short and (_COPYRIGHT.match(line) or _DATE.fullmatch(line)):
+            end = place + 1
         elif has_field or (place and not is_short):
             break
     return end
@@ -93,9 +96,15 @@ def _tail_start(lines: list[str]) -> int:
     """The last run of fields. Older downloads start theirs with the load date, and may wrap them."""
     loaded = [place for place, line in enumerate(lines) if line.startswith("LOAD-DATE:") and place >= _head_end(lines)]
     start = loaded[0] if loaded else len(lines)
-    while start and _FIELD.fullmatch(lines[start - 1]):
+    while start > 1 and (_is_field(line := lines[start - 1]) or re.match(r"Copyright \d{4}|©", line)):
         start -= 1
     return start
+
+
+def _is_field(line: str) -> bool:
+    """A label that is not a known one counts before a few words that are no sentence."""
+    found = _ANY_FIELD.fullmatch(line)
+    return bool(_FIELD.fullmatch(line) or (found and len(found[2].split()) <= 4 and found[2][-1].isalnum()))
 
 
 def _factiva(lines: list[str]) -> dict[str, str]:
@@ -119,8 +128,5 @@ def _article(fields: dict[str, str], paragraphs: list[str]) -> dict[str, str]:
     year = "".join(re.findall(r"\b\d{4}\b", day)[:1])
     author = re.sub(r"(?i)^by\s+", "", fields.get("byline", ""))
     found = {"text": f"{title}\n\n{body}".strip(), "title": title, "body": body, "author": author}
-    return (
-        found
-        | {name: value for name, value in fields.items() if name not in (*found, "id")}
-        | {"date": day, "year": year}
-    )
+    others = {name: value for name, value in fields.items() if name not in (*found, "id")}
+    return found | others | {"date": day, "year": year}
