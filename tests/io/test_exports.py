@@ -144,6 +144,12 @@ def test_stata_and_spss_periods_gaps_and_partial_labels(tmp_path, columns_of):
     assert columns_of("a.sav", (tmp_path / "b").read_bytes()) == {"month": ["2021-02-01", ""], "score": ["1", ""]}
 
 
+def test_statas_short_floats_keep_their_digits_and_their_dates(tmp_path, columns_of):
+    pd.DataFrame({"day": [22343], "size": [5.1]}, dtype="float32").to_stata(tmp_path / "b", write_index=False)
+    content = (tmp_path / "b").read_bytes().replace(b"%9.0g", b"%td\0\0", 1)
+    assert columns_of("a.dta", content) == {"day": ["2021-03-04"], "size": ["5.1"]}
+
+
 def with_attributes(vector, **attributes):
     vector.attributes = build_r_list(
         [

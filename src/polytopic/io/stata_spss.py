@@ -36,7 +36,9 @@ def labelled_table(path: File, kind: str, encoding: str | None) -> Table:
         labels, form = about.variable_value_labels.get(name, {}), about.original_variable_types.get(name) or ""
         column = values[name]
         if about.readstat_variable_types.get(name) == "float":  # Or else 5.1 would be 5.099999904632568.
-            column = [float(str(np.float32(value))) if value and value % 1 else value for value in column]
+            column = [
+                float(str(np.float32(value))) if type(value) is float and value % 1 else value for value in column
+            ]
         return [labels.get(value) or _cell(value, form) for value in column]
 
     size = len(next(iter(values.values()), ()))
