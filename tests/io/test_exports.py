@@ -17,7 +17,7 @@ RIS = "TY  - JOUR\nTI  - One\nAU  - Ann\nAU  - Bob\nAB  - First.\nAB  - Second.\
 
 
 def test_ris_keeps_repeated_and_unknown_tags(columns_of):
-    for content in (RIS, RIS.replace("  - ", " - "), RIS + "\ufeff" + RIS):
+    for content in (RIS, RIS.replace("  - ", " - "), RIS.replace("AB  - ", "AB\xa0 – "), RIS + "\ufeff" + RIS):
         found = columns_of("a.ris", content)
         expected = {"text": "One\n\nFirst. Second.", "author": "Ann; Bob", "date": "2021-03-04", "C7": "x"}
         assert {name: found[name][-1] for name in expected} == expected
@@ -25,7 +25,8 @@ def test_ris_keeps_repeated_and_unknown_tags(columns_of):
 
 
 def test_bibtex_keeps_bare_signs_abbreviations_and_repeated_keys(columns_of):
-    entry = r'@article{k, title = "Gr{\"o}\ss{}e", abstract = {5% of R&D at $3, \emph{all} told}, journal = w,'
+    entry = r'@article{k, title = "Gr{\"o}\ss{}e", abstract = {5% of R&D at $3, \emph{all} \href{a.org}{told}},'
+    entry += " journal = w,"
     found = columns_of("a.bib", "@string{w = {Water}}\n" + (entry + " year = 2021, month = mar}\n") * 2)
     assert found["text"] == ["Größe\n\n5% of R&D at $3, all told"] * 2
     assert (found["journal"][0], found["date"]) == ("Water", ["2021-03"] * 2)
@@ -66,6 +67,7 @@ def test_a_fault_is_named(columns_of, name, content, message):
         (CUE + "<v.loud Ann>a &amp; b</v>\n<v Bob>[Music] c", ["a & b", "c"], ["Ann", "Bob"]),
         (CUE + "Ann Lee: a\n\nb\n\n2\n0:0:3.5 --> 0:0:4.0\nBob: c", ["a\nb", "c"], ["Ann Lee", "Bob"]),
         (CUE + "a<00:01.500><c> b</c>\n\n00:02.000 --> 00:03.000\na b\nc", ["a b", "c"], ["", ""]),
+        (CUE + "10:30", ["10:30"], [""]),
         (CUE + "Listen: a\n\n00:02.000 --> 00:03.000\n{\\an8}b", ["Listen: a", "b"], ["", ""]),
     ],
 )
@@ -120,8 +122,10 @@ def test_a_chat_from_any_phone(columns_of, stamp, time, picture):
         "SUBJECT: FLOODS;\nRAIN\n\n  Copyright 2021 Paper Ltd\n",
         "News\nFloods\nBy Ann\n9 words\n4 March 2021\nThe Paper\nPAPR\nEnglish\n(c) 2021 Paper Ltd\nIt rained.\n"
         "Subject: to change.\nIt stopped.\nDocument PAPR000020210304eh3400001\nSearch Summary\nText water\n",
+        "Floods\nThe Paper\nByline: Ann\nWord Count: 9\nIt rained.\nSubject: to change.\nIt stopped.\n"
+        "Load-Date: March 5, 2021\nDesk: Home\nEnd of Document\n",
     ],
-    ids=["Nexis Uni", "LexisNexis", "Factiva"],
+    ids=["Nexis Uni", "LexisNexis", "Factiva", "no headings"],
 )
 def test_only_an_articles_headline_and_body_are_text(columns_of, content):
     found = columns_of("a.txt", content)
@@ -138,6 +142,12 @@ def test_stata_and_spss_periods_gaps_and_partial_labels(tmp_path, columns_of):
     frame = pd.DataFrame({"month": [13831516800.0, None], "score": [1.0, 99]})
     pyreadstat.write_sav(frame, tmp_path / "b", variable_format={"month": "MOYR8"}, missing_ranges={"score": [99]})
     assert columns_of("a.sav", (tmp_path / "b").read_bytes()) == {"month": ["2021-02-01", ""], "score": ["1", ""]}
+
+
+def test_statas_short_floats_keep_their_digits_and_their_dates(tmp_path, columns_of):
+    pd.DataFrame({"day": [22343], "size": [5.1]}, dtype="float32").to_stata(tmp_path / "b", write_index=False)
+    content = (tmp_path / "b").read_bytes().replace(b"%9.0g", b"%td\0\0", 1)
+    assert columns_of("a.dta", content) == {"day": ["2021-03-04"], "size": ["5.1"]}
 
 
 def with_attributes(vector, **attributes):
@@ -176,9 +186,10 @@ def test_one_of_several_r_frames_is_chosen_by_name(tmp_path):
 
 def test_a_json_text_in_pieces_is_their_text(columns_of):
     texts = ["plain", ["see ", {"type": "bold", "text": "re"}, "servoir ", {"type": "image", "url": "a.png"}]]
-    texts += [[{"type": "text", "text": "one"}, {"type": "text", "text": "two"}]]
+    texts += [[{"type": "text", "text": "one"}, {"type": "text", "text": "two"}], {"type": "text", "text": "lone"}]
     content = json.dumps({"name": "A chat", "messages": [{"id": n, "text": text} for n, text in enumerate(texts)]})
-    assert columns_of("a.json", content)["text"] == ["plain", "see reservoir", "one two"]
+    assert columns_of("a.json", content)["text"] == ["plain", "see reservoir", "one two", "lone"]
+    assert read_documents(pd.DataFrame({"text": texts[:3]}), Reading()).texts[1] == "see reservoir"
 
 
 @pytest.mark.parametrize(
@@ -199,6 +210,9 @@ def test_a_json_text_in_pieces_is_their_text(columns_of):
 def test_an_unknown_format_is_not_taken_for_lines(columns_of, record, likeness):
     with pytest.raises(ValueError, match=f"looks like .*{likeness}.*format='lines'"):
         columns_of("a.txt", record * 9)
+    if "," not in record:
+        with pytest.raises(ValueError, match="looks like"):
+            columns_of("a.txt", record * 9, columns=["text"])
     assert len(columns_of("a.txt", record * 9, format="lines")["text"]) >= 9
 
 

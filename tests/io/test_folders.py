@@ -11,8 +11,8 @@ def cells_of(batch):
     return {role: list(cells) for role in ROLES[:4] if len(cells := getattr(batch, f"{role}s"))}
 
 
-def pdf(*lines):
-    drawing = "BT /F 12 Tf 14 TL 50 700 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+def pdf(*lines, start="50 700 Td"):
+    drawing = f"BT /F 12 Tf 14 TL {start} " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
@@ -69,10 +69,12 @@ def test_an_email_gives_its_subject_body_and_date(tmp_path, kinds):
     assert read(tmp_path, time="year") == {"id": ["2019.eml"], "text": ["Grüße\n\nSchöne Ferien"], "time": ["2000"]}
 
 
-@pytest.mark.parametrize("angle", [90, 180, 270])
-def test_a_rotated_pdf_page_keeps_its_words_apart(columns_of, angle):
-    content = pdf("the school", "within reach").replace(b"/MediaBox", b"/Rotate %d /MediaBox" % angle)
-    assert columns_of("a.pdf", content)["text"] == ["the school\nwithin reach"]
+@pytest.mark.parametrize("angle", [0, 90, 180, 270])
+@pytest.mark.parametrize("turn", ["1 0 0 1", "0 1 -1 0", "-1 0 0 -1", "0 -1 1 0"])
+def test_a_rotated_pdf_page_keeps_its_words_apart_and_in_order(columns_of, angle, turn):
+    content = pdf("the school", "within reach", "of town", start=f"{turn} 300 400 Tm")
+    content = content.replace(b"/MediaBox", b"/Rotate %d /MediaBox" % angle)
+    assert columns_of("a.pdf", content)["text"] == ["the school\nwithin reach\nof town"]
 
 
 def test_a_pdf_form_gives_its_answers(columns_of):
@@ -123,6 +125,13 @@ def test_a_declared_encoding_counts_unless_the_page_is_in_unicode(columns_of, he
 
 
 def test_a_page_is_parsed_once_and_to_its_end(columns_of):
-    page = '<html><head><title/><script src="a.js"/></head><body><p>a &lt;script&gt;b&lt;/script&gt; <![CDATA[c]]></p>d'
+    page = '<html><head><title/><script src="a.js"/></head><div hidden=""/>'
+    page += "<p>a &lt;script&gt;b&lt;/script&gt; <![CDATA[c]]></p>d"
     (text,) = columns_of("a.xhtml", page)["text"]
     assert clean_text(text).replace("\u2060", "") == "a <script>b</script> c\nd"
+
+
+def test_a_table_named_txt_does_not_displace_the_documents(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdf("some words"))
+    (tmp_path / "about.txt").write_text("file\tyear\na.pdf\t2020\n")
+    assert read(tmp_path)["text"][0] == "some words"
