@@ -39,7 +39,11 @@ def test_no_party_difference_in_the_addresses_is_clear(addresses):
     assert not findings_of(addresses).group_differences.is_clear.any()
     assert not (addresses.effects("party").q < 0.05).any()
     assert (addresses.effects("party", controls=[], cluster=False).q < 0.05).any()
-    assert findings_of(addresses).era_differences.is_clear.any()
+
+
+def test_changes_over_two_centuries_are_clear_with_presidents_as_the_units(speeches):
+    found = findings_of(fit_topics(speeches, time="year", group="party", topics=4))
+    assert found.era_differences.is_clear.any(axis=0).all()
 
 
 def test_without_a_column_the_units_are_runs_in_time(speeches):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import chain, count, islice
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
@@ -20,6 +20,8 @@ from polytopic.lda.measuring import by_document
 from polytopic.lda.topics import Topics
 
 T = TypeVar("T")
+
+_KEYS = "kind", "topics", "name", "fractions", "label"
 
 _TRACE = 0.005  # A smaller share of a split topic is divided by the parts' sizes, without a look at the document.
 _ENTRIES_AT_ONCE = 8192
@@ -38,6 +40,7 @@ class Edit:
     topics: list[int]
     name: str | None = None
     fractions: np.ndarray | None = None
+    label: list[int] = field(default_factory=list)  # The columns of a topic's telling words when it got its name.
 
     def divided(self, word_counts: np.ndarray) -> np.ndarray:
         """The word counts of each part of a split topic. Words added since then are divided by the parts' sizes."""
@@ -91,6 +94,13 @@ class Edits:
         """The numbers of the first fitted topics."""
         return list(islice(chain(self.numbers, count(self.unused)), n_fitted))
 
+    def labels(self, n_fitted: int) -> dict[int, list[int]]:
+        """By its row, each edited topic's `label` when it was last named. That is empty if it was also reshaped."""
+        labels: dict[int, list[int]] = {}
+        for edit in sorted(self.all, key=lambda edit: edit.kind != "rename"):
+            labels |= dict.fromkeys(edit.topics, edit.label)
+        return {row: labels[number] for row, number in enumerate(self.of_fitted(n_fitted)) if number in labels}
+
     def describe(self) -> list[str]:
         """A phrase for each edit that changed the shares."""
         phrases = {"merge": "topics {all} were merged", "split": "topic {first} was split into {all}"}
@@ -102,15 +112,12 @@ class Edits:
 
     def to_saved(self) -> dict[str, Any]:
         """The keys belong to the format of model files, and stay when a field is renamed."""
-        steps = [
-            [{"kind": one.kind, "topics": one.topics, "name": one.name, "fractions": one.fractions} for one in step]
-            for step in self.steps
-        ]
+        steps = [[dict(zip(_KEYS, attrgetter(*_KEYS)(one), strict=True)) for one in step] for step in self.steps]
         return {"steps": steps, "numbers": self.numbers, "unused": self.unused}
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        fields = itemgetter("kind", "topics", "name", "fractions")
+        fields = itemgetter(*_KEYS)
         return cls([[Edit(*fields(one)) for one in step] for step in saved["steps"]], saved["numbers"], saved["unused"])
 
     # Replaying it.

@@ -17,8 +17,9 @@ from polytopic.lda.keywords import with_keywords_at_home
 from polytopic.lda.sampling import Sample
 from polytopic.lda.topics import Topics
 
-_SAME, _SAME_IF_EDITED = 0.5, 0.75  # Likenesses. An old topic with a match this good becomes that match.
+_SAME, _SAME_IF_EDITED = 0.5, 0.85  # Likenesses. An old topic with a match this good becomes that match.
 _RELATED = 0.25  # A fresh topic that is less like every other is a subject of its own, and always gets a row.
+_PRIORITY = 3  # Of an edited topic, in choosing its row.
 _SPARE = 0.05  # The old topics without a match may add this part to a fresh fit's number.
 
 
@@ -35,18 +36,21 @@ def continued(topics: Topics, sample: Sample, first_new: int) -> Topics:
     return with_keywords_at_home(replace(close_on_all(sample, start, passes=1), n_tokens=n_tokens))
 
 
-def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int, is_edited: np.ndarray) -> Topics:
+def refitted(
+    topics: Topics, sample: Sample, settings: Settings, first_new: int, edited: dict[int, list[int]]
+) -> Topics:
     """After many more: a fresh fit, whose topics take the rows of the old ones that they match, and then new rows.
 
     An old topic without a match stays, in place of the fresh one that adds least. EM then starts again from them all,
     or that topic would go on favouring the documents that it came from. If the number of topics was given, it grows
-    only by new subjects.
+    only by new subjects. The `edited` topics are given as by `Edits.labels`.
     """
     topics = _in_all_words(topics, sample)
     n_topics = settings.n_topics and min(len(topics) + len(_subjects(topics, sample, first_new)), sample.size.rows)
     fresh = fit_topic_model(sample, replace(settings, n_topics=n_topics, keywords=topics.keywords))
     both = _directions(np.vstack([topics.components, fresh.components]), sample.size.totals)
     likeness = both[: len(topics)] @ both[len(topics) :].T
+    is_edited = np.isin(range(len(topics)), list(edited))
     likeness *= likeness >= np.where(is_edited, _SAME_IF_EDITED, _SAME)[:, np.newaxis]
     old, new = _matches(likeness, [list(topics.keywords).index(name) for name in fresh.keywords])
     matched = likeness[old, new] > 0
@@ -59,22 +63,27 @@ def refitted(topics: Topics, sample: Sample, settings: Settings, first_new: int,
             break
         del added[int(others.max(axis=1).argmax())]
     rows = np.append(rows, added).astype(np.intp)
-    if matched.sum() == len(topics) and len(rows) == len(fresh):
-        joined, order = fresh, rows - len(topics)
-    else:
+    joined = fresh
+    if matched.sum() < len(topics) or len(rows) != len(fresh):
         start = np.vstack([topics.components, fresh.components])[rows]
         joined = fit_topic_model(sample, Settings(init=start, seed=settings.seed))
-        # EM may have handed an old topic's subject to a newcomer, which then takes its row.
-        likeness = both[: len(topics)] @ _directions(joined.components, sample.size.totals).T
-        order = _matches(likeness * (1 + is_edited[:, np.newaxis]), range(len(topics.keywords)))[1]
-        order = np.append(order, np.setdiff1d(np.arange(len(joined)), order))
+    # EM may have handed an old topic's subject to a newcomer, which then takes its row. A name goes by the words that
+    # it was given to, or it would wander over many updates.
+    for row, label in edited.items():
+        if label:
+            both[row] = unit(np.bincount(label, 1 / np.arange(1, len(label) + 1) ** 0.5, both.shape[1])[np.newaxis])
+    likeness = both[: len(topics)] @ _directions(joined.components, sample.size.totals).T
+    order = _matches(likeness * (1 + _PRIORITY * is_edited[:, np.newaxis]), range(len(topics.keywords)))[1]
+    order = np.append(order, np.setdiff1d(np.arange(len(joined)), order))
     components, prior = joined.components[order], joined.prior[order]
     return with_keywords_at_home(replace(joined, components=components, prior=prior, keywords=topics.keywords))
 
 
 def _matches(likeness: np.ndarray, first: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """The best pairs of rows and columns. The `first` rows get the first columns, as keywords keep their topics."""
-    likeness[list(first), list(range(len(first)))] = 2 * likeness.size  # More than all the other pairs can gain.
+    likeness[list(first), list(range(len(first)))] = (
+        likeness.size * likeness.max() + 1
+    )  # More than all the other pairs can gain.
     return scipy.optimize.linear_sum_assignment(likeness, maximize=True)
 
 
@@ -93,5 +102,6 @@ def _subjects(topics: Topics, sample: Sample, first_new: int) -> list[Subject]:
 
 
 def _directions(components: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """Unit vectors whose products are the topics' likeness. Taking out the corpus's own words sets that near 0."""
-    return unit(np.sqrt(components) - np.sqrt(proportions(totals)))
+    """Unit vectors whose products are the topics' likeness. Words are weighted as they are for a label."""
+    lifts = np.maximum(components, 1e-30) / (proportions(totals) + 1e-9)
+    return unit(np.maximum(components * np.log(lifts), 0))

@@ -118,6 +118,7 @@ def _from_format_1(estimator: Any, saved: Saved) -> Saved:
 
 def _from_format_2(saved: Saved) -> Saved:
     """To format 3. Every document's shares are computed here, and are stored from then on."""
+    saved["edits"]["steps"] = [[edit | {"label": []} for edit in step] for step in saved["edits"]["steps"]]
     first, (*_, latest) = saved["format_1"], (models := saved["topics"]["models"])
     versions, edits = [_topics(model, saved["topics"]["tokens"]) for model in models], Edits.from_saved(saved["edits"])
     batches = [_batch(block, versions, edits) for block in saved["blocks"]]

@@ -61,9 +61,8 @@ def with_later_topics(state: State, first_new: int) -> State:
         elif (sample := draw_sample(corpus)).size.rows < _GROWN * fitted_on:
             topics = continued(state.topics, sample, first_new)
         else:
-            edited = [topic for edit in state.edits.all for topic in edit.topics]
-            is_edited = np.isin(state.edits.of_fitted(len(state.topics)), edited)
-            topics, fitted_on = refitted(state.topics, sample, state.fit, first_new, is_edited), sample.size.rows
+            edited = state.edits.labels(len(state.topics))
+            topics, fitted_on = refitted(state.topics, sample, state.fit, first_new, edited), sample.size.rows
     topics = _storable(topics)
     return replace(state, topics=topics, fitted_on=fitted_on, common=common_in(state.rows, topics), uncounted=uncounted)
 

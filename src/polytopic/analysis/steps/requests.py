@@ -23,6 +23,7 @@ from polytopic.lda.pruning import merging
 from polytopic.lda.sampling import corpus_of, draw_sample
 
 _MAX_ROWS, _ROWS_FOR_A_PART = 20_000, 2
+_LABEL = 10  # Words.
 _FORM = '{"names": {"3": "Climate"}, "merges": [[4, 7]]}'
 
 
@@ -35,10 +36,10 @@ def with_edits(state: State, names: Any, merges: Any, splits: Any, drops: Any) -
     if not (is_several(merges) and all(map(is_several, merges := list(merges)))):
         raise ValueError(f"Give the merges as lists of topics, such as [[4, 7]], not {merges!r}.")
     before, state = Findings(state), replace(state, edits=state.edits.with_step())
+    labels = dict(zip(before.numbers, before.label_columns(_LABEL), strict=True)) if names else {}
     for topic, name in (names or {}).items():
-        state = _extended(
-            state, Edit("rename", [before.number_of(topic)], None if name is None else checked_name(name))
-        )
+        number, name = before.number_of(topic), None if name is None else checked_name(name)
+        state = _extended(state, Edit("rename", [number], name, label=labels[number]))
     for topics in _united(list(map(Findings(state).numbers_of, merges))):
         _warn_of_unmeasured(state, topics)
         state = _extended(state, Edit("merge", topics))
