@@ -3,7 +3,7 @@
 studies:
   streaming.polytopes: {revision: 1, uses: [sdm, dm]}
   streaming.story: {revision: 3, uses: [sdm]}
-  streaming.trend: {revision: 1, uses: [topic_model]}
+  streaming.trend: {revision: 2, uses: [topic_model]}
   streaming.beta_process: {revision: 1, uses: [simulation]}
   streaming.identity: {revision: 1, uses: [sdm, dm, sddm, simulation]}
 
