@@ -52,7 +52,7 @@ def test_new_york_times_names_lose_their_prefix(tmp_path):
 
 
 def test_kos_goes_through_the_uci_reader_and_the_rules(mirror, config, tmp_path):
-    files, reader = [mirror / "docword.kos.txt.gz", mirror / "vocab.kos.txt"], f"{bag_of_words.__module__}:bag_of_words"
+    files, reader = [mirror / "docword.kos.txt.gz", mirror / "vocab.kos.txt"], "datasets.uci:bag_of_words"
     corpora.build(files, tmp_path / "kos.npz", reader=reader, points=[without(config["preparation"], "revision")])
     (corpus,) = corpora.read_corpora(tmp_path / "kos.npz")
     assert corpus.train.shape[1] == corpus.test.shape[1] == len(corpus.vocabulary) == 5320

@@ -45,7 +45,7 @@ def test_arrow_keys_read_the_values_and_an_empty_week_is_blank(show, report, fou
     assert f"2017-01-09 · 26 documents; Share {share:.1%} (" in chart.get_attribute("aria-valuetext")
     for _ in range(4):
         chart.press("ArrowRight")
-    assert "0 documentsSharenot measured" in chart.locator(".readout").text_content()
+    assert "0 documentsSharenone" in chart.locator(".readout").text_content()
     assert chart.locator(".band").get_attribute("d").count("M") == 3
 
 
