@@ -24,7 +24,8 @@ def read(request, columns_of):
 
 
 def test_the_headers_are_fields_and_only_a_new_subject_is_text(read):
-    assert read(message("Yes."), "text") == "Yes."
+    for subject in ("Re: plans", "EXTERNAL: Re: plans", "YNT: plans"):
+        assert read(message("Yes.", subject), "text") == "Yes."
     assert read(message("Yes.", "Fwd: Grüße"), "text") == "Grüße\n\nYes."
     assert [read(message("Yes."), name) for name in ("sender", "address")] == ["Müller, Ann", "ann@example.org"]
 
@@ -43,6 +44,13 @@ OUTLOOK = "From: Bob Brown\nSent: 3 March 2021 10:00\nTo: Ann\nSubject: plans\n\
         "mine too\n\nSent from my iPhone\n\n> On 3 Mar 2021, Bob wrote:\n> old\n",
         f"mine too\n\n-----Original Message-----\n{OUTLOOK}",
         f"mine too\n{'_' * 32}\n{OUTLOOK}",
+        "mine too\n\nОт: Bob\nОтправлено: 3 марта 2021 г. 10:00\nКому: Ann\nТема: plans\n\nold\n",
+        "mine too\n\nDe: Bob\nEnviada em: 3 de março de 2021 10:00\nPara: Ann\nAssunto: plans\n\nold\n",
+        "mine too\n\nср, 3 мар. 2021 г. в 10:00, Bob <\nb@example.org>:\n> old\n",
+        "mine too\n\nVon meinem iPhone gesendet\n",
+        "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\nmine too\n"
+        "-----BEGIN PGP SIGNATURE-----\n\niQEz\n-----END PGP SIGNATURE-----\n",
+        "mine\n\n------ Weitergeleitete Nachricht ------\nVon: Bob\nDate: 3. März\nSubject: plans\nTo: Ann\n\ntoo\n",
         "mine too\n\nDe : Bob\nEnvoyé : mercredi 3 mars\nÀ : Ann\nObjet : plans\n\nvieux mots\n",
     ],
 )

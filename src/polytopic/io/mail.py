@@ -13,12 +13,14 @@ from typing import Any
 
 from polytopic.io.files import as_utf8, guess_encoding
 from polytopic.io.html import as_parsed, codec_for, visible_text, with_end_tags
-from polytopic.io.replies import own_words
+from polytopic.io.replies import FORWARDED, own_words
 
 MAIL_ORIGIN = "each message's own words, with its subject unless it is a reply"
 
-_LIST_TAG = r"(?:\[[^\]]*\]\s*)*"
-_REPLY = re.compile(rf"(?i){_LIST_TAG}(?:re|aw|sv|vs|antw|odp|res|r|ответ|回复|答复)(?:\[\d+\])?\s?[:：]")
+_LIST_TAG = r"(?:\[[^\]]*\]\s*|ext(?:ernal)?:\s*)*"
+_REPLY = re.compile(
+    rf"(?i){_LIST_TAG}(?:re|aw|sv|vs|antw|odp|res|r|ynt|vá|απ|ответ|отв|回复|回覆|答复|답장|회신)(?:\[\d+\])?\s?[:：]"
+)
 _FORWARD = re.compile(rf"(?i){_LIST_TAG}(?:fwd?|wg|tr|rv|enc|vb|doorst|pd|转发)\s?[:：]\s*")
 _QUOTES = "blockquote[type=cite], blockquote.gmail_quote, .yahoo_quoted, .protonmail_quote"
 _SIGNATURES = ".gmail_signature, .gmail_signature_prefix, .moz-signature, #Signature, #AppleMailSignature"
@@ -89,7 +91,7 @@ def _page(page: str, is_reply: bool) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(with_end_tags(page))
-    if not re.search("(?i)forwarded message", page):
+    if not re.search(FORWARDED, page, re.IGNORECASE):
         for node in reversed(tree.css(_QUOTES + ", blockquote" * is_reply)):
             node.inner_html = "&gt;"
     for node in reversed(tree.css(_SIGNATURES)):

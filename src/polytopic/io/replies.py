@@ -10,14 +10,34 @@ from functools import cache
 _QUOTATION = re.compile(r"(?m)^>(?![\d=]).*(?:\n+>.*)*")  # Not `>50% agree`.
 _WROTE = r"wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|napisał|napsal|kirjoitti|писал|пишет|写道"
 _ATTRIBUTION = re.compile(
-    rf"(?m)(?:^(?:On|Am|Le|El|Em|Il|Op|Den) (?=.*\d).{{0,200}}(?<![.!?])\n)?"
+    rf"(?m)(?:^(?:On|Am|Le|El|Em|Il|Op|Den) (?=.*\d).{{0,200}}(?<![.!?])\n|^.{{0,200}}\d:\d\d.{{0,200}}<\n)?"
     rf"^(?:(?=.*(?:{_WROTE}|\d:\d\d|@)).{{0,300}}[:：])[ \t]*\s*\Z"
 )
-_FORWARDED = re.compile(r"(?im)^(?:> ?)?(?:-{2,} ?forwarded (?:message|by)\b.*|begin forwarded message:)[ \t]*$")
+FORWARDED = (
+    "forwarded message|weitergeleitete[n]? nachricht|message (?:transféré|réexpédié)|mensaje reenviado|"
+    "mensagem encaminhada|messaggio inoltrato|doorgestuurd bericht|(?:пересылаемое|перенаправленное) сообщение"
+)
+_FORWARDED = re.compile(
+    rf"(?im)^(?:> ?)?(?:-{{2,}} ?(?:{FORWARDED}|forwarded by)\b.*"
+    rf"|(?:begin|anfang der|début du|inicio del|início da|inizio) (?:{FORWARDED})\s?:)[ \t]*$"
+)
+# Outlook's sender, date, recipient and subject, in more languages than the library has.
+_OUTLOOK = re.compile(
+    r"\*?(?:De|От|От кого|Від|Lähettäjä|Kimden|Fra|Från|Od|Feladó|De la|Από|Dari|Từ|מאת|من|寄件者|보낸 사람)\s?[:：].*"
+    r"(?=(?:\n.*){0,3}\d\d[:.]\d\d)(?:\n[^:：\n]{1,20}[:：].*){3}"
+)
+_PHONES = (
+    r"(?:Sent from my|Get Outlook for|Von meinem(?=.* gesendet)|Envoyé de(?:puis)? mon|Enviado (?:desde mi|do meu)"
+    r"|Inviato da(?=l mio| iP)|Verstuurd vanaf mijn|Skickat från min|Sendt fra min|Отправлено с(?= iP))"
+)
+_PGP = re.compile(
+    r"(?ms)^-----BEGIN PGP (?:SIGNED MESSAGE-----\n(?:Hash: [^\n]*\n)*"
+    r"|SIGNATURE-----\n(?:[^-\n][^\n]*\n|\n)*+-----END PGP SIGNATURE-----)"
+)
 _HEADERS = re.compile(r"\s*(?:[-_]{3,}.*\n\s*)?(?:[* ]*[\w -]{1,20}[:：].*\n(?:[ \t]+\S.*\n)*){0,8}")
 # Programs that drop the space after the two dashes leave them looking like a rule, so those count only near the end.
 _SIGNATURE = re.compile(
-    r"(?ms)^--[ \t\xa0]+$.*|^--$(?=(?:\n[^\n]{0,100}){0,10}\Z).*|^(?:Sent from my|Get Outlook for) [^\n.]{1,60}\s*\Z"
+    rf"(?ms)^(?:- )?--[ \t\xa0]+$.*|^--$(?=(?:\n[^\n]{{0,100}}){{0,10}}\Z).*|^(?-s:{_PHONES})[^\n.]{{1,60}}\s*\Z"
 )
 _LAST_RULE = re.compile(r"(?m)^(?:_{3,}+|-{3,}+[^-\n]{0,40}-{3,}+)\s*\Z")
 _LONGEST_LINE = 300
@@ -25,7 +45,7 @@ _LONGEST_LINE = 300
 
 def own_words(text: str, is_forward: bool = False) -> str:
     """What someone forwards is part of their message, though its headers are not."""
-    parts = []
+    parts, text = [], _PGP.sub("", text)
     while text:
         mark = _FORWARDED.search(text)
         mark = mark if mark and (is_forward or not mark[0].startswith(">")) else None
@@ -55,6 +75,8 @@ def _heads_a_message(lines: list[str], place: int) -> bool:
     if len(line) > _LONGEST_LINE or not re.search(r"[:：]|^--", line):
         return False
     window = "\n".join(one.strip()[:_LONGEST_LINE] for one in lines[place : place + 8])
+    if _OUTLOOK.match(window):
+        return True
     if not (found := _heading().match(window)):
         return False
     heading = found[0].strip()
