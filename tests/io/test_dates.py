@@ -234,3 +234,9 @@ for cell in "2021", "2021-03-04T10:00", "March 4, 2021":
 assert not {"pandas", "dateparser"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("text", ["令和元年5月4日", "民國108年5月4日", "19年5月4日", "19년 5월 4일"])
+def test_a_marked_year_is_the_year(text):
+    periods, calendar = read_periods([text], str, "day", None, False)
+    assert calendar.labels(periods) == ["2019-05-04"]

@@ -33,6 +33,16 @@ _FILLER = (
     r"(?i)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|on|at|ad|(sep)t)\b"
     r"|(\d)(?:st|nd|rd|th)\b"
 )
+_ERAS = {
+    "明治": 1867,
+    "大正": 1911,
+    "昭和": 1925,
+    "平成": 1988,
+    "令和": 2018,
+    "民國": 1911,
+    "民国": 1911,
+}  # Each one's year 0.
+_MARKED_YEAR = re.compile(rf"({'|'.join(_ERAS)})\s*(\d{{1,3}}|元)\s*年|(?<!\d)(\d\d)\s*[年년]")
 _EDITION = r"(?i)(\d{4},? [a-z]{3,6}day)\b\D*$"  # News databases name it after the weekday.
 
 
@@ -44,13 +54,22 @@ def read_moments(texts: pl.Series, where: Where, order: str | None) -> tuple[np.
     texts = texts.str.replace(r"^(\d+) +(\d+) +(\d+)$", "$1/$2/$3")
     days = texts.unique(maintain_order=True).to_list()
     codes = texts.cast(pl.Enum(days)).to_physical().to_numpy()
-    ranges = list(map(ends_of, with_full_years(days)))
+    ranges = list(map(ends_of, with_full_years(list(map(_with_western_year, days)))))
     order = order or _order_of([first for first, _ in ranges], lambda day: where(int(np.argmax(codes == day))))
     read = {day: _in_numbers(day, order) for day in dict.fromkeys(chain.from_iterable(ranges))}
     for reader in (_in_english, _in_parts_of_years, _in_other_languages):
         read |= reader([day for day, found in read.items() if found is None], order)
     starts, ends = np.array([[read[first], read[last]] for first, last in ranges], dtype="datetime64[s]").T
     return np.where(starts <= ends, starts, np.datetime64("NaT", "s"))[codes] + clocks, order
+
+
+def _with_western_year(text: str) -> str:
+    """A short year that is marked as one, as in `21年3月4日` or `令和3年3月4日`, must not pass for a day or a month."""
+
+    def year(found: re.Match[str]) -> int:
+        return _ERAS[found[1]] + int(found[2].replace("元", "1")) if found[1] else full_year(found[3])
+
+    return _MARKED_YEAR.sub(lambda found: f"{year(found)}年", text)
 
 
 def _from_counter(texts: pl.Series) -> np.ndarray | None:
