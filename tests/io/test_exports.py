@@ -32,6 +32,35 @@ def test_bibtex_keeps_bare_signs_abbreviations_and_repeated_keys(columns_of):
     assert (found["journal"][0], found["date"]) == ("Water", ["2021-03"] * 2)
 
 
+@pytest.mark.parametrize("day", ["4 March 2021", "2021 Mar 4", "04 Mar"])
+def test_a_papers_day_may_precede_its_month(columns_of, day):
+    assert columns_of("a.ris", RIS.replace("2021/03/04/", f"{day}\nPY  - 2021"))["date"] == ["2021-03-04"]
+
+
+def test_a_chat_keeps_what_only_resembles_a_notice(columns_of):
+    lines = [
+        'Ann "Annie" Lee: <3 you >',
+        'Bob named it "a: b"',
+        "Bob: a.pdf (page 3)",
+        "Bob: ja <Se editó este mensaje.>",
+    ]
+    found = columns_of("chat.txt", "".join(f"13/01/2021, 10:05 - {line}\n" for line in lines))
+    assert (found["text"], found["sender"][0]) == (["<3 you >", "a.pdf (page 3)", "ja"], 'Ann "Annie" Lee')
+
+
+def test_a_json_array_is_known_without_its_ending(columns_of):
+    assert columns_of("a.txt", json.dumps([{"text": "a"}, {"text": "b"}], indent=1))["text"] == ["a", "b"]
+
+
+def test_a_pages_pronunciations_do_not_split_its_words(columns_of):
+    assert columns_of("a.html", "<p><ruby>漢<rt>kan</rt></ruby><ruby>字<rt>ji</rt></ruby></p>")["text"] == ["漢字"]
+
+
+def test_an_articles_day_may_be_an_ordinal(columns_of):
+    found = columns_of("a.txt", "Crue\nLe Monde\n1er mars 2021 lundi\nByline: Ann\nBody\nIl pleut.\nEnd of Document\n")
+    assert (found["title"], found["date"]) == (["Crue"], ["1er mars 2021"])
+
+
 def test_a_missing_abstract_is_no_text(columns_of):
     content = "Title,Year,Source title,Abstract,EID\nOn water,2021,Water,[No abstract available],2-s2\n"
     assert columns_of("scopus.csv", content)["text"] == ["On water"]
@@ -50,6 +79,7 @@ CUE = "WEBVTT\n\n00:01.000 --> 00:02.000\n"
         ("a.txt", "FN Clarivate\nVR 1.0\nPT J\nTI On wat", "line 3: the record has no closing ER"),
         ("a.bib", "@book{a, title={A}}\n@book{b, title={B", "line 2: .*cut off"),
         ("a.vtt", CUE + "a\n\n00:03.000 --> 00:0", "line 6: .*cut off"),
+        ("a.txt", "[Ann] [오전 10:05] some words\n" * 5, "chat or log with time stamps"),
         ("a.srt", "some words\n", "has no cues"),
         ("a.rtf", "{\\rtf1 some {\\b wor", "cut off"),
         ("a.dta", "some words\n", "not from Stata"),
@@ -67,6 +97,15 @@ def test_a_fault_is_named(columns_of, name, content, message):
         (CUE + "<v.loud Ann>a &amp; b</v>\n<v Bob>[Music] c", ["a & b", "c"], ["Ann", "Bob"]),
         (CUE + "Ann Lee: a\n\nb\n\n2\n0:0:3.5 --> 0:0:4.0\nBob: c", ["a\nb", "c"], ["Ann Lee", "Bob"]),
         (CUE + "a<00:01.500><c> b</c>\n\n00:02.000 --> 00:03.000\na b\nc", ["a b", "c"], ["", ""]),
+        (CUE + "- Ann: a\n- Bob: b\nMind: c", ["a", "b\nMind: c"], ["Ann", "Bob"]),
+        (CUE + "张三：你好", ["你好"], ["张三"]),
+        (CUE + "我们今天要讨论的问题是：水", ["我们今天要讨论的问题是：水"], [""]),
+        (CUE + "15551234567: a", ["a"], ["15551234567"]),
+        (
+            CUE + "Ann Lee (she/her), Open University of Cyprus: a",
+            ["a"],
+            ["Ann Lee (she/her), Open University of Cyprus"],
+        ),
         (CUE + "10:30", ["10:30"], [""]),
         (CUE + "Listen: a\n\n00:02.000 --> 00:03.000\n{\\an8}b", ["Listen: a", "b"], ["", ""]),
     ],
@@ -97,6 +136,13 @@ def test_a_folder_of_transcripts_takes_dates_and_metadata_by_file(tmp_path):
         ("13/1/21 3:05 p. m. - ", "13/1/21 3:05 PM", "<Multimedia omitido>"),
         ("[13.01.21, 10:05:09] ", "13.01.21 10:05:09", "\u200eBild weggelassen"),
         ("13.1.2021 klo 10.05 - ", "13.1.2021 10:05", "<Media jätetty pois>"),
+        ("[10:05, 13/01/2021] ", "13/01/2021 10:05", "Diese Nachricht wurde gelöscht."),
+        ("[3:05 PM, 1/13/2021] ", "1/13/2021 3:05 PM", "a.pdf • \u200e3 pages \u200edocument omitted"),
+        ("2021-01-13 10 h 05 - ", "2021-01-13 10:05", "Ce message a été supprimé"),
+        ("13.01.2021 г., 10:05 ч. - ", "13.01.2021 10:05", "<Без медии>"),
+        ("13.01.2021, kl. 10.05 - ", "13.01.2021 10:05", "<Medier udeladt>"),
+        ("13/01/2021, 9:05 da noite - ", "13/01/2021 9:05 PM", "Mensagem apagada"),
+        ("١٣\u200f/١\u200f/٢٠٢١، ٩:٠٥ م - ", "١٣/١/٢٠٢١ ٩:٠٥ PM", "<تم استبعاد الوسائط>"),
         ("2021/1/13 下午3:05 - ", "2021/1/13 3:05 PM", "\u200e<attached: 1.jpg>"),
     ],
 )

@@ -6,14 +6,14 @@ import re
 from polytopic.io.files import as_utf8
 
 _UNSEEN = (
-    "head, title, script, style, noscript, template, iframe, svg, [hidden], "
+    "head, title, script, style, noscript, template, iframe, svg, rt, rp, [hidden], "
     '[style*="display:none" i], [style*="display: none" i]'
 )
 _HIDING = re.compile(r"<(?=(?:title|script|style|noscript|template|iframe|svg)\b)", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<([A-Za-z]\w*+)([^<>]*)/>")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)\]\]>", re.DOTALL)
 _DECLARED = re.compile(rb"""<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)""", re.IGNORECASE)
-_IN_LINE = "a abbr b big code del em font i ins mark s small span strong sub tt u wbr"
+_IN_LINE = "a abbr b bdi big cite code del em font i ins mark nobr rb ruby s small span strong sub tt u wbr"
 
 
 def page_text(content: bytes, encoding: str | None) -> str:

@@ -52,15 +52,19 @@ _MARKS = {
 }
 
 _HALF_DAY = r"(?:[AaPp]\.?\s?[Mm]\.?|[^\W\d][\w.]{1,11}(?: [^\W\d]{1,8}){0,2})"
+_CHAT_CLOCK = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?"
+_CHAT_DATE = r"\d{1,4}\u200f?[-/.] ?\d\d?\u200f?[-/.] ?\d{1,4}"
+# Messages that were copied from a computer's screen have the clock first.
 CHAT_STAMP = (
-    r"[\u200e\u200f]*(?P<bracket>\[)?(?P<date>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4})\.?[,،]?\s(?:klo |à |às )?"
-    rf"(?P<before>[^\W\d]{{2}}\s?)?(?P<clock>\d\d?[:.]\d\d(?:[:.]\d\d)?)(?P<after>\s?{_HALF_DAY})?(?(bracket)\]| [-–]) "
+    rf"[\u200e\u200f]*(?P<bracket>\[)?(?:(?P<early>{_CHAT_CLOCK})(?P<early_half>\s?{_HALF_DAY})?, )?"
+    rf"(?P<date>{_CHAT_DATE})(?(early)|(?:\s?[гр])?\.?[,،]?\s(?:klo |kl\.? |à |às )?(?P<before>[^\W\d]{{2}}\s?)?"
+    rf"(?P<clock>{_CHAT_CLOCK})(?P<after>\s?(?:{_HALF_DAY}|[صم]))?)(?(bracket)\]| [-–]) "
 )
 _OPENINGS = {
     "mtx": r"%%MatrixMarket",
     "uci": r"(\d+\s*\n\s*){3}\d+[ \t]+\d+[ \t]+\S",
     "ldac": r"(0\s+)*\d+[ \t]+\d+:[\d.e+]+(\s+\d|\s*$)",
-    "jsonl": r'\{\s*"',
+    "jsonl": r'(\[\s*)?\{\s*"',
     "ris": r"(?i)(.*\n){0,20}TY  ?- ?\w.*\n+[A-Z]\w  ?-",
     "pubmed": r"(?i)PMID- *\d+\s*\n",
     "wos": r"(?i)FN .*\n+VR \d|PT [A-Z]\s*\n[A-Z]\w ",

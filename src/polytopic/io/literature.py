@@ -39,6 +39,7 @@ _TABLES = (
     ),
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY = r"0?[1-9]|[12]\d|3[01]"
 _NO_ABSTRACT = re.compile(r"(?i)\[?no abstract( is)?( available)?\.?\]?")
 
 
@@ -80,8 +81,8 @@ def _month_and_day(date: str, year: str) -> str:
         return ""
     if found := re.match(r"\d{4}[-/ ](0?[1-9]|1[0-2])\b(?:[-/](0?[1-9]|[12]\d|3[01])\b)?", date):
         month, day = int(found[1]), found[2]
-    elif found := re.search(rf"\b({'|'.join(_MONTHS)})[a-z]*\.?(?: ([1-9]|[0-3]\d)\b)?", date):
-        month, day = _MONTHS.index(found[1]) + 1, found[2]
+    elif found := re.search(rf"(?:\b({_DAY})\.? )?\b({'|'.join(_MONTHS)})[a-z]*\.?(?: ({_DAY})\b)?", date):
+        month, day = _MONTHS.index(found[2]) + 1, found[1] or found[3]
     else:
         return ""
     return f"-{month:02}-{int(day):02}" if day else f"-{month:02}"

@@ -19,7 +19,8 @@ _SIGN = re.compile(r"(?im)^[^\S\n]*(?:(?:load-date|byline):|(?:length:\s*)?[\d,.
 _WORD_COUNT = re.compile(r"(?i)[\d,.]+ (?:words|wörter|mots|palabras)")
 _COPYRIGHT = re.compile(r"(?i)copyright\b|©|\(c\)|all rights reserved")
 _DATE = re.compile(
-    r"(?:[^\W\d]+,? )??((?:\d\d?\.? (?:de )?)?[^\W\d]{3,}\.? (?:\d\d?, |de )?\d{4}|\d{4}-\d\d-\d\d)\b.{0,30}"
+    r"(?:[^\W\d]+,? )??((?:\d\d?(?:\.|er|º|st|nd|rd|th)? (?:de )?)?"
+    r"[^\W\d]{3,}\.? (?:\d\d?, |de )?\d{4}|\d{4}-\d\d-\d\d)\b.{0,30}"
 )
 _HEAD_LINES, _HEAD_WORDS = 15, 20
 

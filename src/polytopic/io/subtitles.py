@@ -3,13 +3,17 @@
 import html
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from polytopic.io.files import File, fault, read_text
 from polytopic.io.table import Table, table_of
 
 _TIMING = re.compile(r"\s*(?:\d+:)?\d\d?:\d\d?[.,]\d+\s*-->\s*(?:\d+:)?\d\d?:\d\d?[.,]\d+")
 _VOICE = re.compile(r"(?i)<v(?:\.[^\s>]*)?\s+([^>]*)>")
-_NAME = re.compile(r"(?m)^(?:>> ?|- ?)?(?:\[([^\]\n]{1,40})\]:|([^\W\d][^:\n\[\]!?]{0,39}):)\s+")
+_NAME = re.compile(
+    r"(?P<turn>>> ?|- ?)?(?![^:：]{9,}：)"  # In a script without spaces, anything longer is a clause.
+    r"(?P<name>\[[^\]]{1,40}\]|[^\W\d][^:：\[\]!?]{0,79}|\+?\d[\d*]{6,14})(?::\s+|：)"
+)
 # Pronunciations, tags, SubStation's codes, and sounds such as [Music].
 _UNSPOKEN = re.compile(r"(?i)<rt>.*?</rt>|</?[a-z\d][^<>\n]*>|\{\\[^}]*\}|\[[^\]]*\](?!:)")
 
@@ -37,8 +41,10 @@ def subtitle_table(path: File, encoding: str | None) -> Table:
                 speaker = html.unescape(speaker).strip()
                 records.append({"text": "\n".join(new), "speaker": speaker, "start": cue.start, "end": cue.end})
                 numbers.append(line)
-    _move_names(records)
-    return table_of(path, records, numbers, "the spoken words of each cue")
+    turns = list(_turns(records))
+    return table_of(
+        path, [turn for _, turn in turns], [numbers[place] for place, _ in turns], "the spoken words of each cue"
+    )
 
 
 def _cue_blocks(text: str, path: File) -> tuple[list[int], list[str]]:
@@ -63,17 +69,32 @@ def _cue_blocks(text: str, path: File) -> tuple[list[int], list[str]]:
     return lines, list(map("\n".join, blocks))
 
 
-def _move_names(records: list[dict[str, str]]) -> None:
-    """Zoom and most SRT files write `Name: words`. It is a name if most cues have one, or if it keeps coming back."""
+def _turns(records: list[dict[str, str]]) -> Iterator[tuple[int, dict[str, str]]]:
+    """What each speaker says in each record, with that record's place."""
     if any(record["speaker"] for record in records):
+        yield from enumerate(records)
         return
-    found = [_NAME.match(record["text"]) for record in records]
-    uses = Counter(one[1] or one[2] for one in found if one and len(one[0].split()) <= 6)
-    is_usual = uses.total() > len(records) / 2
-    names = {name for name, count in uses.items() if is_usual or count > 2 or name.isupper()}
-    speaker = ""
-    for record, one in zip(records, found, strict=True):
-        if one and (one[1] or one[2]) in names:
-            speaker = one[1] or one[2]
-        record["speaker"] = speaker
-        record["text"] = _NAME.sub(lambda name: "" if (name[1] or name[2]) in names else name[0], record["text"])
+    names, speaker = _names([record["text"] for record in records]), ""
+    for place, record in enumerate(records):
+        said: dict[str, list[str]] = {}
+        for line in record["text"].split("\n"):
+            if (found := _NAME.match(line)) and found["name"] in names:
+                speaker, line = found["name"].strip("[] "), line[found.end() :]
+            said.setdefault(speaker, []).append(line)
+        yield from ((place, record | {"speaker": name, "text": "\n".join(lines)}) for name, lines in said.items())
+
+
+def _names(texts: list[str]) -> set[str]:
+    """Zoom and most SRT files write `Name: words`. It is a name if most cues have one, or if it keeps coming back.
+
+    Within a cue, only capitals or a dash show a new speaker. A long name, as with a job title, has many capitals.
+    """
+    found = ((row, _NAME.match(line)) for text in texts for row, line in enumerate(text.split("\n")))
+    uses = Counter(one["name"] for row, one in found if one and (not row or one["turn"] or one["name"].isupper()))
+    is_usual = uses.total() > len(texts) / 2
+    return {
+        name
+        for name, count in uses.items()
+        if len(words := name.split()) <= 6 or sum(map(str.islower, words)) < len(words) / 2
+        if is_usual or count > 2 or name.isupper()
+    }
