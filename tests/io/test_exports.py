@@ -281,3 +281,8 @@ def test_a_binary_file_is_not_asked_for_its_encoding(columns_of, name, start):
     with pytest.raises(ValueError, match="is not a text file") as error:
         columns_of(name, start + random.Random(0).randbytes(3000))
     assert "encoding" not in str(error.value).rpartition("is not")[2]
+
+
+def test_a_missing_level_is_not_the_last_level(tmp_path):
+    rdata.write_rds(tmp_path / "a.rds", pd.DataFrame({"text": ["a", "b"], "area": pd.Categorical(["North", None])}))
+    assert read_documents(tmp_path / "a.rds", Reading(keep=["area"])).kept["area"] == ["North", ""]

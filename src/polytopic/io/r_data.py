@@ -74,7 +74,7 @@ def _frame(columns: Any, attributes: Attributes) -> _Frame:
 
 def _factor(codes: Any, attributes: Attributes) -> list[str]:
     levels = _cells(attributes["levels"])
-    return ["" if code is None else levels[code - 1] for code in _values(codes)]
+    return [levels[code - 1] if code else "" for code in _values(codes)]  # Python writes a missing level as 0.
 
 
 def _labelled(values: Any, attributes: Attributes) -> Any:
