@@ -63,7 +63,7 @@ def footer(leads: list[str], seed: int, threads: int) -> Figures:
     texts = [f"{lead} {FOOTER}" if has else lead for lead, has in zip(leads, has_footer, strict=True)]
     options: dict[str, Any] = {"group": np.where(has_footer, "with", "without"), "seed": seed, "threads": threads}
     found, plain = fit_topics(texts, **options), fit_topics(leads, **options)
-    added, before = (int((one.effects("group").q < 0.05).sum()) for one in (found, plain))
+    added, before = (len(one.topics) > 1 and int((one.effects("group").q < 0.05).sum()) for one in (found, plain))
     return {"added_differences": max(0, added - before), "added_labels": _added_labels(found, plain, [FOOTER])}
 
 
