@@ -31,13 +31,17 @@ class Windows(NamedTuple):
     hashes: np.ndarray
 
 
-def number_pieces(rows: list[bytes], separators: bytes) -> tuple[np.ndarray, np.ndarray, bytes]:
+def number_pieces(
+    rows: list[bytes], separators: bytes, marks_paragraphs: bool = False
+) -> tuple[np.ndarray, np.ndarray, bytes]:
     """Split rows at the `separators`, which are the space and control characters, and number the distinct pieces.
 
     Returns the ids, the rows' starts, and the pieces in order of first appearance, each followed by a space. Pieces are
     told apart by their 64-bit FNV-1a hashes.
     """
-    data = np.frombuffer(b" ".join([*rows, b""]), np.uint8)
+    data = np.frombuffer(bytearray(b" ").join([*rows, b""]), np.uint8)
+    if marks_paragraphs:
+        _mark_paragraphs(data)
     edges = np.cumsum([0, *(len(row) + 1 for row in rows)], dtype=np.uint64)
     masks = np.full(256, ~_ZERO)  # All ones for a byte of a piece, and otherwise zeros.
     masks[list(separators)] = 0
@@ -48,6 +52,14 @@ def number_pieces(rows: list[bytes], separators: bytes) -> tuple[np.ndarray, np.
     distinct = np.empty(len(data), np.uint8)
     size = _copy_pieces(data, stops[firsts], masks, distinct)
     return ids, starts, distinct[:size].tobytes()
+
+
+def _mark_paragraphs(data: np.ndarray) -> None:
+    """Put a comma in place of the line break before each blank line, since a heading ends without punctuation."""
+    feeds = np.flatnonzero(data == ord("\n"))
+    breaks = feeds - (data[feeds - 1] == ord("\r"))
+    ends = breaks[:-1][breaks[1:] == feeds[:-1] + 1]
+    data[ends[~np.isin(data[ends - 1], list(b'.?!"\n'))]] = ord(",")
 
 
 @kernel()

@@ -8,6 +8,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -199,9 +200,10 @@ class TextRules:
             return pipeline, batch.changed(counts=pipeline.align(batch.counts, batch.words))
         with stage("Counting words"), Workers(threads) as workers:
             texts, given, owners = self.rows(batch)
-            tokens = Tokens.of_lists(given) if given else pipeline.split(texts, workers)
+            split = partial(Tokens.of_lists, given) if given else partial(pipeline.split, texts, workers)
             whole = np.bincount(owners)[owners] == 1
-            pipeline, tally = pipeline.count(tokens, workers, learn, bool(given), copies, whole)
+            # The tokens get no name here, so that their memory is free once a step has replaced them.
+            pipeline, tally = pipeline.count(split(), workers, learn, bool(given), copies, whole)
         if self.new:
             self._tell(pipeline, tally)
         return pipeline, batch.changed(

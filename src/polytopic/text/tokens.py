@@ -37,7 +37,7 @@ class Tokens:
 
         def pieces_of(rows: slice) -> tuple[np.ndarray, np.ndarray, bytes]:
             encoded = [text.encode(errors="replace") for text in texts[rows]]
-            return _kernels.number_pieces(list(map(_marked, encoded)) if marks_paragraphs else encoded, separators)
+            return _kernels.number_pieces(encoded, separators, marks_paragraphs)
 
         blocks = workers.map(pieces_of, _batches(texts))
         numbers, firsts, distinct = _kernels.number_pieces([own for _, _, own in blocks], separators)
@@ -125,11 +125,6 @@ class Tokens:
 
     def _with(self, values: np.ndarray) -> Iterable[tuple[Block, np.ndarray]]:
         return zip(self.blocks, np.split(values, self.edges[1:-1]), strict=True)
-
-
-def _marked(text: bytes) -> bytes:
-    """With a comma for each blank line, since a heading ends without punctuation."""
-    return (text.replace(b"\r\n", b"\n") if b"\r" in text else text).replace(b"\n\n", b" , ")
 
 
 def spans(firsts: np.ndarray, stops: np.ndarray) -> np.ndarray:
