@@ -15,7 +15,7 @@ studies:
   benchmarks.file_to_report: {revision: 4, uses: [topic_model]}
   benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
   benchmarks.labels: {revision: 2, uses: [topic_model]}
-  benchmarks.file_growth: {revision: 2, uses: [topic_model]}
+  benchmarks.file_growth: {revision: 3, uses: [topic_model]}
   benchmarks.steering: {revision: 2, uses: [topic_model, simulation]}
   benchmarks.placebos: {revision: 1, uses: [topic_model]}
   benchmarks.trends: {revision: 2, uses: [topic_model, scoring, simulation]}

@@ -34,7 +34,7 @@ def draw(page: Page, runs: Runs, *, corpora: dict[str, str]) -> None:
     stories.draw(page, "health_topic", page.label("sdm"), runs["streaming-story"]["finer"], finer)
     ours = (
         f"{corpora['trend']}; fit_topics with its defaults, which is our method and not the talk's. Where a period "
-        "says little on the subject, the words shown are those of all the periods together, even of later ones"
+        "says little on the subject, the words shown are borrowed from the others, if they were in use by then"
     )
     stories.draw(page, "health_topic_ours", "our own default trends", runs["streaming-trend"]["story"], ours)
     dtm = tables["subset"].query("method == 'dtm'").iloc[0]
