@@ -16,6 +16,12 @@ from polytopic.io.documents import Reading, read_documents
 RIS = "TY  - JOUR\nTI  - One\nAU  - Ann\nAU  - Bob\nAB  - First.\nAB  - Second.\nDA  - 2021/03/04/\nC7  - x\nER  - \n"
 
 
+@pytest.mark.parametrize("date", ["03/04/2021", "25 März 2021"])
+def test_a_papers_date_in_another_form_stays_whole(columns_of, date):
+    found = columns_of("a.ris", RIS.replace("2021/03/04/", date))
+    assert (found["date"], found["year"]) == ([date], ["2021"])
+
+
 def test_ris_keeps_repeated_and_unknown_tags(columns_of):
     for content in (RIS, RIS.replace("  - ", " - "), RIS.replace("AB  - ", "AB\xa0 – "), RIS + "\ufeff" + RIS):
         found = columns_of("a.ris", content)

@@ -104,6 +104,11 @@ def test_a_word_file_reads_as_it_looks(tmp_path):
     assert read(tmp_path)["text"] == ["chapter\nsecond\nreservoir\nbox"]
 
 
+def test_an_rtf_file_gives_no_hidden_text(columns_of):
+    content = r"{\rtf1\ansi one {\v secret \}}two \v hidden\v0 three C:\\v four}"
+    assert columns_of("a.rtf", content)["text"] == ["one two three C:\\v four"]
+
+
 def test_an_rtf_file_gives_no_addresses_and_whole_emoji(columns_of):
     link = r'{\field{\*\fldinst{HYPERLINK "http://example.org"}}{\fldrslt{\ul link}}}'
     content = r"{\rtf1\ansi one\column two \u-10179?\u-8704? {\pict\bin2 }{}" + link + "}"

@@ -53,7 +53,10 @@ def as_paper(fields: Mapping[str, str], sources: Sources) -> dict[str, str]:
     date = paper.get("date", "")
     year = "".join(re.findall(r"(?<!\d)\d{4}", f"{paper['year']} {date}")[:1])
     text = f"{paper['title']}\n\n{paper['abstract']}".strip()
-    return {"text": text, **paper, "year": year, "date": year and year + _month_and_day(date.lower(), year)}
+    rest = _month_and_day(date.lower(), year)
+    if rest or not re.fullmatch(rf"\d\d?\W+\w+\W+{year}", date):  # Only all the dates can tell what 03/04/2021 is.
+        date = year and year + rest
+    return {"text": text, **paper, "year": year, "date": date}
 
 
 def with_papers(table: Table) -> Table:

@@ -6,6 +6,9 @@ from polytopic.io.files import as_utf8
 
 _PICTURE = re.compile(rb"\\bin(\d+) ?")
 
+# Hidden text, up to where it is shown again or its group ends. An escaped backslash starts nothing.
+_HIDDEN = re.compile(r"(\\\\)|\\v1?(?![a-z\d])(?:[^\\{}]|\\(?!v0|plain).)*", re.DOTALL)
+
 
 def rtf_text(content: bytes, encoding: str | None) -> str:
     from striprtf.striprtf import rtf_to_text
@@ -18,7 +21,7 @@ def rtf_text(content: bytes, encoding: str | None) -> str:
         raise ValueError("it is cut off")
     # striprtf would add each link's address to the text, and join the words around a column break.
     source = re.sub(r"\\column\b", r"\\line", source.replace("\\fldinst{", "\\fldinst {"))
-    text = rtf_to_text(source, errors="replace")
+    text = rtf_to_text(_HIDDEN.sub(lambda found: found[1] or "", source), errors="replace")
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # An emoji comes in two halves.
 
 
