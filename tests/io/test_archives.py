@@ -1,29 +1,12 @@
 import gzip
-import io
-import tarfile
 import tracemalloc
-import zipfile
 
 import pytest
 
 from polytopic._checks import limits
 from polytopic.io import archives, files
 
-
-def zipped(files):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def tarred(files):
-    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
-        for name, content in files.items():
-            (entry := tarfile.TarInfo(name)).size = len(content)
-            archive.addfile(entry, io.BytesIO(content))
-    return file.getvalue()
-
+from .archiving import tarred, zipped
 
 TWO = {"a.txt": b"one", "b.txt": b"two"}
 

@@ -6,7 +6,6 @@ import io
 import lzma
 import re
 import sys
-import tarfile
 import textwrap
 import zipfile
 from importlib import import_module
@@ -19,6 +18,8 @@ import rdata
 
 from polytopic.io.corpus import FIRST, Room, read_corpus
 from polytopic.io.documents import Reading, as_table
+
+from .archiving import tarred, zipped
 
 zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
@@ -136,21 +137,6 @@ def check(source, time, group, room=FIRST, **reading):
     assert time is None or all(year in cell for year, cell in zip(FRAME.year, batch.times, strict=True))
     assert len(set(batch.ids)) in (0, 60)
     return batch
-
-
-def zipped(files):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def tarred(files):
-    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
-        for name, content in files.items():
-            (entry := tarfile.TarInfo(name)).size = len(content.encode())
-            archive.addfile(entry, io.BytesIO(content.encode()))
-    return file.getvalue()
 
 
 @pytest.mark.filterwarnings("error")

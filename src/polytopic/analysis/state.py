@@ -1,5 +1,6 @@
 """All that an analysis of topics stores. `steps` make and change it, and `summaries` derive the rest from it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,6 +15,9 @@ from polytopic.lda.fit import Settings
 from polytopic.lda.topics import Topics
 from polytopic.matching.history import Record
 from polytopic.text.rules import TextRules
+
+EMPTY = "says_nothing"  # The column of the results that marks the documents without words, if there are any.
+RESULT_COLUMNS = re.compile(rf"id|{EMPTY}|topic_\d+")  # No column of the input can be copied under these names.
 
 _NOISE = 0.01  # An expected count below this says nothing, and should not rank a word.
 

@@ -81,9 +81,8 @@ def refitted(
 
 def _matches(likeness: np.ndarray, first: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """The best pairs of rows and columns. The `first` rows get the first columns, as keywords keep their topics."""
-    likeness[list(first), list(range(len(first)))] = (
-        likeness.size * likeness.max() + 1
-    )  # More than all the other pairs can gain.
+    certain = likeness.size * likeness.max() + 1  # More than all the other pairs can gain.
+    likeness[list(first), list(range(len(first)))] = certain
     return scipy.optimize.linear_sum_assignment(likeness, maximize=True)
 
 

@@ -4,7 +4,6 @@ from operator import attrgetter
 
 import numpy as np
 import scipy
-from scipy import sparse
 
 from polytopic.analysis.inference.cells import Cells, combinations, totals
 from polytopic.analysis.inference.regression import FALSE_DISCOVERIES, q_values
@@ -86,8 +85,7 @@ def _onsets(
     history: History, places: np.ndarray, values: np.ndarray, spread: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The place of the period in which each topic sets in, and how strongly; 0 unless it was absent until then."""
-    members = sparse.csc_array((np.ones(len(places), np.float32), places, np.arange(len(places) + 1)))
-    sums = (members @ values).astype(np.float64)
+    sums = totals(places, values, weights=np.ones(len(places), np.float32)).astype(np.float64)
     topics, sizes, total = np.arange(sums.shape[1]), history.sizes[:, np.newaxis], sums.sum(axis=0) + 1e-12
     by_run = np.add.reduceat(sums, history.starts)
     means = by_run / history.run_sizes

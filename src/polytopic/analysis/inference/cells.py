@@ -73,6 +73,6 @@ def totals(places: np.ndarray, values: np.ndarray, size: int = 0, weights: np.nd
     return sparse.csc_array(entries, shape=(max(size, places.max() + 1), len(places))) @ values
 
 
-def units_in(sets: np.ndarray, units: np.ndarray | None, n_sets: int = 0) -> np.ndarray:
+def units_in(sets: np.ndarray, units: np.ndarray | None) -> np.ndarray:
     """The number of units in each set, from each document's set and unit."""
-    return np.bincount(sets if units is None else sets[combinations(sets, units)[0]], minlength=n_sets)
+    return np.bincount(sets if units is None else sets[combinations(sets, units)[0]])

@@ -20,8 +20,7 @@ _MOST_WORK, _UNIT_WORK = 400_000_000, 300  # Sets × cells × topics, to which C
 class Comparisons(NamedTuple):
     """The `pairs` of sets that were tested, with the first less the second for each topic (pairs × K).
 
-    `has_few` marks the sets with too few units. The first `n_paired` sets were offered in pairs, and the first
-    `n_singled` against all the others.
+    `has_few` marks the sets with too few units.
     """
 
     pairs: list[tuple[int, int]]
@@ -29,8 +28,6 @@ class Comparisons(NamedTuple):
     margins: np.ndarray
     is_clear: np.ndarray
     has_few: np.ndarray
-    n_paired: int
-    n_singled: int
 
 
 def compared(
@@ -55,7 +52,7 @@ def compared(
     tested = ~np.isnan((stacked := np.concatenate(found, axis=1))[1]).all(axis=1)
     estimates, pairs = Estimates(*stacked[:, tested]), [pairs[place] for place in np.flatnonzero(tested)]
     is_clear = q_values(estimates.p) < FALSE_DISCOVERIES
-    return Comparisons(pairs, estimates.values, estimates.margins, is_clear, has_few, n_paired, n_singled)
+    return Comparisons(pairs, estimates.values, estimates.margins, is_clear, has_few)
 
 
 def _between(cells: Cells, sets: np.ndarray, control: Control, pairs: list[tuple[int, int]]) -> Estimates:

@@ -172,4 +172,5 @@ class Conclusions(Findings):
 
     @cached_property
     def _group_levels(self) -> np.ndarray:
-        return group_levels(self.corpus, mix_control(self.ranked_groups[0]), self.drawn_periods)
+        assert self.mix is not None
+        return group_levels(self.corpus, self.mix, self.drawn_periods)

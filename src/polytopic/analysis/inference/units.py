@@ -67,8 +67,8 @@ def found_unit(
             codes, sides = combinations(hashes[sample][known])[1], combinations(own[known])[1]
             recurs = np.sum(np.bincount(codes)[codes] > 1) >= _RECURRING * len(sample) ** 2 / len(rows)
             is_finer = np.mean(units_in(sides, codes)[sides] > 1) > 0.5
-            if recurs and is_finer and codes.max() + 1 >= fewest and agreement(codes, sides) >= _RELATED:
-                ranks[name] = _rank(codes, sides, shares()[known])
+            if recurs and is_finer and codes.max() + 1 >= fewest and (nested := agreement(codes, sides)) >= _RELATED:
+                ranks[name] = _rank(codes, sides, nested, shares()[known])
     best = max(ranks, key=ranks.__getitem__, default="")
     unit = unit_of(best, columns[best]) if ranks and ranks[best].is_unit else Unit()
     runs = None if periods is None else _runs(labels, periods, rows[periods[rows] != UNDATED])
@@ -136,11 +136,11 @@ class _Rank(NamedTuple):
     harm: float  # About the part that it adds to the variance of a difference.
 
 
-def _rank(codes: np.ndarray, labels: np.ndarray, shares: np.ndarray) -> _Rank:
-    """The fewer units a column leaves, the more clearly its documents must be alike."""
+def _rank(codes: np.ndarray, labels: np.ndarray, nested: float, shares: np.ndarray) -> _Rank:
+    """The fewer units a column leaves, the more clearly its documents must be alike. `nested` is their `agreement`."""
     residuals = np.nan_to_num(shares - (totals(labels, shares) / np.bincount(labels)[:, np.newaxis])[labels])
     sizes, scatter = np.bincount(codes), np.sum(residuals**2, axis=0) + 1e-12
-    squares, nested = totals(codes, residuals) ** 2 / scatter, agreement(codes, labels)
+    squares = totals(codes, residuals) ** 2 / scatter
     ratio = np.mean(1 / sizes @ squares) * len(codes) / max(len(sizes) - labels.max() - 1, 1)
     harm = round(nested * (float(squares.sum(axis=0).mean()) - 1), 6)
     fewest = units_in(labels, codes)[np.argsort(-np.bincount(labels))[:2]].min()  # In the two largest labels.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -13,13 +12,13 @@ import numpy as np
 
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.state import EMPTY, RESULT_COLUMNS
 from polytopic.analysis.summaries import words
 from polytopic.batches import Batch, Corpus
 from polytopic.io.dates import UNDATED, Calendar
 from polytopic.io.export import encoded_rows, write_rows
 
 _LISTED_WORDS = 20
-EMPTY = "says_nothing"  # The column that marks the documents without words, if there are any.
 
 
 def topic_columns(findings: Conclusions, described: bool = False) -> dict[str, Any]:
@@ -104,6 +103,6 @@ def _headings(roles: list[str], columns: dict[str, str], kept: list[str]) -> dic
     for role in sorted(roles, key=lambda role: role not in columns):
         name, taken = columns.get(role, role), [*kept, *headings.values()]
         if role not in columns or name not in taken:
-            name = role if re.fullmatch(rf"id|{EMPTY}|topic_\d+", name) else name
+            name = role if RESULT_COLUMNS.fullmatch(name) else name
             headings[role] = next(free for n in count(1) if (free := name + f"_{n}" * (n > 1)) not in taken)
     return {role: headings[role] for role in roles if role in headings}

@@ -1,6 +1,5 @@
 """What a model remembers of how its first input was read, so that later inputs are read in the same way."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 from polytopic._messages.options import option, uses_flags
 from polytopic._messages.progress import notes
 from polytopic._messages.remarks import heard, repeat
-from polytopic.analysis.state import InputSettings, State
+from polytopic.analysis.state import RESULT_COLUMNS, InputSettings, State
 from polytopic.batches import Batch, Corpus
 from polytopic.io.corpus import LATER, sample_of
 from polytopic.io.dates import Calendar, read_periods
@@ -44,7 +43,7 @@ def for_first(how: Reading) -> Reading:
 def first_settings(sample: Batch, how: Reading, dates: Dates) -> InputSettings:
     """The settings for the first input and all later ones, from a sample of its documents."""
     kept = [name for name in sample.kept if not name == sample.names.get("id") == "id"]
-    if clashes := [name for name in kept if re.fullmatch(r"id|says_nothing|topic_\d+", name)]:
+    if clashes := [name for name in kept if RESULT_COLUMNS.fullmatch(name)]:
         raise ValueError(
             f"{option('keep')} cannot take the column {clashes[0]!r}, as the results have one of that name."
         )
