@@ -1,21 +1,21 @@
-"""The loops over every byte and every token. A block's rows are its `ids`, cut at its `starts`.
+"""The loops over every token. A block's rows are its `ids`, cut at its `starts`.
 
 Each plain function makes the arrays, and its kernel fills them: a kernel that allocates takes far longer to compile.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from polytopic._runtime.jit import kernel
 
 Block = tuple[np.ndarray, np.ndarray]
 
-_BASIS, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)  # Of the FNV-1a hash.
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it mixes a number's bits.
-_ZERO, _ONE, _HALF = np.uint64(0), np.uint64(1), np.uint64(32)
-_SPACE = 32
+_ZERO, _ONE, _TWO, _SIX, _HALF, _LAST_BIT = map(np.uint64, (0, 1, 2, 6, 32, 63))
+_AT_ONCE = 512
 
 WINDOW = 5  # Words.
 _WINDOW, _OLDEST = np.uint64(WINDOW), np.uint64(pow(int(_GOLDEN), WINDOW - 1, 2**64))
@@ -30,64 +30,34 @@ class Windows(NamedTuple):
     firsts: np.ndarray
     hashes: np.ndarray
 
-
-def number_pieces(
-    rows: list[bytes], separators: bytes, marks_paragraphs: bool = False
-) -> tuple[np.ndarray, np.ndarray, bytes]:
-    """Split rows at the `separators`, which are the space and control characters, and number the distinct pieces.
-
-    Returns the ids, the rows' starts, and the pieces in order of first appearance, each followed by a space. Pieces are
-    told apart by their 64-bit FNV-1a hashes.
-    """
-    data = np.frombuffer(bytearray(b" ").join([*rows, b""]), np.uint8)
-    if marks_paragraphs:
-        _mark_paragraphs(data)
-    edges = np.cumsum([0, *(len(row) + 1 for row in rows)], dtype=np.uint64)
-    masks = np.full(256, ~_ZERO)  # All ones for a byte of a piece, and otherwise zeros.
-    masks[list(separators)] = 0
-    most = np.count_nonzero(data <= _SPACE) + 1
-    hashes, stops, starts = np.empty(most, np.uint64), np.empty(most, np.int64), np.zeros(len(edges), np.int64)
-    _hash_pieces(data, edges, masks, hashes, stops, starts)
-    ids, firsts = numbered(hashes[: starts[-1]])
-    distinct = np.empty(len(data), np.uint8)
-    size = _copy_pieces(data, stops[firsts], masks, distinct)
-    return ids, starts, distinct[:size].tobytes()
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """From those of consecutive rows of one block."""
+        shifted = list(zip(parts, np.cumsum([0, *(len(part.places) for part in parts)]), strict=False))
+        return cls(
+            np.concatenate([part.places for part in parts]),
+            np.concatenate([[0], *(part.starts[1:] + before for part, before in shifted)]),
+            np.concatenate([part.firsts + before for part, before in shifted]),
+            np.concatenate([part.hashes for part in parts]),
+        )
 
 
-def _mark_paragraphs(data: np.ndarray) -> None:
-    """Put a comma in place of the line break before each blank line, since a heading ends without punctuation."""
-    feeds = np.flatnonzero(data == ord("\n"))
-    breaks = feeds - (data[feeds - 1] == ord("\r"))
-    ends = breaks[:-1][breaks[1:] == feeds[:-1] + 1]
-    data[ends[~np.isin(data[ends - 1], list(b'.?!"\n'))]] = ord(",")
+class Numbering:
+    """Numbers 64-bit codes in order of first appearance, over any number of calls."""
 
+    def __init__(self) -> None:
+        self._slots, self._known, self._size = np.zeros(4, np.uint32), np.empty(2, np.uint64), 0
 
-@kernel()
-def _hash_pieces(
-    data: np.ndarray, edges: np.ndarray, masks: np.ndarray, hashes: np.ndarray, stops: np.ndarray, starts: np.ndarray
-) -> None:
-    n_pieces, code, before = _ZERO, _BASIS, _ZERO
-    for row in range(1, len(edges)):
-        # This loop has no branch, since the processor cannot foresee where a word ends.
-        for place in range(edges[row - 1], edges[row]):
-            byte = data[place]
-            inside, hashes[n_pieces], stops[n_pieces] = masks[byte], code, place
-            n_pieces += before & ~inside & _ONE
-            code, before = ((code ^ byte) * _PRIME & inside) | (_BASIS & ~inside), inside
-        starts[row] = n_pieces
-
-
-@kernel()
-def _copy_pieces(data: np.ndarray, stops: np.ndarray, masks: np.ndarray, copies: np.ndarray) -> int:
-    size = 0
-    for stop in stops:
-        place = stop
-        while masks[data[place - 1]]:  # Before the first byte comes the last, which is a separator.
-            place -= 1
-        while place < stop:
-            copies[size], size, place = data[place], size + 1, place + 1
-        copies[size], size = _SPACE, size + 1
-    return size
+    def add(self, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each code's number, and the places at which new codes first appear."""
+        if (most := self._size + len(codes)) > len(self._known):
+            known, room = self._known[: self._size], 1 << int(1.5 * most).bit_length()  # It is at most 2/3 full.
+            self._slots, self._known, self._size = np.zeros(room, np.uint32), np.empty(2 * room // 3 + 1, np.uint64), 0
+            self.add(known)
+        ids, firsts = np.empty(len(codes), np.int32), np.empty(len(codes), np.int64)
+        shift, before = np.uint64(65 - len(self._slots).bit_length()), self._size
+        self._size = _number(codes, shift, self._slots, self._known, np.uint64(before), firsts, ids)
+        return ids, firsts[: self._size - before]
 
 
 def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -98,76 +68,103 @@ def numbered(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     codes = columns[0].astype(np.uint64, copy=False)
     if len(columns) > 1:
         codes = numbered(*columns[:-1])[0].astype(np.uint64) << _HALF | columns[-1].astype(np.uint32)
-    bits = max(2, int(1.5 * len(codes)).bit_length())  # The table is at most 2/3 full.
-    ids, known, firsts = np.empty(len(codes), np.int32), np.empty_like(codes), np.empty(len(codes), np.int64)
-    slots = np.zeros(1 << bits, np.uint32)
-    return ids, firsts[: _number(np.ascontiguousarray(codes), np.uint64(64 - bits), slots, known, firsts, ids)]
+    return Numbering().add(np.ascontiguousarray(codes))
 
 
 @kernel()
 def _number(
-    codes: np.ndarray, shift: np.uint64, slots: np.ndarray, known: np.ndarray, firsts: np.ndarray, ids: np.ndarray
+    codes: np.ndarray,
+    shift: np.uint64,
+    slots: np.ndarray,
+    known: np.ndarray,
+    before: np.uint64,
+    firsts: np.ndarray,
+    ids: np.ndarray,
 ) -> np.uint64:
-    """A slot holds 0, or 1 more than the number of a `known` code."""
-    n_known = _ZERO
-    for place in range(len(codes)):
-        code = codes[place]
-        slot = code * _GOLDEN >> shift
-        while slots[slot] and known[slots[slot] - _ONE] != code:
-            slot = (slot + _ONE) & (~_ZERO >> shift)
-        if not slots[slot]:
-            known[n_known], firsts[n_known] = code, place
-            slots[slot] = n_known = n_known + _ONE
-        ids[place] = slots[slot] - _ONE
+    """A slot holds 0, or 1 more than the number of a `known` code. So many were known `before`."""
+    n_known = before
+    for first in range(0, len(codes), _AT_ONCE):
+        places = range(np.uint64(first), np.uint64(first + _AT_ONCE if first + _AT_ONCE < len(codes) else len(codes)))
+        for place in places:  # Without a branch between them, the processor fetches many slots at once.
+            ids[place] = slots[codes[place] * _GOLDEN >> shift]
+        for place in places:
+            code, found = codes[place], np.uint64(ids[place])
+            if not found or known[found - _ONE] != code:
+                slot = code * _GOLDEN >> shift
+                while slots[slot] and known[slots[slot] - _ONE] != code:
+                    slot = (slot + _ONE) & (~_ZERO >> shift)
+                if not slots[slot]:
+                    known[n_known], firsts[n_known - before] = code, place
+                    slots[slot] = n_known = n_known + _ONE
+                found = slots[slot]
+            ids[place] = found - _ONE
     return n_known
 
 
 def numbered_words(words: Sequence[str]) -> tuple[np.ndarray, list[str]]:
-    """A number for each distinct word, in order of first appearance; and those words. Hashes tell them apart."""
-    ids, firsts = numbered(np.fromiter(map(hash, words), np.int64, len(words)))
+    """A number for each distinct word, in order of first appearance; and those words."""
+    ids, firsts = numbered(hashes_of(words))
     return ids, list(map(words.__getitem__, firsts.tolist()))
 
 
-def expand(ids: np.ndarray, starts: np.ndarray, items: np.ndarray, firsts: np.ndarray) -> Block:
-    """Replace each id by its list of items, which is `items[firsts[id] : firsts[id + 1]]`."""
-    new_starts, room = np.zeros_like(starts), 2 * len(ids)
-    while True:
-        new_ids = np.empty(room + 2, np.int32)
-        if len(items):
-            _expand(ids.view(np.uint32), starts.view(np.uint64), items, firsts.view(np.uint64), new_ids, new_starts)
-        if new_starts[-1] <= room:
-            return new_ids[: new_starts[-1]], new_starts
-        room = new_starts[-1]
+def hashes_of(words: Iterable[str]) -> np.ndarray:
+    """They tell words apart within one process."""
+    return np.fromiter(map(hash, words), np.int64)
+
+
+class Lists:
+    """A list of numbers for each id, which is `items[firsts[id] : firsts[id + 1]]`."""
+
+    def __init__(self, items: np.ndarray, firsts: np.ndarray) -> None:
+        self._items = np.append(items, np.zeros(2, np.int32)).astype(np.int32, copy=False)
+        # Few lists have more than two items. So each has a row with those two, its size, and its place among the rest.
+        self._heads = np.empty((len(firsts) - 1, 4), np.int32)
+        for column, values in enumerate([self._items[firsts[:-1]], self._items[firsts[:-1] + 1], np.diff(firsts)]):
+            self._heads[:, column] = values
+        self._heads[:, 3] = firsts[:-1]
+
+    def expand(self, ids: np.ndarray, starts: np.ndarray) -> Block:
+        """Replace each id by its list."""
+        new_starts, room = np.zeros_like(starts), 3 * len(ids) // 2
+        while True:
+            new_ids, heads = np.empty(room + 2, np.int32), self._heads.view(np.uint32).ravel()
+            _expand(ids.view(np.uint32), starts.view(np.uint64), heads, self._items, new_ids, new_starts)
+            if new_starts[-1] <= room:
+                return new_ids[: new_starts[-1]], new_starts
+            room = new_starts[-1]
 
 
 @kernel()
 def _expand(
     ids: np.ndarray,
     starts: np.ndarray,
+    heads: np.ndarray,
     items: np.ndarray,
-    firsts: np.ndarray,
     new_ids: np.ndarray,
     new_starts: np.ndarray,
 ) -> None:
     """Once `new_ids` is full, this only measures the rows."""
-    size, end, room = _ZERO, np.uint64(len(items)), np.uint64(len(new_ids) - 2)
+    size, room = _ZERO, np.uint64(len(new_ids) - 2)
     for row in range(1, len(starts)):
         for place in range(starts[row - 1], starts[row]):
-            first, stop = firsts[ids[place]], firsts[ids[place] + _ONE]
-            if size + stop - first <= room:
-                # Few lists have more than two items, and it is quicker to write two than to ask.
-                new_ids[size] = items[first if first < end else _ZERO]
-                new_ids[size + _ONE] = items[first + _ONE if first + _ONE < end else _ZERO]
-                for item in range(first + _ONE + _ONE, stop):
-                    new_ids[size + item - first] = items[item]
-            size += stop - first
+            head = np.uint64(ids[place]) << _TWO
+            length = heads[head + _TWO]
+            if size + length <= room:
+                new_ids[size], new_ids[size + _ONE] = heads[head], heads[head + _ONE]  # It is quicker not to ask.
+                if length > _TWO:
+                    for item in range(_TWO, length):
+                        new_ids[size + item] = items[heads[head + _TWO + _ONE] + item]
+            size += length
         new_starts[row] = size
 
 
 def tally(ids: np.ndarray, starts: np.ndarray, n_columns: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """How often each row holds each id, as the three arrays of a CSR matrix whose rows are not yet sorted."""
-    counts, columns, new_starts = np.zeros_like(ids), np.empty_like(ids), np.zeros(len(starts), np.int32)
-    _tally(ids.view(np.uint32), starts.view(np.uint64), np.full(n_columns, -1), counts, columns, new_starts)
+    """How often each row holds each id, as the three arrays of a CSR matrix with sorted rows."""
+    counts, columns, new_starts = np.empty_like(ids), np.empty_like(ids), np.zeros(len(starts), np.int32)
+    marks = np.zeros((n_columns >> 6) + 1, np.uint64), np.zeros((n_columns >> 12) + 1, np.uint64)
+    _tally(
+        ids.view(np.uint32), starts.view(np.uint64), np.zeros(n_columns, np.int32), *marks, counts, columns, new_starts
+    )
     return counts[: new_starts[-1]], columns[: new_starts[-1]], new_starts
 
 
@@ -175,20 +172,31 @@ def tally(ids: np.ndarray, starts: np.ndarray, n_columns: int) -> tuple[np.ndarr
 def _tally(
     ids: np.ndarray,
     starts: np.ndarray,
-    entry_of: np.ndarray,
+    sums: np.ndarray,
+    fine: np.ndarray,
+    coarse: np.ndarray,
     counts: np.ndarray,
     columns: np.ndarray,
     new_starts: np.ndarray,
 ) -> None:
-    size = 0
+    """A bit of `fine` marks each of the row's ids, and a bit of `coarse` each word of `fine` that has any."""
+    size = _ZERO
     for row in range(1, len(starts)):
-        first = size
         for place in range(starts[row - 1], starts[row]):
-            columns[size] = one = ids[place]
-            new = entry_of[one] < first
-            entry_of[one] = entry = entry_of[one] + new * (size - entry_of[one])
-            counts[entry] += 1
-            size += new
+            column = np.uint64(ids[place])
+            word = column >> _SIX
+            sums[column] += 1
+            fine[word] |= _ONE << (column & _LAST_BIT)
+            coarse[word >> _SIX] |= _ONE << (word & _LAST_BIT)
+        for group in range(np.uint64(len(coarse))):
+            words, coarse[group] = coarse[group], 0
+            while words:
+                word, words = group << _SIX | trailing_zeros(words), words & (words - _ONE)
+                bits, fine[word] = fine[word], 0
+                while bits:
+                    column, bits = word << _SIX | trailing_zeros(bits), bits & (bits - _ONE)
+                    columns[size], counts[size], sums[column] = column, sums[column], 0
+                    size += _ONE
         new_starts[row] = size
 
 
@@ -220,17 +228,26 @@ def _add_frequencies(
             last_row[key] = row
 
 
-def join_phrases(
-    ids: np.ndarray, starts: np.ndarray, key_of: np.ndarray, firsts: np.ndarray, keys: np.ndarray, ends: np.ndarray
-) -> Block:
-    """From left to right, replace the longest phrase that starts at a token by the phrase's id.
+class PhraseTree(NamedTuple):
+    """Phrases as a tree of keys, whose first nodes are the keys themselves.
 
-    The phrases form a tree of keys, whose first nodes are the keys themselves. The edges from `firsts[node]` to
-    `firsts[node + 1]` leave a node, each under one of the `keys`, and edge e leads to the node `len(key_of) + e`.
-    `ends[e]` is the id of the phrase that ends with that edge, or -1.
+    The edges from `firsts[node]` to `firsts[node + 1]` leave a node, each under one of the `keys`, and edge e leads to
+    the node `len(key_of) + e`. `ends[e]` is the id of the phrase that ends with that edge, or -1. A phrase can start
+    with two ids only if the first's `leads` and the second's `follows` share a bit.
     """
+
+    key_of: np.ndarray
+    leads: np.ndarray
+    follows: np.ndarray
+    firsts: np.ndarray
+    keys: np.ndarray
+    ends: np.ndarray
+
+
+def join_phrases(ids: np.ndarray, starts: np.ndarray, tree: PhraseTree) -> Block:
+    """From left to right, replace the longest phrase that starts at a token by the phrase's id."""
     new_ids, new_starts = np.empty_like(ids), np.zeros_like(starts)
-    _join_phrases(ids.view(np.uint32), starts, key_of, firsts, keys, ends, new_ids, new_starts)
+    _join_phrases(ids.view(np.uint32), starts.view(np.uint64), *tree, new_ids, new_starts)
     return new_ids[: new_starts[-1]], new_starts
 
 
@@ -239,28 +256,32 @@ def _join_phrases(
     ids: np.ndarray,
     starts: np.ndarray,
     key_of: np.ndarray,
+    leads: np.ndarray,
+    follows: np.ndarray,
     firsts: np.ndarray,
     keys: np.ndarray,
     ends: np.ndarray,
     new_ids: np.ndarray,
     new_starts: np.ndarray,
 ) -> None:
-    size = 0
+    size = _ZERO
     for row in range(1, len(starts)):
         place, stop = starts[row - 1], starts[row]
         while place < stop:
-            new_ids[size], node = ids[place], key_of[ids[place]]
-            place = ahead = place + 1
-            while ahead < stop:
-                edge, key = firsts[node], key_of[ids[ahead]]
-                while edge < firsts[node + 1] and keys[edge] != key:
-                    edge += 1
-                if edge == firsts[node + 1]:
-                    break
-                node, ahead = len(key_of) + edge, ahead + 1
-                if ends[edge] >= 0:
-                    new_ids[size], place = ends[edge], ahead
-            size += 1
+            new_ids[size] = first = ids[place]
+            place = ahead = place + _ONE
+            if ahead < stop and leads[first] & follows[ids[ahead]]:
+                node = key_of[first]
+                while ahead < stop:
+                    edge, key = firsts[node], key_of[ids[ahead]]
+                    while edge < firsts[node + 1] and keys[edge] != key:
+                        edge += 1
+                    if edge == firsts[node + 1]:
+                        break
+                    node, ahead = len(key_of) + edge, ahead + _ONE
+                    if ends[edge] >= 0:
+                        new_ids[size], place = ends[edge], ahead
+            size += _ONE
         new_starts[row] = size
 
 
@@ -303,8 +324,9 @@ def find_windows(ids: np.ndarray, starts: np.ndarray, code_of: np.ndarray, table
 
     If `least` is 0, none is found, and each window adds 1 to its slot instead. The table's size is a power of two.
     """
-    places, new_starts = np.empty(len(ids) + 1, np.uint32), np.zeros_like(starts)
-    firsts, hashes = np.empty(len(ids), np.int64), np.empty(len(ids), np.uint64)
+    most = starts[-1] - starts[0]
+    places, new_starts = np.empty(most + 1, np.uint32), np.zeros_like(starts)
+    firsts, hashes = np.empty(most, np.int64), np.empty(most, np.uint64)
     codes, shift = np.empty(np.diff(starts).max(initial=0) + 1, np.uint64), np.uint64(65 - len(table).bit_length())
     block = ids.view(np.uint32), starts.view(np.uint64)
     size = _find_windows(*block, code_of, table, shift, least, codes, places, new_starts, firsts, hashes)

@@ -4,6 +4,7 @@ A run is seen through its *windows*: each five words in a row, whatever punctuat
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class _Stretches(NamedTuple):
     stop: np.ndarray
 
 
-def find_boilerplate(tokens: Tokens, code_of: np.ndarray, content: np.ndarray) -> list[list[int]]:
+def find_boilerplate(tokens: Tokens, code_of: np.ndarray, content: np.ndarray, workers: Workers) -> list[list[int]]:
     """The runs as numbers of words, with the most repeated text first. `code_of` is 0 for a token that is no word.
 
     A run stands apart from its sentence, in rows that have words of their own. These rows share no subject, unless the
@@ -40,7 +41,7 @@ def find_boilerplate(tokens: Tokens, code_of: np.ndarray, content: np.ndarray) -
     chosen = (np.random.default_rng(0).random(len(lengths)) * lengths.sum() < _SAMPLE) & (lengths > 0)
     ids, starts = tokens.block(chosen)
     least = max(_MIN_ROWS, int(_MIN_SHARE * chosen.sum()))
-    windows, kinds = _recurring((ids, starts), code_of, least)
+    windows, kinds = _recurring((ids, starts), code_of, least, workers)
     if not len(kinds):
         return []
 
@@ -107,7 +108,7 @@ def without_boilerplate(tokens: Tokens, code_of: np.ndarray, runs: Sequence[np.n
         enough = stop - first >= np.minimum.reduceat(needed[places[is_known]], heads)
         return spans(windows.places[first[enough]], windows.places[stop[enough] - 1] + 1)
 
-    return tokens.without(tokens.each(found_in, workers))
+    return tokens.without(found_in, workers)
 
 
 def counts_without(counts: sparse.csr_array, runs: sparse.csr_array) -> sparse.csr_array:
@@ -145,11 +146,15 @@ def _windows_of(runs: Sequence[np.ndarray]) -> Windows:
     return find_windows(*block, codes, np.ones(2, np.uint8), 1)
 
 
-def _recurring(block: Block, code_of: np.ndarray, least: int) -> tuple[Windows, np.ndarray]:
+def _recurring(block: Block, code_of: np.ndarray, least: int, workers: Workers) -> tuple[Windows, np.ndarray]:
     """The windows that at `least` so many rows hold, and a number that equal ones share. A rough count comes first."""
-    table = np.zeros(2 << (len(block[0]) // 4).bit_length(), np.uint8)
-    find_windows(*block, code_of, table, 0)
-    windows = find_windows(*block, code_of, table, min(least, 255))
+    ids, starts = block
+    edges = np.linspace(0, len(starts) - 1, workers.parts(len(starts)) + 1).astype(int)
+    parts = [(ids, starts[first : stop + 1]) for first, stop in pairwise(edges)]
+    tables = np.zeros((len(parts), 2 << (len(ids) // 4).bit_length()), np.uint8)
+    workers.map(lambda part: find_windows(*parts[part], code_of, tables[part], 0), range(len(parts)))
+    table = (tables.sum(axis=0, dtype=np.uint16) >= min(least, 255)).view(np.uint8)
+    windows = Windows.joined(workers.map(lambda part: find_windows(*part, code_of, table, 1), parts))
     kinds, rows = numbered(windows.hashes)[0], np.searchsorted(windows.starts, windows.firsts, side="right")
     recurs = np.bincount(kinds[numbered(kinds, rows)[1]])[kinds] >= least
     return windows._replace(firsts=windows.firsts[recurs], hashes=windows.hashes[recurs]), kinds[recurs]

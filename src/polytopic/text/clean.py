@@ -5,8 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from polytopic._runtime.jit import kernel
 from polytopic.io.garbled import mended
 from polytopic.io.html import visible_text
+from polytopic.text._pieces import Encoded
 
 # A lone tag such as the one in "List<String>" or "how to centre a <div>" is what the text is about, and not markup.
 # Nor is "x<y and z=3 or w>2", so attributes must be quoted, or else be all that the tag holds.
@@ -42,6 +46,13 @@ class CleanTexts(Sequence[str]):
     def __getitem__(self, place: Any) -> Any:
         return list(map(clean_text, self._texts[place])) if isinstance(place, slice) else clean_text(self._texts[place])
 
+    def encoded(self, rows: slice) -> Encoded:
+        """Most texts are clean as they are, so only those with a sign of dirt are read as strings."""
+        encoded = Encoded.of(texts := self._texts[rows])
+        _find_dirt(encoded.data, encoded.edges.view(np.uint64), is_suspect := np.empty(len(texts), np.bool_))
+        suspects = ((row, texts[row]) for row in np.flatnonzero(is_suspect).tolist())
+        return encoded.replaced({row: clean for row, text in suspects if (clean := clean_text(text)) != text})
+
 
 def clean_text(text: str) -> str:
     """The text without HTML, the targets of links, forum codes, colour codes and hyphens at the ends of lines."""
@@ -66,3 +77,31 @@ def _joined(divided: re.Match[str]) -> str:
     """`Wi-Fi` and `COVID-19` have hyphens of their own, which `navi-gation` and `NAVI-GATION` have not."""
     before, after = divided.string[divided.start() - 1], divided[1]
     return f"-{after}" if after.isdigit() or before.isupper() != after.isupper() else after
+
+
+@kernel()
+def _find_dirt(data: np.ndarray, edges: np.ndarray, is_suspect: np.ndarray) -> None:
+    """Whether each text has four bytes of UTF-8 that may be the start of something that `clean_text` changes.
+
+    Without branches, the compiler takes many bytes at a time.
+    """
+    for row in range(len(is_suspect)):
+        text, found = data[edges[row] :], False
+        for place in range(np.int64(edges[row + 1] - edges[row])):
+            a, b, c, d = text[place], text[place + 1], text[place + 2], text[place + 3]
+            found |= (
+                (a == 0x3C)  # <
+                | (a == 0x1B)
+                | (a == 0x02)
+                | ((a == 0x26) & (b >= 0x23) & (c >= 0x30))  # &#1 or &a;
+                | ((a == 0x5B) & (b == 0x2F))  # [/
+                | ((a == 0x5D) & (b == 0x28))  # ](
+                | ((a == 0x20) & (b == 0x6E) & (c == 0x27) & (d == 0x74))  # A space and n't
+                | ((a >= 0x41) & (b == 0x2D) & ((c < 0x20) | ((c == 0x20) & (d <= 0x20))))  # A hyphen that ends a line
+                | ((a == 0xC2) & (b >= 0xAC) & (b <= 0xAD))  # ¬ or a soft hyphen
+                | ((a == 0xBF) & (b == 0xBE))  # U+FFFE
+                | ((a == 0x80) & (b == 0x90))  # U+2010
+                | ((a >= 0xC3) & (a <= 0xD0) & ((c >= 0x80) | (b == 0x83)))  # Garbled: Ã, or a letter as in Ð°
+                | ((a == 0xE2) & ((c == 0x9A) | (c == 0x9C)) & (d >= 0x80))  # Garbled as in √©, ‚Ä or ├⌐
+            )
+        is_suspect[row] = found

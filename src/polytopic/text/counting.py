@@ -55,7 +55,7 @@ def count_words(
     strings = [text if isinstance(text, str) else _missing(text, number) for number, text in enumerate(texts)]
     with Workers(n_jobs) as workers:
         if pattern:
-            tokens = Tokens.of_texts(strings, partial(_matches, pattern), workers, separators=b" ")
+            tokens = Tokens.of_texts(strings, partial(_matches, pattern), workers, only_at_spaces=True)
         else:
             tokens = Tokens.of_texts(CleanTexts(strings), Splitter(), workers)
         written = np.array(tokens.words, dtype=object)
@@ -70,9 +70,10 @@ def _missing(value: object, number: int) -> str:
     return ""
 
 
-def _matches(pattern: str, pieces: list[str]) -> Tokens:
+def _matches(pattern: str, pieces: bytes) -> Tokens:
     refuse_after_fork()
-    return Tokens.of_lists(pl.Series(pieces, dtype=pl.String).str.to_lowercase().str.extract_all(pattern).to_list())
+    lowered = pl.Series(pieces.decode().split(" ")[:-1], dtype=pl.String).str.to_lowercase()
+    return Tokens.of_lists(lowered.str.extract_all(pattern).to_list())
 
 
 def cut_into_passages(texts: Iterable[str], length: int) -> tuple[list[str], np.ndarray]:

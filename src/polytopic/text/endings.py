@@ -14,9 +14,9 @@ _MIN_ROWS, _MIN_SHARE, _MIN_CONTENT = 8, 0.02, 2
 _AFTER_A_MARK = 0.5  # Of its uses. Otherwise it is how a sentence ends.
 
 
-def find_endings(tokens: Tokens, code_of: np.ndarray, content: np.ndarray) -> list[list[int]]:
+def find_endings(tokens: Tokens, code_of: np.ndarray, content: np.ndarray, workers: Workers) -> list[list[int]]:
     """As numbers of words. `code_of` is 0 for a token that is no word."""
-    ends = [(ids, _last_places(ids, starts, code_of)) for ids, starts in tokens.blocks]
+    ends = tokens.each(lambda ids, starts: (ids, _last_places(ids, starts, code_of)), workers)
     words = np.concatenate([ids[places] for ids, places in ends])
     follows_mark = np.concatenate([np.diff(places) > 1 for _, places in ends])
     least, found = max(_MIN_ROWS, _MIN_SHARE * tokens.edges[-1]), []
@@ -38,7 +38,7 @@ def without_endings(tokens: Tokens, code_of: np.ndarray, runs: Sequence[np.ndarr
             firsts = np.where((codes[:, -len(run) :] == run).all(axis=1), places[:, -len(run)], firsts)
         return spans(firsts, places[:, -1] + 1)
 
-    return tokens.without(tokens.each(found_in, workers))
+    return tokens.without(found_in, workers)
 
 
 def _last_places(ids: np.ndarray, starts: np.ndarray, code_of: np.ndarray, least: int = _SEEN) -> np.ndarray:

@@ -48,7 +48,7 @@ def keys_of(words: Sequence[str], languages: Sequence[str], stop_words: Collecti
         words = [word if word in stop_words else without_particles(word) for word in words]
         languages = [language for language in languages if language != "ko"]
     if not languages:
-        return list(map(folded, words))
+        return [word if word.isascii() and word.isalnum() and word.islower() else folded(word) for word in words]
     look_up = _dictionary(languages, len(words) <= _FEW_WORDS)
 
     @cache

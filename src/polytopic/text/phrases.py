@@ -112,5 +112,10 @@ def join_phrases(tokens: Tokens, key_of: np.ndarray, phrases: Mapping[str, Seque
     nodes = {path: len(key_of) + edge for edge, path in enumerate(paths)}
     parents = [nodes.get(path[:-1], path[0]) for path in paths]
     firsts = np.searchsorted(parents, np.arange(len(key_of) + len(paths) + 1))
-    tree = firsts, np.array([path[-1] for path in paths]), np.array([ids.get(path, -1) for path in paths])
-    return Tokens([*tokens.words, *phrases], tokens.each(_kernels.join_phrases, workers, key_of, *tree))
+    leads, follows = np.zeros((2, len(key_of)), np.uint32)
+    left, right = np.array([keys[:2] for keys in ids]).T
+    follows[right] = 1 << right % 32
+    np.bitwise_or.at(leads, left, follows[right])
+    keys, ends = np.array([path[-1] for path in paths]), np.array([ids.get(path, -1) for path in paths])
+    tree = _kernels.PhraseTree(key_of, leads[key_of], follows[key_of], firsts, keys, ends)
+    return Tokens([*tokens.words, *phrases], tokens.each(_kernels.join_phrases, workers, tree))

@@ -13,7 +13,7 @@ import regex
 from scipy import sparse
 
 from polytopic._runtime.threads import Workers
-from polytopic.text._kernels import WINDOW, numbered_words
+from polytopic.text._kernels import WINDOW, hashes_of, numbered, numbered_words
 from polytopic.text.boilerplate import find_boilerplate, with_new_runs, without_boilerplate
 from polytopic.text.clean import CleanTexts
 from polytopic.text.copies import near_copies, unsigned
@@ -47,10 +47,19 @@ class Lexicon:
     def codes(self) -> np.ndarray:
         return _codes(self.keys)
 
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """A number for each word that those with the same key share."""
+        return numbered(self._hashes)[0]
+
     def among(self, keys: Iterable[str]) -> np.ndarray:
         if not (wanted := set(keys)):
             return np.zeros(len(self.keys), dtype=bool)
-        return np.fromiter(map(wanted.__contains__, self.keys), bool, len(self.keys))
+        return numbered(np.append(hashes_of(wanted), self._hashes))[0][len(wanted) :] < len(wanted)
+
+    @cached_property
+    def _hashes(self) -> np.ndarray:
+        return hashes_of(self.keys)
 
 
 class LeftOut(NamedTuple):
@@ -121,7 +130,7 @@ class Pipeline:
         """
         lexicon, rules = self._lexicon(tokens.words, given), self
         is_copy, left_out = np.zeros(tokens.edges[-1], dtype=bool), LeftOut([], [])
-        numbers = numbered_words(lexicon.keys)[0]
+        numbers = lexicon.numbers
         content = np.where(lexicon.content, numbers, np.int32(-1))
         if not given:
             rules, tokens = rules._without_boilerplate(tokens, lexicon, learn, workers)
@@ -270,7 +279,7 @@ class Pipeline:
         kinds = (True, find_boilerplate, without_boilerplate), (False, find_endings, without_endings)
         for is_long, find, without in kinds:
             if learn and self.finds_boilerplate:
-                found = find(tokens, codes, lexicon.content)
+                found = find(tokens, codes, lexicon.content, workers)
                 runs = with_new_runs(runs, [" ".join(map(tokens.words.__getitem__, run)) for run in found])
             if own := [words for words in map(str.split, runs) if (len(words) >= WINDOW) == is_long]:
                 places, words = numbered_words([word for run in own for word in run])
@@ -305,20 +314,26 @@ class Pipeline:
         parts = sorted({word for words in phrases.values() for word in words})
         key = dict(zip(parts, self.keys(parts), strict=True))
         number = {lexicon.keys[place]: int(numbers[place]) for place in np.flatnonzero(lexicon.among(key.values()))}
-        numbered = {phrase: [number.get(key[word], -1) for word in words] for phrase, words in phrases.items()}
-        return {phrase: found for phrase, found in numbered.items() if min(found) >= 0}
+        paths = {phrase: [number.get(key[word], -1) for word in words] for phrase, words in phrases.items()}
+        return {phrase: found for phrase, found in paths.items() if min(found) >= 0}
 
     def _with_words(
         self, tokens: Tokens, lexicon: Lexicon, used: np.ndarray, given: bool, workers: Workers
     ) -> tuple[Self, LeftOut]:
         """With the batch's frequent words in the vocabulary; and the words that are left out."""
         old, keys = self.vocabulary, lexicon.words if given else lexicon.keys
-        totals, spreads = tokens.frequencies(numbered_words(keys)[0], used, workers)
+        numbers = numbered_words(keys)[0] if given else lexicon.numbers
+        totals, spreads = tokens.frequencies(numbers, used, workers)
         n_documents = int((used & (tokens.lengths > 0)).sum())
         least = old.least(n_documents, short=_is_short(tokens, used))
 
         kept = lexicon.among(self.keys(self.kept))
-        frequent = np.flatnonzero((totals > 0) & ((spreads >= least) | kept))
+        is_frequent = (totals > 0) & ((spreads >= least) | kept)
+        # Most words are too rare to be worth a closer look. Those that cannot count are looked at only to be named.
+        competes = is_frequent & lexicon.content & ~lexicon.among(old.excluded) & ~kept
+        by_key = np.bincount(numbers, totals * competes, len(numbers))
+        is_outranked = ~old.may_take(by_key, numbers, spreads, n_documents) & (not given)
+        frequent = np.flatnonzero(is_frequent & ~(is_outranked & competes))
         words, keys = ([strings[place] for place in frequent.tolist()] for strings in (lexicon.words, keys))
         lemma = map(eq, map(folded, words), keys) if self.lemmas else repeat(False)
         spared = (given or word in self.phrases for word in words)
@@ -352,4 +367,5 @@ def _is_short(tokens: Tokens, used: np.ndarray) -> bool:
 
 def _is_word(word: str, stop_words: set[str]) -> bool:
     """Not a number, a lone letter, or stop words joined by hyphens."""
-    return bool(_WORD.match(word)) and not ("-" in word and stop_words.issuperset(word.split("-")))
+    has_letters = len(word) > 1 if word.isascii() and word.islower() else not word.isdigit() and bool(_WORD.match(word))
+    return has_letters and not ("-" in word and stop_words.issuperset(word.split("-")))

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import chain
 
 import numpy as np
 import regex
 
 from polytopic.text._kernels import numbered_words
+from polytopic.text._pieces import Encoded, Pieces
+from polytopic.text._trimming import trimmed
 from polytopic.text.tokens import Tokens
 
 BREAK = ""  # Stands among the words for punctuation or an address, which no phrase may span.
@@ -52,11 +54,11 @@ _RUN_ON = regex.compile(r"(?<=\w\w)\.(?!Net\b|Js\b)(?=\p{Lu}\p{Ll})")  # A full 
 _ELIDED = regex.compile(r"^(?:[cdjlmnst]|\w*qu|(?:d[ae]|ne|su|co|a|que)ll|un|quest|tutt|anch|senz|com|dov|cos)'(?=\w)")
 _CLITIC = regex.compile(r"(?:'(?:s|re|ve|ll|d|m))+$")
 _KANA, _HAN = regex.compile(r"[\p{Hiragana}\p{Katakana}]"), regex.compile(r"\p{Han}+")
-# Two short cuts, which `_TOKEN` would agree with: a plain word, and plain words with marks between them.
+# Short cuts, which `_TOKEN` would agree with: a plain word, a decimal, a link or a handle, and marks between words.
 _PLAIN = re.compile(r"(?!(?i:rt)\b)([A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)(['’]s)?")
+_DECIMAL_OR_ADDRESS = re.compile(r"(\d++(?:\.\d++)++)|@\w++|https?://[\w./?=&%#-]++", re.ASCII)
 _MARKS = re.compile(r'[—–…“”",;:$%*()\[\]]+')
 _NAME = 3  # In another language's text, so few Chinese characters are a name or one word, and need no dictionary.
-_OPENING, _CLOSING = "\"'“‘([", "\"'”’)].,;:!?"
 
 
 class Splitter:
@@ -71,18 +73,20 @@ class Splitter:
             ends = rf"[\w--[{UNSPACED}]]"
             self._own = regex.compile(rf"(?V1)((?<!{ends})\L<odd>(?!{ends}))", odd=odd)
 
-    def __call__(self, pieces: list[str]) -> Tokens:
-        """A row of words for each piece. Most are one word with punctuation around it, which is split only once."""
+    def __call__(self, pieces: bytes) -> Tokens:
+        """A row of words for each piece, which a space follows. Most are a plain word with punctuation around it."""
         if self._own:
-            return Tokens.of_lists(map(self.words, pieces))
-        opened = list(map(str.lstrip, pieces, repeat(_OPENING)))
-        cores = list(map(str.rstrip, opened, repeat(_CLOSING)))
-        lengths = np.array([np.fromiter(map(len, strings), np.int64) for strings in (pieces, opened, cores)])
-        ids, distinct = numbered_words([",", *cores])
-        parts = np.column_stack([np.zeros_like(ids[1:]), ids[1:], np.zeros_like(ids[1:])])
-        present = np.column_stack([lengths[0] > lengths[1], lengths[2] > 0, lengths[1] > lengths[2]])
-        starts = np.append(0, present.sum(axis=1).cumsum())
-        return Tokens.of_lists(map(self.words, distinct)).joined(parts[present], starts)
+            return Tokens.of_lists(map(self.words, pieces.decode().split(" ")[:-1]))
+        encoded, cores = Encoded.of_bytes([pieces]), Pieces()
+        spans, is_word, starts = trimmed(encoded, finds_words=not self._turkish)
+        ids, firsts = cores.of_spans(encoded.data, spans)
+        distinct, is_other = np.array(cores.distinct.decode().split(" ")[:-1], dtype=object), ~is_word[firsts]
+        others, sizes = list(map(self.words, distinct[is_other])), np.ones(len(distinct), np.int64)
+        sizes[is_other] = list(map(len, others))
+        written = np.repeat(distinct, sizes)
+        written[np.repeat(is_other, sizes)] = np.fromiter(chain.from_iterable(others), object)
+        numbers, words = numbered_words(written.tolist())
+        return Tokens(words, [(numbers, np.append(0, sizes.cumsum()))]).joined(ids, starts)
 
     def words_of(self, text: str) -> list[str]:
         return [word for piece in text.split() for word in self.words(piece)]
@@ -100,6 +104,8 @@ class Splitter:
         piece = _GENDERED.sub("", piece) if self._german else piece
         if ("\\" in piece or "_x" in piece) and ":\\" not in piece and "$" not in piece:  # Paths and formulas aside.
             piece = _ESCAPE.sub(" , ", piece)
+        if found := _DECIMAL_OR_ADDRESS.fullmatch(piece):
+            return [found[1] or BREAK]
         if "/" not in piece and "@" not in piece and "\\" not in piece and len(parts := _MARKS.split(piece)) > 1:
             return [word for part in parts for word in (*self.words(part), BREAK)][:-1]
         return self._split(piece) if piece else []

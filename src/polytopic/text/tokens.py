@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -9,9 +10,9 @@ from scipy import sparse
 
 from polytopic._runtime.threads import Workers
 from polytopic.text import _kernels
-from polytopic.text._kernels import Block, numbered_words
-
-WHITESPACE = b" \t\n\r\v\f\0"
+from polytopic.text._kernels import Block, Lists, numbered_words
+from polytopic.text._pieces import Encoded, Pieces
+from polytopic.text.clean import CleanTexts
 
 _LETTERS_AT_ONCE = 4_000_000
 _SAMPLE = 100
@@ -28,27 +29,34 @@ class Tokens:
     def of_texts(
         cls,
         texts: Sequence[str],
-        split: Callable[[list[str]], Self],
+        split: Callable[[bytes], Self],
         workers: Workers,
-        separators: bytes = WHITESPACE,
+        only_at_spaces: bool = False,
         marks_paragraphs: bool = False,
     ) -> Self:
         """Cutting at spaces is fast and leaves few distinct pieces, so only those are `split`, each into a row."""
 
-        def pieces_of(rows: slice) -> tuple[np.ndarray, np.ndarray, bytes]:
-            encoded = [text.encode(errors="replace") for text in texts[rows]]
-            return _kernels.number_pieces(encoded, separators, marks_paragraphs)
+        def pieces_of(batches: list[slice]) -> tuple[list[Block], bytes]:
+            pieces, blocks = Pieces(), []
+            for rows in batches:
+                own = texts.encoded(rows) if isinstance(texts, CleanTexts) else Encoded.of(texts[rows])
+                blocks.append(
+                    pieces.of_texts(own.with_paragraphs_marked() if marks_paragraphs else own, only_at_spaces)
+                )
+            return blocks, pieces.distinct
 
-        blocks = workers.map(pieces_of, _batches(texts))
-        numbers, firsts, distinct = _kernels.number_pieces([own for _, _, own in blocks], separators)
-        pieces = split(distinct.decode().split(" ")[:-1])
+        parts, distinct = zip(*workers.map(pieces_of, _batches(texts, workers.count)), strict=True)
+        numbers, firsts = (pieces := Pieces()).of_texts(Encoded.of_bytes(distinct), only_at_spaces)
+        words = split(pieces.distinct)
 
-        def words_of(block: int) -> Block:
-            ids, starts, _ = blocks[block]
-            own = numbers[firsts[block] : firsts[block + 1]]
-            return _kernels.expand(ids, starts, *pieces.joined(own, np.arange(len(own) + 1)).blocks[0])
+        def words_of(part: int) -> list[Block]:
+            blocks, own = parts[part], numbers[firsts[part] : firsts[part + 1]]
+            lists = Lists(*words.joined(own, np.arange(len(own) + 1)).blocks[0])
+            for place, block in enumerate(blocks):  # Each frees its memory for the next.
+                blocks[place] = lists.expand(*block)
+            return blocks
 
-        return cls(pieces.words, workers.map(words_of, range(len(blocks))))
+        return cls(words.words, list(chain.from_iterable(workers.map(words_of, range(len(parts))))))
 
     @classmethod
     def of_lists(cls, rows: Iterable[Sequence[str]]) -> Self:
@@ -62,9 +70,7 @@ class Tokens:
 
     def joined(self, rows: np.ndarray, starts: np.ndarray) -> Self:
         """New rows, each made of the only block's `rows` from one of the `starts` to the next."""
-        return type(self)(
-            self.words, [_kernels.expand(rows.astype(np.int32), starts.astype(np.int64), *self.blocks[0])]
-        )
+        return type(self)(self.words, [Lists(*self.blocks[0]).expand(rows, starts)])
 
     @property
     def edges(self) -> np.ndarray:
@@ -100,26 +106,21 @@ class Tokens:
         parts = [ids[np.repeat(own, np.diff(starts))] for (ids, starts), own in self._with(chosen)]
         return np.concatenate(parts), np.append(0, self.lengths[chosen].cumsum())
 
-    def without(self, places: Iterable[np.ndarray]) -> Self:
-        """Without the tokens at some rising places in each block."""
-        blocks = [
-            (np.delete(ids, own), starts - np.searchsorted(own, starts)) if len(own) else (ids, starts)
-            for (ids, starts), own in zip(self.blocks, places, strict=True)
-        ]
-        return type(self)(self.words, blocks)
+    def without(self, find: Callable[[np.ndarray, np.ndarray], np.ndarray], workers: Workers) -> Self:
+        """Without the tokens at the rising places that a function will `find` in each block."""
+        return type(self)(self.words, self.each(lambda *block: _without(*block, find(*block)), workers))
 
     def emptied(self, rows: np.ndarray) -> Self:
         """Without the tokens of the marked `rows`."""
-        return self.without(spans(starts[:-1][own], starts[1:][own]) for (_, starts), own in self._with(rows))
+        blocks = [_without(ids, at, spans(at[:-1][own], at[1:][own])) for (ids, at), own in self._with(rows)]
+        return type(self)(self.words, blocks)
 
     def counts(self, columns: sparse.csr_array, workers: Workers) -> sparse.csr_array:
         """The counts of each row, where `columns` has a row for each word that lists the columns it counts for."""
-        table, width = (columns.indices.astype(np.int32), columns.indptr.astype(np.int64)), columns.shape[1]
+        lists, width = Lists(columns.indices, columns.indptr), columns.shape[1]
 
         def count(ids: np.ndarray, starts: np.ndarray) -> sparse.csr_array:
-            entries = _kernels.tally(*_kernels.expand(ids, starts, *table), width)
-            part = sparse.csr_array(entries, shape=(len(starts) - 1, width))
-            return part.tocsc().tocsr()  # This sorts the rows, and is faster than sorting each.
+            return sparse.csr_array(_kernels.tally(*lists.expand(ids, starts), width), shape=(len(starts) - 1, width))
 
         return sparse.vstack(self.each(count, workers), format="csr")
 
@@ -134,7 +135,14 @@ def spans(firsts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     return np.repeat(stops - sizes.cumsum(), sizes) + np.arange(sizes.sum())
 
 
-def _batches(texts: Sequence[str]) -> list[slice]:
+def _without(ids: np.ndarray, starts: np.ndarray, places: np.ndarray) -> Block:
+    return (np.delete(ids, places), starts - np.searchsorted(places, starts)) if len(places) else (ids, starts)
+
+
+def _batches(texts: Sequence[str], n_threads: int) -> list[list[slice]]:
+    """The rows of each block, in a run of blocks for each thread."""
     sample = texts[:: 1 + len(texts) // _SAMPLE]
     size = 1 + _LETTERS_AT_ONCE * len(sample) // (1 + len(sample) + sum(map(len, sample)))
-    return [slice(start, start + size) for start in range(0, max(len(texts), 1), size)]
+    batches = [slice(start, start + size) for start in range(0, max(len(texts), 1), size)]
+    n_runs = min(n_threads, len(batches))
+    return [batches[len(batches) * run // n_runs : len(batches) * (run + 1) // n_runs] for run in range(n_runs)]

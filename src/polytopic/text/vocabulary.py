@@ -1,10 +1,9 @@
 """Choose a model's words, and send any batch's written words to their columns."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import compress, groupby, repeat
+from itertools import chain, compress, groupby, repeat
 from operator import attrgetter
 from typing import NamedTuple, Self
 
@@ -17,7 +16,6 @@ _MIN_DOCUMENTS = {1000: 5, 200: 3, 50: 2, 0: 1}  # For a word, in a batch of at 
 _MIN_DOCUMENTS_IF_SHORT = 3
 _WIDESPREAD, _MOST_WIDESPREAD = 0.5, 0.01  # A share of the documents, and of the words.
 _LEMMA_BONUS = 4  # A lemma is shown unless another of its forms is over so many times as common, as `united` is.
-_JOINT = re.compile(r"[-_.]")
 
 
 class Candidate(NamedTuple):
@@ -78,6 +76,12 @@ class Vocabulary:
         words, excluded = [*self.words, *(one.word for one in chosen)], [*self.excluded, *widespread]
         return replace(self, words=words, excluded=excluded, widespread=[*self.widespread, *widespread])
 
+    def may_take(self, by_key: np.ndarray, keys: np.ndarray, spreads: np.ndarray, n_documents: int) -> np.ndarray:
+        """Which words `grown` might take or exclude, given their `keys` as numbers, and the totals of those."""
+        most = self.max_words + int(_MOST_WIDESPREAD * self.max_words)
+        least = np.partition(by_key, -most)[-most] if len(by_key) > most else 0
+        return (by_key[keys] >= least) | (spreads > _WIDESPREAD * n_documents)
+
     def with_spreads(self, spreads: Mapping[str, int], n_documents: int) -> Self:
         """No longer excluding the keys that were widespread only in the first documents."""
         freed = {key for key in self.widespread if spreads.get(key, 0) <= _WIDESPREAD * n_documents}
@@ -119,8 +123,10 @@ def _merged(forms: list[Candidate]) -> Candidate:
 def parts_of(words: Sequence[str], wanted: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """The parts of those `wanted` words that are compounds, and the number of each part's word."""
     compounds = [place for place in np.flatnonzero(wanted).tolist() if not words[place].isalnum()]
-    found = [(place, part) for place in compounds for part in _JOINT.split(words[place]) if len(part) > 1]
-    return np.array([place for place, _ in found], dtype=np.int32), [part for _, part in found]
+    split = [words[place].replace("_", "-").replace(".", "-").split("-") for place in compounds]
+    places, parts = np.repeat(np.array(compounds, dtype=np.int32), list(map(len, split))), list(chain(*split))
+    is_long = np.fromiter(map(len, parts), np.int64, len(parts)) > 1
+    return places[is_long], list(compress(parts, is_long.tolist()))
 
 
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
