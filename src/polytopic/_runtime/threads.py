@@ -5,16 +5,16 @@ Results have the same bits at any thread count, because a kernel computes each r
 rows run in a fixed order, and BLAS is held to one thread.
 """
 
+import sys
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache
 from itertools import pairwise
 from numbers import Integral
 from threading import Lock
 from typing import Any, Self, TypeVar
 
-from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
@@ -24,20 +24,28 @@ _MIN_ROWS_PER_THREAD = 256
 _MIN_CELLS = 250_000  # One pass over a table with fewer cells than this ends before a thread can wake.
 
 
+def _n_cores() -> int:
+    from joblib import cpu_count  # It knows of containers' limits, and is slow to import.
+
+    return cpu_count()
+
+
+@cache
+def _blas(has_scipy: bool) -> ThreadpoolController:
+    """SciPy has a BLAS of its own, so the search is made again once that is loaded."""
+    return ThreadpoolController().select(user_api="blas")
+
+
 class _OneBlasThread:
     """BLAS's limit is the whole process's, so of fits that overlap, the first sets it and the last lifts it."""
 
     def __init__(self) -> None:
         self._lock, self._holders = Lock(), 0
 
-    @cached_property
-    def _blas(self) -> ThreadpoolController:
-        return ThreadpoolController().select(user_api="blas")
-
     def __enter__(self) -> None:
         with self._lock:
             if self._holders == 0:
-                self._limit = self._blas.limit(limits=1)
+                self._limit = _blas("scipy.linalg" in sys.modules).limit(limits=1)
             self._holders += 1
 
     def __exit__(self, *_: object) -> None:
@@ -61,7 +69,7 @@ class Workers:
             n_jobs = -1
         if not isinstance(n_jobs, Integral) or n_jobs == 0:
             raise ValueError(f"n_jobs must be None or a whole number other than 0, got {n_jobs!r}.")
-        self.count: int = n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
+        self.count: int = n_jobs if n_jobs > 0 else max(1, _n_cores() + 1 + n_jobs)
         self._pool: ThreadPoolExecutor | None = None
         self._held: ExitStack = ExitStack()
 
