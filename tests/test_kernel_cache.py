@@ -37,3 +37,12 @@ def test_a_read_only_install_without_a_home_gets_a_cache_of_its_own():
     )
     folder = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.strip()
     assert not os.path.exists(folder)
+
+
+def test_a_cached_kernel_is_loaded_without_the_compiler():
+    script = (
+        "import sys, numpy; from polytopic.text._kernels import numbered\n"
+        "print(*numbered(numpy.array([7, 5, 7]))[0], 'numba.np.arraymath' in sys.modules)"
+    )
+    _, cached = (subprocess.check_output([sys.executable, "-c", script]) for _ in range(2))
+    assert cached.split() == [b"0", b"1", b"0", b"False"]

@@ -11,7 +11,7 @@ from experiments.benchmarks import repeated_text
 from experiments.benchmarks.repeated_text import FOOTER, NON_ANSWERS, PLACEHOLDER
 from polytopic import fit_topics, load, open_analysis
 from polytopic.io.documents import Reading, read_documents
-from polytopic.text import tokens
+from polytopic.text import _pieces
 from polytopic.text.counting import cut_into_passages
 from polytopic.text.rules import TextRules
 from polytopic.text.vectorizer import TextVectorizer
@@ -91,7 +91,7 @@ def test_a_text_that_is_copied_whole_is_no_boilerplate(leads):
 
 
 def test_saved_rules_leave_out_the_same_runs_and_an_update_learns_more(leads, tmp_path, monkeypatch):
-    monkeypatch.setattr(tokens, "_LETTERS_AT_ONCE", 3000)
+    monkeypatch.setattr(_pieces, "_LETTERS_AT_ONCE", 3000)
     texts = leads(300)
     fit_topics(on_half(texts[:150]), topics=4).save(tmp_path / "model")
     found, new = open_analysis(tmp_path / "model"), texts[-4:]

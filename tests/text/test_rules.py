@@ -9,7 +9,7 @@ import stopwordsiso
 
 from polytopic import fit_topics
 from polytopic.io.documents import Reading, read_documents
-from polytopic.text import tokens
+from polytopic.text import _pieces
 from polytopic.text.languages import guess_languages, language_codes, stop_words
 from polytopic.text.rules import TextRules
 
@@ -188,7 +188,7 @@ def test_a_later_batch_adds_phrases_of_new_words_but_changes_no_earlier_count(ne
 
 def test_saved_rules_count_alike_in_blocks_of_any_size_on_any_threads(news, monkeypatch):
     rules, counted = count(news, keep_words=["and"], stop_words=["salt"])
-    monkeypatch.setattr(tokens, "_LETTERS_AT_ONCE", 3000)
+    monkeypatch.setattr(_pieces, "_LETTERS_AT_ONCE", 3000)
     in_blocks, recounted = count(news, threads=2, keep_words=["and"], stop_words=["salt"])
     saved = json.loads(json.dumps(rules.to_saved(), default=np.ndarray.tolist))
     opened = TextRules.from_saved(saved | {"form_columns": np.array(saved["form_columns"])})

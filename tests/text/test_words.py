@@ -10,7 +10,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from polytopic.corpus import count_words
-from polytopic.text import tokens
+from polytopic.text import _pieces
 from polytopic.text.clean import clean_text
 from polytopic.text.split import Splitter
 
@@ -23,7 +23,7 @@ def words(text, *languages):
 @pytest.mark.parametrize("seed", range(4))
 def test_plain_text_is_counted_as_scikit_learn_counts_it_in_batches_of_any_size(seed, pattern, monkeypatch):
     rng = np.random.default_rng(seed)
-    monkeypatch.setattr(tokens, "_LETTERS_AT_ONCE", int(rng.integers(20, 2000)))
+    monkeypatch.setattr(_pieces, "_LETTERS_AT_ONCE", int(rng.integers(20, 2000)))
     letters = list("abAB1é  ,;\n\t" + ".-" * bool(pattern))
     texts = ["".join(rng.choice(letters, rng.integers(200))) for _ in range(60)]
     vectorizer = CountVectorizer(token_pattern=r"\w+")

@@ -7,10 +7,13 @@ from typing import Any
 from numba import njit
 from numba.core import caching, event
 from numba.core.runtime import rtsys
+from numba.cpython.unsafe import numbers
+
+trailing_zeros: Any = numbers.trailing_zeros  # For kernels: the place of the lowest bit that is set.
 
 # A kernel is given its arrays and makes none, so it needs no reference counts, which take a third of the compile time.
 # One that must allocate asks for `_nrt=True`. None is called through a C pointer, or raises on a division by zero.
-_OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:

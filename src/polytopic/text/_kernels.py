@@ -7,9 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from polytopic._runtime.jit import kernel
+from polytopic._runtime.jit import kernel, trailing_zeros
 
 Block = tuple[np.ndarray, np.ndarray]
 

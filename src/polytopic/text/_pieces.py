@@ -1,19 +1,19 @@
 """The loops over every byte: from UTF-8 to the numbers of its *pieces*, which are whatever stands between spaces."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from polytopic._runtime.jit import kernel
-from polytopic.text._kernels import Block, Numbering
+from polytopic._runtime.jit import kernel, trailing_zeros
+from polytopic.text._kernels import Block, Numbering, numbered
 
 _GOLDEN, _ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)  # Multiplying mixes a number's bits.
 _ZERO, _ONE, _EIGHT, _SIXTEEN, _HALF, _BITS = map(np.uint64, (0, 1, 8, 16, 32, 64))
 _FIRST_BYTES = np.array([(1 << 8 * min(max(size, 0), 8)) - 1 for size in range(-8, 17)], np.uint64)  # Masks.
 _SPACE = 32
+_LETTERS_AT_ONCE, _SAMPLE = 4_000_000, 100
 _PADDING = b" " * 128  # Kernels read a little past a text's end.
 
 
@@ -64,10 +64,62 @@ class Encoded(NamedTuple):
         _list_bits(np.packbits(changes, bitorder="little").view(np.uint64), places)
         return places.reshape(-1, 2), np.searchsorted(places, self.edges.astype(places.dtype)) // 2
 
+    def holding(self, is_wanted: Callable[[str], bool]) -> set[int]:
+        """The rows with a wanted character below U+10000. It is not asked about visible ASCII and its white space."""
+        data = self.data
+        places = np.flatnonzero((data >= 0xC2) | ((data < _SPACE) & (data - np.uint8(9) > 4)))
+        kinds, firsts = numbered(np.ndarray(len(data) - 3, "<u4", data, strides=(1,))[places] & 0xFFFFFF)
+        characters = (
+            data[place : place + 3].tobytes().decode(errors="replace")[0] for place in places[firsts].tolist()
+        )
+        found = places[np.fromiter(map(is_wanted, characters), bool)[kinds]]
+        return set(np.flatnonzero(np.diff(np.searchsorted(found, self.edges))).tolist())
+
+    def hashes(self, spans: np.ndarray) -> np.ndarray:
+        """64 bits for the bytes of each span."""
+        hashes = np.empty(len(spans), np.uint64)
+        _hash_spans(np.ndarray(len(self.data) - 7, "<u8", self.data, strides=(1,)), spans, _FIRST_BYTES, hashes)
+        return hashes
+
+    def copied(self, spans: np.ndarray) -> bytes:
+        """The bytes of each span, followed by a space."""
+        copies = np.empty(len(spans) + int((spans[:, 1] - spans[:, 0]).sum()), np.uint8)
+        _copy_spans(self.data, spans, copies)
+        return copies.tobytes()
+
     @classmethod
     def _of_parts(cls, parts: Iterable[bytes | memoryview], sizes: np.ndarray) -> Self:
         data = np.frombuffer(bytearray(b" ").join([*parts, _PADDING]), np.uint8)
         return cls(data, np.append(0, np.cumsum(sizes + 1, dtype=np.int64)))
+
+
+class Pieces:
+    """Numbers the distinct pieces of many texts in order of first appearance. 64-bit hashes tell them apart."""
+
+    def __init__(self) -> None:
+        self._numbering, self._distinct = Numbering(), list[bytes]()
+
+    @property
+    def distinct(self) -> bytes:
+        """Each is followed by a space."""
+        return b"".join(self._distinct)
+
+    def of_texts(self, texts: Encoded, only_at_spaces: bool = False) -> Block:
+        spans, starts = texts.pieces(only_at_spaces)
+        return self.of_spans(texts, spans)[0], starts
+
+    def of_spans(self, texts: Encoded, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The number of each span's piece, and the spans in which a piece first appears."""
+        ids, firsts = self._numbering.add(texts.hashes(spans))
+        self._distinct.append(texts.copied(spans[firsts]))
+        return ids, firsts
+
+
+def batches_of(texts: Sequence[str]) -> list[slice]:
+    """The rows that are encoded together."""
+    sample = texts[:: 1 + len(texts) // _SAMPLE]
+    size = 1 + _LETTERS_AT_ONCE * len(sample) // (1 + len(sample) + sum(map(len, sample)))
+    return [slice(start, start + size) for start in range(0, max(len(texts), 1), size)]
 
 
 @kernel()
@@ -91,33 +143,6 @@ def _list_bits(words: np.ndarray, places: np.ndarray) -> None:
             places[size] = first + trailing_zeros(word)
             size, word = size + _ONE, word & (word - _ONE)
         first += _BITS
-
-
-class Pieces:
-    """Numbers the distinct pieces of many texts in order of first appearance. 64-bit hashes tell them apart."""
-
-    def __init__(self) -> None:
-        self._numbering, self._distinct = Numbering(), list[bytes]()
-
-    @property
-    def distinct(self) -> bytes:
-        """Each is followed by a space."""
-        return b"".join(self._distinct)
-
-    def of_texts(self, texts: Encoded, only_at_spaces: bool = False) -> Block:
-        spans, starts = texts.pieces(only_at_spaces)
-        return self.of_spans(texts.data, spans)[0], starts
-
-    def of_spans(self, data: np.ndarray, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The number of each span of some padded bytes; and the spans in which a piece first appears."""
-        hashes, eights = np.empty(len(spans), np.uint64), np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
-        _hash_spans(eights, spans, _FIRST_BYTES, hashes)
-        ids, firsts = self._numbering.add(hashes)
-        new = spans[firsts]
-        copies = np.empty(len(new) + int((new[:, 1] - new[:, 0]).sum()), np.uint8)
-        _copy_spans(data, new, copies)
-        self._distinct.append(copies.tobytes())
-        return ids, firsts
 
 
 @kernel()

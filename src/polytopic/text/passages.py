@@ -1,13 +1,15 @@
 """Cut long texts into passages, also in scripts that put no spaces between their words."""
 
 import re
-from collections.abc import Iterable
-from itertools import accumulate, chain, groupby
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, groupby, pairwise
 from typing import TypeVar
 
 import numpy as np
 import regex
 
+from polytopic.text._pieces import batches_of
+from polytopic.text.clean import CleanTexts
 from polytopic.text.split import UNSPACED
 
 Passage = TypeVar("Passage")
@@ -22,6 +24,24 @@ _WORD = regex.compile(rf"[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}]{{1,2}}|[{UNSPAC
 def n_words(text: str) -> int:
     """The number of words, which is an estimate where spaces do not show it."""
     return len((_WORD.sub(" x", text) if _has_unspaced(text) else text).split())
+
+
+def cut_texts(texts: CleanTexts, length: int) -> tuple[list[str], np.ndarray]:
+    """The `passages_of` all the texts, and the number of each one's text."""
+    return flattened(own for rows in batches_of(texts) for own in _cut(texts, rows, length))
+
+
+def _cut(texts: CleanTexts, rows: slice, length: int) -> Iterator[list[str]]:
+    """Where ASCII's spaces are all that parts the words, no word has to become a string."""
+    spans, starts = (encoded := texts.encoded(rows)).pieces()
+    spaced, places = encoded.copied(spans), np.append(0, np.cumsum(spans[:, 1] - spans[:, 0] + 1, dtype=np.int64))
+    others = encoded.holding(lambda character: character == "\0" or character.isspace() or _has_unspaced(character))
+    for row, (first, stop) in enumerate(pairwise(starts.tolist())):
+        if row in others:
+            yield passages_of(texts[rows.start + row], length)
+        else:
+            cuts = [*places[first:stop:length].tolist(), places[stop]]
+            yield [spaced[start : end - 1].decode() for start, end in pairwise(cuts)]
 
 
 def passages_of(text: str, length: int) -> list[str]:

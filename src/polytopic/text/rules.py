@@ -20,8 +20,9 @@ from polytopic.batches import Batch
 from polytopic.io.sources import is_path, word_list
 from polytopic.text import languages as lists
 from polytopic.text import non_answers
+from polytopic.text.clean import CleanTexts
 from polytopic.text.lemmas import lemma_languages
-from polytopic.text.passages import flattened, n_words, passages_of, runs_of
+from polytopic.text.passages import cut_texts, flattened, n_words, runs_of
 from polytopic.text.pipeline import Pipeline, Tally
 from polytopic.text.split import Splitter
 from polytopic.text.tokens import Tokens
@@ -140,7 +141,7 @@ class TextRules:
             given, owners = flattened(runs_of(tokens, self.passages) for tokens in given)
             texts = list(map(" ".join, given))
         elif self.passages:
-            texts, owners = flattened(passages_of(text, self.passages) for text in texts)
+            texts, owners = cut_texts(CleanTexts(batch.texts), self.passages)
         return texts, given, owners
 
     def describe(self, has_copies: bool) -> str:

@@ -79,7 +79,7 @@ class Splitter:
             return Tokens.of_lists(map(self.words, pieces.decode().split(" ")[:-1]))
         encoded, cores = Encoded.of_bytes([pieces]), Pieces()
         spans, is_word, starts = trimmed(encoded, finds_words=not self._turkish)
-        ids, firsts = cores.of_spans(encoded.data, spans)
+        ids, firsts = cores.of_spans(encoded, spans)
         distinct, is_other = np.array(cores.distinct.decode().split(" ")[:-1], dtype=object), ~is_word[firsts]
         others, sizes = list(map(self.words, distinct[is_other])), np.ones(len(distinct), np.int64)
         sizes[is_other] = list(map(len, others))

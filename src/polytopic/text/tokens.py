@@ -11,11 +11,8 @@ from scipy import sparse
 from polytopic._runtime.threads import Workers
 from polytopic.text import _kernels
 from polytopic.text._kernels import Block, Lists, numbered_words
-from polytopic.text._pieces import Encoded, Pieces
+from polytopic.text._pieces import Encoded, Pieces, batches_of
 from polytopic.text.clean import CleanTexts
-
-_LETTERS_AT_ONCE = 4_000_000
-_SAMPLE = 100
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,9 @@ class Tokens:
                 )
             return blocks, pieces.distinct
 
-        parts, distinct = zip(*workers.map(pieces_of, _batches(texts, workers.count)), strict=True)
+        n_parts = min(workers.count, len(batches := batches_of(texts)))  # Each thread numbers a run of blocks.
+        runs = [batches[len(batches) * n // n_parts : len(batches) * (n + 1) // n_parts] for n in range(n_parts)]
+        parts, distinct = zip(*workers.map(pieces_of, runs), strict=True)
         numbers, firsts = (pieces := Pieces()).of_texts(Encoded.of_bytes(distinct), only_at_spaces)
         words = split(pieces.distinct)
 
@@ -108,7 +107,7 @@ class Tokens:
 
     def without(self, find: Callable[[np.ndarray, np.ndarray], np.ndarray], workers: Workers) -> Self:
         """Without the tokens at the rising places that a function will `find` in each block."""
-        return type(self)(self.words, self.each(lambda *block: _without(*block, find(*block)), workers))
+        return type(self)(self.words, self.each(lambda ids, starts: _without(ids, starts, find(ids, starts)), workers))
 
     def emptied(self, rows: np.ndarray) -> Self:
         """Without the tokens of the marked `rows`."""
@@ -137,12 +136,3 @@ def spans(firsts: np.ndarray, stops: np.ndarray) -> np.ndarray:
 
 def _without(ids: np.ndarray, starts: np.ndarray, places: np.ndarray) -> Block:
     return (np.delete(ids, places), starts - np.searchsorted(places, starts)) if len(places) else (ids, starts)
-
-
-def _batches(texts: Sequence[str], n_threads: int) -> list[list[slice]]:
-    """The rows of each block, in a run of blocks for each thread."""
-    sample = texts[:: 1 + len(texts) // _SAMPLE]
-    size = 1 + _LETTERS_AT_ONCE * len(sample) // (1 + len(sample) + sum(map(len, sample)))
-    batches = [slice(start, start + size) for start in range(0, max(len(texts), 1), size)]
-    n_runs = min(n_threads, len(batches))
-    return [batches[len(batches) * run // n_runs : len(batches) * (run + 1) // n_runs] for run in range(n_runs)]

@@ -15,10 +15,15 @@ _PEAK = (
 
 def run_command(*arguments: object, kernel_cache: Path | None = None) -> dict[str, float]:
     """The wall time, and the peak memory. Compiled kernels are kept in `kernel_cache`, or else where Numba chooses."""
+    return run_python("-m", "polytopic", *arguments, kernel_cache=kernel_cache)
+
+
+def run_python(*arguments: object, kernel_cache: Path | None = None) -> dict[str, float]:
+    """As `run_command`, for the interpreter's own arguments."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # An installed package is imported from bytecode.
     if kernel_cache:
         environment["NUMBA_CACHE_DIR"] = str(kernel_cache)
-    command, start = [sys.executable, "-m", "polytopic", *map(str, arguments)], perf_counter()
+    command, start = [sys.executable, *map(str, arguments)], perf_counter()
     metered = [sys.executable, "-S", "-c", _PEAK, *command]
     peak = subprocess.run(metered, env=environment, stdout=subprocess.PIPE, check=True).stdout
     return {"seconds": perf_counter() - start, "gigabytes": int(peak) / 1e9}
