@@ -33,7 +33,7 @@ def find_phrases(
     punctuation and for words that may not be in a phrase.
     """
     ids, rows = tokens.sample(used, _SAMPLE)
-    keys = key_of[ids].astype(np.int64)
+    keys = key_of[ids]
     places, pairs, scores = _associated(keys, rows, least, min_npmi)
     won = _strongest(places, scores)
     won &= (np.bincount(pairs, won) >= _MIN_WINS * np.bincount(pairs))[pairs] if len(pairs) else False
@@ -54,11 +54,11 @@ def _associated(
     keys: np.ndarray, rows: np.ndarray, least: int, min_npmi: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The places at which an associated pair starts, a number for the pair, and its score."""
-    left, right, width = keys[:-1], keys[1:], keys.max(initial=0) + 1
-    places = np.flatnonzero((left >= 0) & (right >= 0) & (rows[:-1] == rows[1:]))
+    left, right, width, is_word = keys[:-1], keys[1:], np.int64(keys.max(initial=0)) + 1, keys >= 0
+    places = np.flatnonzero(is_word[:-1] & is_word[1:] & (rows[:-1] == rows[1:]))
     pairs, firsts = numbered(left[places] * width + right[places])
     first, second = left[places[firsts]], right[places[firsts]]
-    together, alone = np.bincount(pairs), np.bincount(keys + 1)[1:]
+    together, alone = np.bincount(pairs), np.bincount(keys.compress(is_word))
     size = len(keys) + 1.0
     npmi = np.log(together * size / alone[first] / alone[second]) / np.log(size / together)
     strong = (npmi >= min_npmi) & (together >= least)

@@ -23,7 +23,7 @@ from polytopic.text.non_answers import find_non_answers, says_nothing
 from polytopic.text.phrases import MIN_NPMI, MIN_NPMI_IF_SHORT, find_phrases, join_phrases
 from polytopic.text.split import Splitter
 from polytopic.text.tokens import Tokens
-from polytopic.text.vocabulary import Candidate, Vocabulary, incidence, parts_of
+from polytopic.text.vocabulary import Candidate, Vocabulary, incidence, marked, parts_of
 
 _PHRASE_SHARE = 0.2  # Of the vocabulary, at most.
 _MIN_PHRASE_DOCUMENTS = 3  # And twice as many as a word needs: a rare phrase only cuts its words off from their uses.
@@ -252,8 +252,9 @@ class Pipeline:
             for word in words
         ]
         lexicon = Lexicon(words, keys, np.array(content, dtype=bool))
-        own = lexicon.among(self.keys(self._own))
-        return replace(lexicon, content=(lexicon.content & ~lexicon.among(stop_words)) | own)
+        lexicon.content[lexicon.among(stop_words)] = False
+        lexicon.content[lexicon.among(self.keys(self._own))] = True
+        return lexicon
 
     def _table(self, lexicon: Lexicon, given: bool) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
         """The columns that each word counts for; its own column or -1; and whether it may yet get one."""
@@ -357,7 +358,7 @@ def _codes(keys: list[str]) -> np.ndarray:
     """A positive hash of each key, which is the same in every batch and process; or 0 for punctuation and digits."""
     encoded = map(str.encode, keys, repeat("utf-8"), repeat("replace"))
     codes = np.fromiter(map(zlib.crc32, encoded), np.uint32, len(keys))
-    return np.where(np.fromiter(map(str.isdigit, keys), bool, len(keys)), 0, codes >> 1).astype(np.int32)
+    return np.where(marked(str.isdigit, keys), 0, codes >> 1).astype(np.int32)
 
 
 def _is_short(tokens: Tokens, used: np.ndarray) -> bool:

@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import compress
 
 import numpy as np
 import regex
 
-from polytopic.text._kernels import numbered_words
+from polytopic.text._kernels import hashes_of, numbered
 from polytopic.text._pieces import Encoded, Pieces
-from polytopic.text._trimming import trimmed
+from polytopic.text._trimming import MARKS, trimmed
 from polytopic.text.tokens import Tokens
 
 BREAK = ""  # Stands among the words for punctuation or an address, which no phrase may span.
@@ -57,7 +57,7 @@ _KANA, _HAN = regex.compile(r"[\p{Hiragana}\p{Katakana}]"), regex.compile(r"\p{H
 # Short cuts, which `_TOKEN` would agree with: a plain word, a decimal, a link or a handle, and marks between words.
 _PLAIN = re.compile(r"(?!(?i:rt)\b)([A-Za-z0-9]++(?:-[A-Za-z0-9]++)*+)(['’]s)?")
 _DECIMAL_OR_ADDRESS = re.compile(r"(\d++(?:\.\d++)++)|@\w++|https?://[\w./?=&%#-]++", re.ASCII)
-_MARKS = re.compile(r'[—–…“”",;:$%*()\[\]]+')
+_MARKS = re.compile(f"[{re.escape(MARKS)}]+")
 _NAME = 3  # In another language's text, so few Chinese characters are a name or one word, and need no dictionary.
 
 
@@ -78,14 +78,17 @@ class Splitter:
         if self._own:
             return Tokens.of_lists(map(self.words, pieces.decode().split(" ")[:-1]))
         encoded, cores = Encoded.of_bytes([pieces]), Pieces()
-        spans, is_word, starts = trimmed(encoded, finds_words=not self._turkish)
+        spans, is_word, starts = trimmed(encoded, finds_words=not self._turkish, cuts=not self._german)
         ids, firsts = cores.of_spans(encoded, spans)
-        distinct, is_other = np.array(cores.distinct.decode().split(" ")[:-1], dtype=object), ~is_word[firsts]
-        others, sizes = list(map(self.words, distinct[is_other])), np.ones(len(distinct), np.int64)
-        sizes[is_other] = list(map(len, others))
-        written = np.repeat(distinct, sizes)
-        written[np.repeat(is_other, sizes)] = np.fromiter(chain.from_iterable(others), object)
-        numbers, words = numbered_words(written.tolist())
+        distinct, is_other = cores.distinct.decode().split(" ")[:-1], ~is_word[firsts]
+        others = Tokens.of_lists(map(self.words, compress(distinct, is_other.tolist())))
+        (own, edges), sizes = others.blocks[0], np.ones(len(distinct), np.int64)
+        sizes[is_other] = np.diff(edges)
+        # Each part's words, by their places in one list. Those are then numbered in order of first appearance.
+        written, places = distinct + others.words, np.repeat(np.arange(len(distinct)), sizes)
+        places[np.repeat(is_other, sizes)] = len(distinct) + own
+        numbers, firsts = numbered(hashes_of(written)[places])
+        words = list(map(written.__getitem__, places[firsts].tolist()))
         return Tokens(words, [(numbers, np.append(0, sizes.cumsum()))]).joined(ids, starts)
 
     def words_of(self, text: str) -> list[str]:

@@ -98,7 +98,7 @@ class Tokens:
     def of_rows(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The tokens of the `chosen` rows, and each token's row among those."""
         ids, starts = self.block(chosen)
-        return ids, np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        return ids, np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
 
     def block(self, chosen: np.ndarray) -> Block:
         """The `chosen` rows as one block."""

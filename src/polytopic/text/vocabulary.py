@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, compress, groupby, repeat
+from itertools import compress, groupby, repeat
 from operator import attrgetter
 from typing import NamedTuple, Self
 
@@ -78,8 +78,8 @@ class Vocabulary:
 
     def may_take(self, by_key: np.ndarray, keys: np.ndarray, spreads: np.ndarray, n_documents: int) -> np.ndarray:
         """Which words `grown` might take or exclude, given their `keys` as numbers, and the totals of those."""
-        most = self.max_words + int(_MOST_WIDESPREAD * self.max_words)
-        least = np.partition(by_key, -most)[-most] if len(by_key) > most else 0
+        most, ranked = self.max_words + int(_MOST_WIDESPREAD * self.max_words), np.sort(by_key[by_key > 0])
+        least = ranked[-most] if len(ranked) > most else 0
         return (by_key[keys] >= least) | (spreads > _WIDESPREAD * n_documents)
 
     def with_spreads(self, spreads: Mapping[str, int], n_documents: int) -> Self:
@@ -122,11 +122,16 @@ def _merged(forms: list[Candidate]) -> Candidate:
 
 def parts_of(words: Sequence[str], wanted: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """The parts of those `wanted` words that are compounds, and the number of each part's word."""
-    compounds = [place for place in np.flatnonzero(wanted).tolist() if not words[place].isalnum()]
-    split = [words[place].replace("_", "-").replace(".", "-").split("-") for place in compounds]
-    places, parts = np.repeat(np.array(compounds, dtype=np.int32), list(map(len, split))), list(chain(*split))
+    compounds = np.flatnonzero(wanted & ~marked(str.isalnum, words))
+    joined = [words[place].replace("_", "-").replace(".", "-") for place in compounds.tolist()]
+    places = np.repeat(compounds, 1 + np.fromiter(map(str.count, joined, repeat("-")), np.int64))
+    parts = "-".join(joined).split("-") if joined else []
     is_long = np.fromiter(map(len, parts), np.int64, len(parts)) > 1
     return places[is_long], list(compress(parts, is_long.tolist()))
+
+
+def marked(test: Callable[[str], bool], words: Sequence[str]) -> np.ndarray:
+    return np.fromiter(map(test, words), bool, len(words))
 
 
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
