@@ -19,7 +19,7 @@ from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.sampling import corpus_of, draw_sample
 from polytopic.lda.shares import infer_shares
 from polytopic.lda.tokens import as_rows
-from polytopic.text._kernels import numbered
+from polytopic.text._kernels import PhraseTree, frequencies, join_phrases, numbered, tally
 
 
 @contextmanager
@@ -47,3 +47,7 @@ def _compile_backwards() -> None:
     infer_shares(counts, topics, np.ones(2), Workers())
     refine(as_rows(counts), np.arange(50), topics, Workers())
     fit_topic_model(draw_sample(corpus_of(counts, 1)), Settings(2, seed=0))
+    ids, starts, bits, nodes = np.zeros(1, np.int32), np.arange(2), np.zeros(1, np.uint32), np.zeros(2, np.int64)
+    tally(ids, starts, 1)
+    frequencies([((ids, starts), np.ones(1, dtype=bool))], ids)
+    join_phrases(ids, starts, PhraseTree(ids, bits, bits, nodes, nodes, nodes))
