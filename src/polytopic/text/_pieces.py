@@ -13,7 +13,7 @@ _GOLDEN, _ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)  # 
 _ZERO, _ONE, _EIGHT, _SIXTEEN, _HALF, _BITS = map(np.uint64, (0, 1, 8, 16, 32, 64))
 _FIRST_BYTES = np.array([(1 << 8 * min(max(size, 0), 8)) - 1 for size in range(-8, 17)], np.uint64)  # Masks.
 _SPACE = 32
-_LETTERS_AT_ONCE, _SAMPLE = 4_000_000, 100
+_LETTERS_AT_ONCE, _PIECES_AT_ONCE, _SAMPLE = 4_000_000, 100_000, 100
 _PADDING = b" " * 128  # Kernels read a little past a text's end.
 
 
@@ -106,7 +106,8 @@ class Pieces:
 
     def of_texts(self, texts: Encoded, only_at_spaces: bool = False) -> Block:
         spans, starts = texts.pieces(only_at_spaces)
-        return self.of_spans(texts, spans)[0], starts
+        parts = np.split(spans, range(_PIECES_AT_ONCE, len(spans), _PIECES_AT_ONCE))  # So the table stays small.
+        return np.concatenate([self.of_spans(texts, part)[0] for part in parts]), starts
 
     def of_spans(self, texts: Encoded, spans: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The number of each span's piece, and the spans in which a piece first appears."""
