@@ -15,7 +15,7 @@ from polytopic._checks.counts import only_words
 from polytopic._runtime.threads import Workers
 from polytopic.lda.closing import close_on_all
 from polytopic.lda.discovery import small_subjects
-from polytopic.lda.em import TOLERANCE, Estimate, smoothed
+from polytopic.lda.em import TOLERANCE, Estimate, smoothed, spread_prior
 from polytopic.lda.emphasis import refine_with_emphasis
 from polytopic.lda.keywords import guide, with_keywords_at_home
 from polytopic.lda.pruning import pruning
@@ -79,11 +79,14 @@ def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[
         start = given_start(rows, settings.init[:, used])
 
     run = partial(refine_with_emphasis, rows, documents, workers=workers, emphasis=start.emphasis, priors=start.priors)
-    full_run = partial(run, max_passes=settings.max_passes or start.passes, tolerance=settings.tolerance)
+    full_run = partial(run, max_passes=settings.max_passes or start.passes or _FEW_PASSES, tolerance=settings.tolerance)
     # A sample is followed by passes over the rest, which do more than patience would.
     patient = start.exact and sample.is_all and not settings.max_passes
-    estimate = full_run(*_reweighted(start, run), patient=patient)
-    estimate = _pruned(estimate, start, run) if settings.finds_k else estimate
+    if start.passes or settings.max_passes:
+        estimate = full_run(*_reweighted(start, run), patient=patient)
+        estimate = _pruned(estimate, start, run) if settings.finds_k else estimate
+    else:
+        estimate = _as_started(start, run)
 
     keywords = settings.keywords
     if keywords:
@@ -98,6 +101,14 @@ def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[
         smoothed(expected, start.priors.smoothing), estimate.prior, n_tokens, token, start.emphasis, keywords
     )
     return _in_order(topics, estimate.counts.sum(axis=1), settings), start.exact
+
+
+def _as_started(start: Start, run: Callable[..., Estimate]) -> Estimate:
+    """One pass learns the prior, and places the words of the documents that are in no community."""
+    counts = start.topics * start.sizes[:, np.newaxis]
+    estimate = run(smoothed(counts, start.priors.smoothing), start.sizes, max_passes=1)
+    counts = np.where(counts.any(axis=0), counts, estimate.counts).astype(np.float32)
+    return replace(estimate, counts=counts, prior=spread_prior(estimate.prior.sum(), counts.sum(axis=1, dtype=float)))
 
 
 def _reweighted(start: Start, run: Callable[..., Estimate]) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,8 @@
 """How many topics `TopicModel` looks for, and where they start."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,11 +15,16 @@ from polytopic.geometry.vertices import find_vertices
 from polytopic.lda._kernels import Rows
 from polytopic.lda.em import MAX_PASSES, Priors, refine
 from polytopic.lda.emphasis import emphasis_for, priors_for
+from polytopic.lda.few import WordGraph, has_structure
 from polytopic.lda.splitting import split_topics
 from polytopic.lda.tokens import as_matrix, lengths_of, without_copies
 
+Clusters = Callable[[int], np.ndarray]  # From a number of clusters to their word counts.
+
 _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
-_FEW, _MANY = 100, 500  # Documents.
+_FEW_DOCUMENTS, _FEW_ENTRIES = range(6, 4001), 100_000  # Within both, a graph of neighbours shows more than a spectrum.
+_SURE_OF_A_STEP = 200  # Among fewer documents, chance puts steps into the spectrum of pairs.
+_SURELY_SOME = 4  # Noise never shows so many topics.
 _BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
 _LONG = 40  # Tokens. A shorter document needs the prior to tell it which topics are common.
 _PASSAGE, _VERY_LONG, _LONGEST = 115, (650, 900), 5000  # Tokens. A passage has 300 words, most of them stop words.
@@ -32,7 +39,7 @@ class Start:
     """The first topics (K × V), and how EM should go on from them: under which `priors`, in how many `passes`.
 
     They are `exact` if only noise lies outside their span, as when the documents follow LDA. Plain EM is then the
-    best that can be done, and the `emphasis` is 0.
+    best that can be done, and the `emphasis` is 0. With no `passes` they are final, and `sizes` are their tokens.
     """
 
     topics: np.ndarray
@@ -114,13 +121,18 @@ class _Scan:
         self.emphasis = _emphasis(rows, self._matrix.frequencies)
 
     def start(self, asked: int | None, resolution: float) -> Start:
-        """The vertices of the sample's polytope or, where the documents are too short to show them, its clusters."""
-        found, exact, pairs = self._count(asked)
+        """The vertices of the sample's polytope or, where the documents are too short or too few, its clusters."""
+        found, exact, clusters = self._count(asked)
+        if is_few := not exact and self._are_few():
+            found, clusters = self._count_communities(found, asked)
         found = found if asked or exact else max(found, self._in_passages())
         count, emphasis = asked or max(1, round(resolution * found)), 0.0 if exact else self.emphasis
-        if pairs:
-            sums = pairs.clusters(count, self._workers)
+        if clusters:
+            sums = clusters(count)
             topics, sizes = sums / sums.sum(axis=1, keepdims=True), sums.sum(axis=1)
+            if is_few and emphasis and len(topics) == count:  # Among few short texts, EM only blurs the communities.
+                start = _start(self._rows, self._matrix.frequencies, topics, sizes, exact, emphasis)
+                return replace(start, topics=topics, passes=0)
         else:
             topics = find_vertices(self._matrix, self.spectrum, count, self._rng, self._workers)
             sizes, exact = np.ones(len(topics)), self.spectrum.ends_at(len(topics))
@@ -130,6 +142,17 @@ class _Scan:
             topics = np.vstack([topics, seeds / seeds.sum(axis=1, keepdims=True)])
             sizes = np.pad(sizes, (0, lacking), "minimum")
         return _start(self._rows, self._matrix.frequencies, topics, sizes, exact, emphasis)
+
+    def _are_few(self) -> bool:
+        return len(self._documents) in _FEW_DOCUMENTS and len(self._rows[1]) <= _FEW_ENTRIES and len(self._chosen) > 1
+
+    def _count_communities(self, found: int, asked: int | None) -> tuple[int, Clusters | None]:
+        """At least as many topics as the spectra have `found`; or one, if the documents show no structure."""
+        counts = as_matrix(self._rows, self._n_words)[self._chosen]
+        if not (asked or found >= _SURELY_SOME or has_structure(counts, self._rng, self._workers)):
+            return 1, None
+        graph = WordGraph(counts, self._rng, self._workers)
+        return asked or max(found, graph.count_topics()), graph.clusters
 
     def _in_passages(self) -> int:
         """About as many topics as very long documents would show in passages, or 0 for others.
@@ -147,22 +170,21 @@ class _Scan:
         factor = (min(length, _LONGEST) / _PASSAGE) ** np.interp(length, _VERY_LONG, [0, 0.5])
         return min(round(found * factor), len(self._chosen) // _DOCUMENTS_FOR_A_TOPIC)
 
-    def _count(self, asked: int | None) -> tuple[int, bool, PairSpectrum | None]:
-        """The number of topics; whether only noise is left beside them; and the pairs, if clusters should start them.
+    def _count(self, asked: int | None) -> tuple[int, bool, Clusters | None]:
+        """The number of topics; whether only noise is left beside them; and the clusters that should start them.
 
-        Pairs of words show more than the balanced counts do where documents are short or few. Their vote on K fades as
-        the documents grow longer and more, so that K does not jump.
+        Pairs of words show more than the balanced counts do where documents are short. Their vote on K fades as the
+        documents grow longer, so that K does not jump.
         """
-        found, size = asked or self.spectrum.count_topics(), len(self._chosen)
+        found, vote = asked or self.spectrum.count_topics(), self.emphasis
         span = len(self.spectrum.leading(found)[0])
         exact = span > 1 and self.spectrum.ends_at(span)
-        vote = max(self.emphasis, 0 if asked else float(np.interp(np.log(size), np.log([_FEW, _MANY]), [1, 0])))
-        if not vote or (exact and not self.emphasis):
+        if not vote:
             return found, exact, None
         pairs = PairSpectrum(WordPairs(self._rows, self._chosen, self._n_words, self._workers), self._rng.spawn(1)[0])
         paired = pairs.count_topics()
         if exact and paired <= span:
             return found, exact, None
-        exact = paired > 1 and pairs.ends_at(asked or paired)
+        exact = paired > 1 and len(self._chosen) >= _SURE_OF_A_STEP and pairs.ends_at(asked or paired)
         found = paired if exact else round(found ** (1 - vote) * max(paired, min(found, 2)) ** vote)
-        return found, exact, pairs if paired > 1 and self.emphasis > 0 else None
+        return found, exact, partial(pairs.clusters, workers=self._workers) if paired > 1 else None
