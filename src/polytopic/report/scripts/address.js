@@ -17,3 +17,13 @@ export function change(changes) {
 
 /** The whole numbers in a text such as "4, 7". @param {string | null} text */
 export const numbersIn = (text) => [...new Set(text?.match(/\d+/g)?.map(Number))];
+
+/** The part of an address that names one point of a trend. @param {Timeline} timeline @param {number} place */
+export const pointOf = ({ first, width }, place) => ({ from: first + place * width, step: width });
+
+/**
+ * The list of some documents: those of a `topic`, of several `topics` or of a `theme`; of a `group`; of the `pointOf` a
+ * trend; or with some `words`.
+ * @param {Place} place
+ */
+export const documentsLink = (place) => linkTo({ view: "documents", ...place });

@@ -1,15 +1,29 @@
-// The page's data, and ways to look things up in it.
-
-/** @type {Data} */
-export const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
-export const { topics, time, groups } = data;
-export const bySize = topics.toSorted((a, b) => b.share - a.share);
-export const byNumber = new Map(topics.map((topic) => [topic.number, topic]));
+// The page's data, and ways to look things up in it. An edit in the workbench replaces it, so keep no copy of it.
 
 export const OTHERS = -1;
 
 const PARTS = 100_000;
-const rowOf = new Map(topics.map((topic, row) => [topic, row]));
+
+/** @type {Data} */
+export let data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+export let { topics, time, groups } = data;
+export let { bySize, byNumber, rowOf } = indexes();
+
+/** @param {Data} newer */
+export function replaceData(newer) {
+  data = newer;
+  ({ topics, time, groups } = data);
+  ({ bySize, byNumber, rowOf } = indexes());
+  dispatchEvent(new Event("replaced"));
+}
+
+function indexes() {
+  return {
+    bySize: topics.toSorted((a, b) => b.share - a.share),
+    byNumber: new Map(topics.map((topic) => [topic.number, topic])),
+    rowOf: new Map(topics.map((topic, row) => [topic, row])),
+  };
+}
 
 /** The topics with these numbers. Numbers of no topic are skipped. @param {number[]} numbers */
 export const numbered = (numbers) => numbers.flatMap((number) => byNumber.get(number) ?? []);

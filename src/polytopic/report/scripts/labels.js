@@ -32,11 +32,18 @@ export const topicLink = (topic, place = {}) =>
   );
 
 /** The largest first, each with its topics by size. */
-export const themes = data.themes
-  .map((label, number) => ({ label, members: bySize.filter((topic) => topic.theme === number) }))
-  .map((theme) => ({ ...theme, share: sum(theme.members.map(({ share }) => share)) }))
-  .sort((a, b) => b.share - a.share)
-  .map((theme, place) => ({ ...theme, colour: COLOURS[place % COLOURS.length] }));
+const rankedThemes = () =>
+  data.themes
+    .map((label, number) => ({ number, label, members: bySize.filter((topic) => topic.theme === number) }))
+    .filter(({ members }) => members.length > 0)
+    .map((theme) => ({ ...theme, share: sum(theme.members.map(({ share }) => share)) }))
+    .sort((a, b) => b.share - a.share)
+    .map((theme, place) => ({ ...theme, colour: COLOURS[place % COLOURS.length] }));
+
+export let themes = rankedThemes();
+addEventListener("replaced", () => {
+  themes = rankedThemes();
+});
 
 /** @param {Topic} topic */
-export const themeOf = (topic) => themes.find(({ members }) => members[0].theme === topic.theme) ?? themes[0];
+export const themeOf = (topic) => themes.find(({ number }) => number === topic.theme) ?? themes[0];
