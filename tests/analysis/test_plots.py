@@ -35,6 +35,17 @@ def test_a_trend_is_the_share_of_each_period_within_its_band(found):
     figure.savefig(io.BytesIO(), format="pdf")
 
 
+def test_a_wide_band_does_not_flatten_a_trend_and_the_peak_is_marked(write):
+    frame = write(300, ["farm"] * 19 + ["ship"], year=np.repeat(range(2000, 2005), [61, 62, 57, 59, 61]))
+    frame["town"] = frame.year.astype(str) + np.where(frame.text.str.contains("ship"), "port", "inland")
+    found = fit_topics(frame, time="year", cluster="town", topics=2)
+    (axes,) = found.plot_trends(1).axes
+    trend = found.shares_over_time.topic_1
+    assert axes.collections[0].get_paths()[0].vertices[:, 1].max() > 3 * trend.max()
+    assert trend.max() < axes.get_ylim()[1] < 1.5 * trend.max()
+    np.testing.assert_allclose(axes.collections[-1].get_offsets()[0], [int(trend.idxmax()), trend.max()], rtol=1e-5)
+
+
 def test_effects_get_a_panel_for_each_term(found):
     figure = found.plot_effects(effects := found.effects("team"))
     assert [axes.get_title() for axes in figure.axes] == [f"team: {level}" for level in "bcde"]

@@ -48,6 +48,7 @@ def show(tabs, tmp_path):
         if hasattr(report, "write_report"):
             report.write_report(tmp_path / "report.html")
             report = tmp_path / "report.html"
+        tabs[width].emulate_media(color_scheme="light")
         tabs[width].goto("about:blank")
         tabs[width].goto(f"{report.as_uri()}#{address}")
         return tabs[width]

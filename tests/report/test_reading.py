@@ -68,11 +68,13 @@ def test_on_a_phone_a_tapped_topic_comes_into_view_and_a_tap_gives_values(show, 
     expect(page.locator(".readout")).to_contain_text("week of 2017-")
 
 
-@pytest.mark.parametrize("width", [1280, 390])
-def test_every_view_fits_and_is_accessible(show, report, root, width):
+@pytest.mark.parametrize(("width", "theme", "paper"), [(1280, "light", "255, 255, 255"), (390, "dark", "27, 32, 43")])
+def test_every_view_fits_and_is_accessible(show, report, root, width, theme, paper):
     if not (axe := root / "node_modules" / "axe-core" / "axe.min.js").exists():
         pytest.skip("needs axe-core: run npm ci")
     page = show(report, "", width)
+    page.emulate_media(color_scheme=theme)
+    expect(page.locator("svg.time > rect").first).to_have_css("fill", f"rgb({paper})")
     page.evaluate(axe.read_text(encoding="utf-8"))
     for view in VIEWS:
         page.evaluate("(view) => new Promise((done) => { onhashchange = done; location.hash = view + '&'; })", view)
@@ -119,7 +121,7 @@ def test_charts_download_with_users_text_as_text(show, report, number, downloade
     figure = page.locator("figure[aria-label$='by group']")
     assert {"'=SUM(A1:A9) (1)", f"{hostile} (1)"} < set(pd.read_csv(downloaded(figure.get_by_text("CSV"))).group)
     picture = ElementTree.parse(downloaded(figure.get_by_text("SVG"))).getroot()
-    assert len(picture.findall(".//{http://www.w3.org/2000/svg}circle")) == 4
+    assert len(picture.findall(".//{http://www.w3.org/2000/svg}circle")) == 4 + 2  # The key has two.
     assert f"{hostile} (1)" in picture.itertext()
 
 

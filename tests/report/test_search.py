@@ -75,6 +75,19 @@ def test_a_word_that_is_not_counted_is_named(show, report, number):
     assert page.inner_text("#detail h2").startswith(f"Topic {number['moon']}: ")
 
 
+def test_a_lone_letter_or_number_stands_for_no_other_word(show, write):
+    frame = write(60)
+    frame["text"] += [" e-cigarettes vitamin", " 3-d covid-19", " x-ray"] * 20
+    page = show(fit_topics(frame, topics=3, language="en", phrases=False), "q=E.+coli")
+    assert "No topic found" in page.inner_text("#found")
+    assert "Single letters are not counted: “E”" in page.inner_text("#found")
+    for query, verdict in [("vitamin D", "use “vitamin”."), ("19", "No topic found"), ("3-D", "use “3-d”.")]:
+        page.fill("#search", query)
+        assert verdict in page.inner_text("#found .verdict")
+    page.fill("#search", "ray")
+    assert "“ray” is counted only as a part of longer terms, such as “x-ray”" in page.inner_text("#found")
+
+
 def test_an_absent_word_typed_letter_by_letter_leaves_no_topic_open(show, report):
     page = show(report, "view=topics")
     page.locator("#search").press_sequentially("moon")

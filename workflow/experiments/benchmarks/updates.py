@@ -30,7 +30,7 @@ def with_random_years(texts: list[str], size: int, n_runs: int, **options: Any) 
         chosen = [texts[place] for place in rng.choice(len(texts), 3 * size, replace=False)]
         dated = pd.DataFrame({"text": chosen, "year": np.repeat([1, 2, 3], size)})
         found = findings_of(by_updates(dated, 2, **options))
-        runs.append(found.era_differences.is_clear.any() or any(found.peaks_and_births[1]))
+        runs.append(found.era_differences.is_clear.any() or any(found.births))
     return {"false_changes": sum(map(bool, runs)) / n_runs}
 
 

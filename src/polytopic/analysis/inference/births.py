@@ -1,17 +1,17 @@
-"""When a topic peaks; and when it sets in after being all but absent, if permutations show that to be no chance."""
+"""When a topic sets in after being all but absent, if permutations show that to be no chance."""
 
 from operator import attrgetter
 
 import numpy as np
 import scipy
 
-from polytopic.analysis.inference.cells import Cells, combinations, totals
+from polytopic.analysis.inference.cells import combinations, totals
 from polytopic.analysis.inference.regression import FALSE_DISCOVERIES, q_values
 from polytopic.analysis.summaries.trends import runs_of_periods
 from polytopic.batches import Corpus
 from polytopic.io.dates import UNDATED
 
-# A peak or a birth rests on a hundredth of the documents, within these bounds, or on a quarter if that is fewer.
+# A birth rests on a hundredth of the documents, within these bounds, or on a quarter if that is fewer.
 _ENOUGH, _AMPLE = 10, 100
 _SHUFFLES, _TRIALS = 200, 5
 _SHUFFLED_SHARES = 8_000_000  # Beyond so many, births are found in an even sample of the documents.
@@ -28,22 +28,6 @@ class History:
         self.starts = np.searchsorted(self.periods, np.unique(runs))
         self.run_sizes = np.add.reduceat(self.sizes, self.starts)[:, np.newaxis]
         self.runs = np.searchsorted(self.starts, np.arange(len(self.periods)), side="right")[:, np.newaxis] - 1
-
-
-def peaks(corpus: Corpus) -> list[int | None]:
-    """For each topic: in the run whose mean is highest, the period with the most of it.
-
-    A mean loses its standard error first, which is about as much as one document can add to it.
-    """
-    periods, places = corpus.column("periods"), np.zeros(corpus.size, int)
-    if not len(rows := np.flatnonzero(corpus.column("has_words") & (periods != UNDATED))):
-        return [None] * corpus.batches[0].shares.shape[1]
-    places[rows] = (history := History(periods[rows])).places
-    cells = Cells.of(corpus, rows, None, places)
-    sums, squares = np.nan_to_num([cells.sums, cells.squares])
-    means, squares = (np.add.reduceat(part, history.starts) / history.run_sizes for part in (sums, squares))
-    best = np.argmax(means - np.sqrt(np.maximum(squares - means**2, 0) / history.run_sizes), axis=0)
-    return history.periods[np.argmax(np.where(history.runs == best, sums, -1), axis=0)].tolist()
 
 
 def births(corpus: Corpus, sources: np.ndarray | None = None, units: np.ndarray | None = None) -> list[int | None]:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from polytopic.analysis.inference.births import births, peaks
+from polytopic.analysis.inference.births import births
 from polytopic.analysis.inference.cells import FEWEST_UNITS, combinations
 from polytopic.analysis.inference.comparisons import Comparisons, compared
 from polytopic.analysis.inference.controls import (
@@ -18,9 +18,11 @@ from polytopic.analysis.inference.controls import (
     time_control,
 )
 from polytopic.analysis.inference.intervals import Averages, averages
+from polytopic.analysis.inference.timelines import Peak, Timeline
 from polytopic.analysis.inference.units import Unit, agreement, found_unit, is_same_as, lie_within, take_turns, unit_of
 from polytopic.analysis.summaries.findings import Findings
-from polytopic.analysis.summaries.trends import drawn_periods, eras
+from polytopic.analysis.summaries.trends import drawn_periods, eras, round_numbers, widths
+from polytopic.io.dates import UNDATED
 from polytopic.io.table import as_series
 from polytopic.io.units import hashed
 
@@ -122,12 +124,31 @@ class Conclusions(Findings):
         return unit if unit.codes is not None and unit.codes.max() + 1 >= _FEWEST_TURNS else self._unit_within_eras
 
     @cached_property
-    def peaks_and_births(self) -> tuple[list[int | None], list[int | None]]:
+    def timeline_widths(self) -> tuple[list[int], int]:
+        """The numbers of periods that a point of a trend may pool, and the usual one."""
+        dated = self.drawn_periods[self.drawn_periods != UNDATED]
+        return widths(dated, round_numbers(self.state.settings.period), len(self.numbers))
+
+    @cached_property
+    def usual_timeline(self) -> Timeline | None:
+        return self.timeline(self.timeline_widths[1]) if (self.drawn_periods != UNDATED).any() else None
+
+    @cached_property
+    def peaks(self) -> list[Peak | None]:
+        usual = self.usual_timeline
+        return [None] * len(self.numbers) if usual is None else usual.peaks(self.corpus, self.drawn_periods)
+
+    @cached_property
+    def births(self) -> list[int | None]:
         units, dated = self.time_unit.codes, self.eras >= 0
         sources = self.ranked_groups[0] if self.mix else None
         if units is not None and dated.any() and not lie_within(units[dated], self.eras[dated]):
             sources, units = units, None
-        return peaks(self.corpus), births(self.corpus, sources, units)
+        return births(self.corpus, sources, units)
+
+    def timeline(self, width: int) -> Timeline:
+        step = self.state.settings.calendar.step
+        return Timeline.of(self.corpus, self.drawn_periods, width, step, self.time_unit.codes)
 
     def group_averages(self, sets: np.ndarray, n_sets: int) -> Averages:
         """`sets` has each document's set, or −1."""

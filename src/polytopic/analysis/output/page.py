@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from polytopic.analysis.inference.conclusions import Conclusions
-from polytopic.analysis.output.sets import groups_content, period_labels, span_labels, time_content
+from polytopic.analysis.output.sets import end_labels, groups_content, period_labels, span_labels, time_content
+from polytopic.analysis.output.tables import peak_labels
 from polytopic.analysis.state import Span
 from polytopic.analysis.summaries import shares
 from polytopic.analysis.summaries.words import frequent
@@ -47,7 +48,7 @@ def page_content(findings: Conclusions) -> dict[str, Any]:
     summary = f"{_counted(len(topics), 'topic')} in {_counted(len(periods), 'document')}"
     if time:
         dated = periods[periods != UNDATED]
-        summary += ", from " + " to ".join(period_labels(findings, [dated.min(), dated.max()]))
+        summary += f", from {period_labels(findings, [dated.min()])[0]} to {end_labels(findings, [dated.max()])[0]}"
     if groups:
         summary += f", in {_counted(len(groups['labels']) + groups['leftOut'], 'group')}"
     return {"data": data, "summary": f"{summary}."}
@@ -60,7 +61,8 @@ def _topics(findings: Conclusions, places: dict[int, int], dated: np.ndarray | N
     chances = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-9)
     distances, themes, columns = hellinger_distances(chances), findings.themes.cut(), _listed_words(counts, chances)
     circles = topic_map(distances, average)
-    peaks, births = ([None] * len(counts),) * 2 if dated is None else findings.peaks_and_births
+    peaks, births = ([None] * len(counts),) * 2 if dated is None else (findings.peaks, findings.births)
+    peak_names = [] if dated is None else peak_labels(findings)
     spans = [] if dated is None else _labelled_spans(findings, dated)
     leading = shares.leading(findings.corpus, average, _LEADING)
     examples = [one.document for own in findings.examples for one in own]
@@ -88,7 +90,7 @@ def _topics(findings: Conclusions, places: dict[int, int], dated: np.ndarray | N
             "words": columns[topic].tolist(),
             "counts": _brief(counts[topic, columns[topic]]),
             "tokens": max(round(float(counts[topic].sum()), 2), 0.01),
-            "peak": period(peaks[topic]),
+            "peak": (peak := peaks[topic]) and {"number": peak.period, "label": peak_names[topic]},
             "born": period(births[topic]),
             "spans": _span_words(spans, topic, average[topic]),
             "examples": [listed(one.document, topic) | {"text": one.text} for one in findings.examples[topic]],

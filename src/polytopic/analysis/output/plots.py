@@ -10,8 +10,7 @@ import pandas as pd
 
 from polytopic._messages.options import option
 from polytopic.analysis.inference.conclusions import Conclusions
-from polytopic.analysis.output.sets import period_unit, usual_width
-from polytopic.io.dates import UNDATED
+from polytopic.analysis.output.sets import point_name
 from polytopic.io.periods import period_index
 
 try:
@@ -23,6 +22,7 @@ except ImportError as error:
 _WIDTH, _ROW = 6.5, 0.22  # The width of a page's text and the height of one bar, in inches.
 _INK, _FAINT, _GRID = "#0b5c9e", "#666666", "#e6e6e6"
 _SIZE = 8.5
+_DOTTED = 30  # A trend with more points has smaller dots.
 _TOPICS, _TRENDS, _PANELS, _WORDS = 25, 6, 3, 5
 _OTHER_SCRIPTS = ("Noto Sans CJK SC", "Noto Sans Thai", "Noto Sans Devanagari", "Arial Unicode MS", "Microsoft YaHei")
 
@@ -54,39 +54,40 @@ def plot_topics(findings: Conclusions, places: Sequence[int] | None) -> Figure:
 
 def plot_trends(findings: Conclusions, places: Sequence[int] | None) -> Figure:
     """A panel for each topic. As in the report, periods are pooled where they hold few documents."""
-    periods, step = findings.drawn_periods, findings.state.settings.calendar.step
-    if len(np.unique(dated := periods[periods != UNDATED])) < 2:
+    if (timeline := findings.usual_timeline) is None or timeline.firsts[0] == timeline.lasts[-1]:
         raise ValueError(f"A trend needs documents from several periods: fit them with {option('time')}.")
     places = np.argsort(-findings.average, kind="stable")[:_TRENDS].tolist() if places is None else places
-    width, codes = usual_width(findings, dated), np.full(len(periods), -1)
-    points, codes[periods != UNDATED] = np.unique(_points(dated, width, step), return_inverse=True)
-    _, means, low, high = raw = findings.time_averages(codes, len(points))
-    steady = findings.at_constant_mix(codes, raw)
-    times = _times(
-        findings, np.rint(np.bincount(codes[codes >= 0], dated) / np.bincount(codes[codes >= 0])).astype(int)
-    )
+    sizes, means, low, high = timeline.averages
+    steady, is_thin = findings.at_constant_mix(timeline.codes, timeline.averages), timeline.is_thin
+    times, highest = _times(findings, (timeline.firsts + timeline.lasts) // 2), timeline.highest
     n_columns = 1 if len(places) == 1 else 2
     n_rows = -(-len(places) // n_columns)
     page, panels = _page(n_rows, n_columns, 3.0 if len(places) == 1 else 0.5 + 1.6 * n_rows)
     for axes, place in zip(panels, places, strict=False):
-        axes.fill_between(times, low[:, place], high[:, place], color=_INK, alpha=0.18, linewidth=0)
-        axes.plot(times, means[:, place], color=_INK, linewidth=1.3, marker="o", markersize=2.5 * (len(points) <= 30))
+        own: dict[str, Any] = {"color": _INK, "marker": "o", "markersize": 2.5 if len(times) <= _DOTTED else 1}
+        top = _ceiling(np.fmax(means, steady)[~is_thin, place], high[~is_thin, place])
+        axes.fill_between(times[~is_thin], low[~is_thin, place], high[~is_thin, place], color=_INK, alpha=0.18, lw=0)
+        axes.plot(times[~is_thin], means[~is_thin, place], linewidth=1.3, **own)
         if not np.isnan(steady[:, place]).all():
-            axes.plot(times, steady[:, place], color=_INK, linewidth=1, linestyle="--")
+            axes.plot(times[~is_thin], steady[~is_thin, place], color=_INK, linewidth=1, linestyle="--")
+        axes.scatter(times[is_thin], means[is_thin, place].clip(max=top), 8, "white", edgecolors=_INK, clip_on=False)
+        if (peak := highest[place]) is not None:
+            axes.scatter(times[peak], means[peak, place], 40, "none", edgecolors=_INK)
         axes.set_title(
             _title(findings.numbers[place], findings.shown_names[place], 90 // n_columns), loc="left", **_text()
         )
         axes.update_datalim([(axes.convert_xunits(time), 0) for time in times[[0, -1]]])
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, top)
         axes.grid(axis="y", color=_GRID)
         axes.yaxis.set(major_locator=ticker.MaxNLocator(4, steps=[1, 2, 5, 10]), major_formatter=_percent("%"))
         _time_axis(axes, times)
     for axes in panels[len(places) :]:
         axes.remove()
-    unit = period_unit(findings, dated.min())
-    span = f"each {unit}" if width == step else f"every {width // step} {unit}{'es' if unit == 'batch' else 's'}"
-    dashes = ". Dashes hold the mix of groups constant" * (not np.isnan(steady[:, places]).all())
-    page.supxlabel(f"Mean of {span}, with its 95% interval{dashes}", color=_FAINT, **_text())
+    key = ["A ring marks the peak."]
+    key += ["Hollow dots rest on few documents."] * bool(sizes[is_thin].any())
+    key += ["Dashes hold the mix of groups constant."] * (not np.isnan(steady[:, places]).all())
+    about = f"Each point is the mean of {point_name(findings, timeline)}, with its 95% interval."
+    page.supxlabel(f"{about}\n{' '.join(key)}", color=_FAINT, **_text())
     page.supylabel("Share of the documents", **_text())
     return page
 
@@ -160,10 +161,10 @@ def _percent(sign: str) -> ticker.Formatter:
     return ticker.FuncFormatter(lambda value, _: f"{round(100 * value, 10):g}{sign}".replace("-", "−"))
 
 
-def _points(periods: np.ndarray, width: int, step: int) -> np.ndarray:
-    """A first or last point that covers under half its width joins its neighbour, as its band would swamp the scale."""
-    margin = width // step // 2 * step
-    return np.clip(periods, periods.min() + margin, periods.max() - margin) // width
+def _ceiling(values: np.ndarray, highs: np.ndarray) -> float:
+    """The top of a trend's scale. A wide band runs off it, so that it does not flatten the line."""
+    most = np.nanmax(values, initial=0.001)
+    return float(np.clip(np.nanmax(highs, initial=0), 1.08 * most, 1.4 * most))
 
 
 def _times(findings: Conclusions, periods: np.ndarray) -> np.ndarray:

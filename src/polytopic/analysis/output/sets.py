@@ -1,6 +1,5 @@
 """The sets of documents that the report compares: the points of its trends, a few stretches of time, and groups."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,23 +7,14 @@ import numpy as np
 from polytopic.analysis.inference.comparisons import Comparisons
 from polytopic.analysis.inference.conclusions import Conclusions
 from polytopic.analysis.inference.intervals import Averages
+from polytopic.analysis.inference.timelines import Timeline
+from polytopic.analysis.inference.units import Unit
+from polytopic.analysis.summaries.trends import round_numbers
 from polytopic.io.dates import UNDATED
 
 _PARTS = 100_000  # A share is a whole number of these, which keeps the page small.
-_MAX_POINTS, _MAX_VALUES = 2400, 150_000  # In a trend, and in those of all the topics.
 _MAX_GROUPS = 2000
-_USUAL_POINTS, _FEW_POINTS, _COARSE_POINTS = 130, 12, 30
-_ENOUGH = 5  # Documents behind a typical point.
-_TENS = [factor * 10**power for power in range(10) for factor in (1, 2, 5)]
-_ROUND_NUMBERS = {
-    "quarter": [1, 2, *(4 * years for years in _TENS)],
-    "month": sorted([1, 3, 6, 36, *(12 * years for years in _TENS)]),
-    "week": [1, 2, 4, 13, 26, *(52 * years for years in _TENS)],
-    "day": [1, 7, 14, 28, 91, 182, *(364 * years for years in _TENS)],
-    "hour": [1, 3, 6, 12, *(24 * days for days in _TENS)],
-    "minute": [1, 5, 15, 30, 60, 180, 360, 720, *(1440 * days for days in _TENS)],
-    "decade": [10 * decades for decades in _TENS],
-}
+_TO_END = {"week": np.timedelta64(6, "D"), "hour": np.timedelta64(59, "m")}
 
 
 def period_labels(findings: Conclusions, periods: Any) -> list[str]:
@@ -43,33 +33,52 @@ def period_unit(findings: Conclusions, first: int) -> str:
     return findings.state.settings.period or ("year" if 1000 < first < 2200 else "period")
 
 
+def end_labels(findings: Conclusions, periods: Any) -> list[str]:
+    """What ends a range. A week goes by its first day, but a range of weeks ends on the last."""
+    labels, settings = period_labels(findings, periods), findings.state.settings
+    if not settings.timed or settings.period not in _TO_END:
+        return labels
+    return [str(np.datetime64(label) + _TO_END[settings.period]).replace("T", " ") for label in labels]
+
+
 def span_labels(findings: Conclusions, firsts: Any, lasts: Any) -> list[str]:
-    ends = zip(period_labels(findings, firsts), period_labels(findings, lasts), strict=True)
-    return [first if first == last else f"{first}{'–' if first.isdigit() else ' to '}{last}" for first, last in ends]
+    alone = "week of " * (findings.state.settings.timed and findings.state.settings.period == "week")
+    spans = zip(np.equal(firsts, lasts), period_labels(findings, firsts), end_labels(findings, lasts), strict=True)
+    return [
+        alone + start if is_one else f"{start}{'–' if start.isdigit() else ' to '}{end}" for is_one, start, end in spans
+    ]
+
+
+def era_labels(findings: Conclusions) -> list[str]:
+    periods = [findings.drawn_periods[findings.eras == era] for era in range(findings.eras.max() + 1)]
+    return span_labels(findings, [own.min() for own in periods], [own.max() for own in periods])
+
+
+def point_name(findings: Conclusions, timeline: Timeline) -> str:
+    """Such as "one week" or "5 years"."""
+    unit, count = period_unit(findings, timeline.firsts[0]), timeline.width // findings.state.settings.calendar.step
+    return f"one {unit}" if count == 1 else f"{count} {unit}{'es' if unit == 'batch' else 's'}"
 
 
 def time_content(findings: Conclusions) -> dict[str, Any] | None:
     """The trends in up to three degrees of detail, and the stretches of time. None unless there are two periods."""
-    periods, eras = findings.drawn_periods, findings.eras
-    dated = np.sort(periods[periods != UNDATED])
-    if not len(dated) or dated[0] == dated[-1]:
+    if (usual := findings.usual_timeline) is None or usual.firsts[0] == usual.lasts[-1]:
         return None
-    rounds = _ROUND_NUMBERS.get(findings.state.settings.period or "", _TENS)
-    widths, usual = _widths(dated, rounds, min(_MAX_POINTS, _MAX_VALUES // len(findings.word_counts)))
-    ends = np.array([(periods[eras == era].min(), periods[eras == era].max()) for era in range(eras.max() + 1)])
+    widths, labels, has_words = findings.timeline_widths[0], era_labels(findings), findings.has_words
+    is_undated = findings.periods == UNDATED
     return {
-        "timelines": [_timeline(findings, periods, dated[0], dated[-1], width) for width in widths],
-        "usual": widths.index(usual),
-        "rounds": rounds,
-        "eras": _sets(findings.time_averages(eras, len(ends)), span_labels(findings, *ends.T))
-        | _tests(findings.era_differences, len(ends), findings.mix and "the mix of groups"),
-        "leftOut": int(findings.has_words.sum() - len(dated)),
+        "timelines": [_timeline(findings, usual if one == usual.width else findings.timeline(one)) for one in widths],
+        "usual": widths.index(usual.width),
+        "rounds": round_numbers(findings.state.settings.period),
+        "eras": _sets(findings.time_averages(findings.eras, len(labels)), labels)
+        | _tests(findings.era_differences, len(labels), findings.mix and "the mix of groups")
+        | _unit(findings.time_unit, findings),
+        "notDrawn": {
+            "empty": int(np.sum(~has_words)),
+            "undated": int(np.sum(has_words & is_undated)),
+            "stray": int(np.sum(has_words & ~is_undated & (usual.codes < 0))),
+        },
     }
-
-
-def usual_width(findings: Conclusions, dated: np.ndarray) -> int:
-    """How many periods a point of a trend pools, unless the reader chooses otherwise."""
-    return _widths(np.sort(dated), _ROUND_NUMBERS.get(findings.state.settings.period or "", _TENS), _MAX_POINTS)[1]
 
 
 def groups_content(findings: Conclusions) -> dict[str, Any]:
@@ -81,41 +90,29 @@ def groups_content(findings: Conclusions) -> dict[str, Any]:
     return (
         _sets(findings.group_averages(np.where(codes < len(labels), codes, -1), len(labels)), labels)
         | _tests(findings.group_differences, len(labels), "time" if settings.timed else None)
+        | _unit(findings.unit, findings)
         | {"column": column, "leftOut": n_groups - len(labels)}
     )
 
 
-def _widths(dated: np.ndarray, rounds: Sequence[int], max_points: int) -> tuple[list[int], int]:
-    """How many periods a point may pool; and the usual number, at which most points have enough documents."""
-    points = {width: dated[-1] // width - dated[0] // width + 1 for width in rounds}
-    finest, *coarser = (width for width in rounds if points[width] <= max_points)
-    offered = [finest, *(width for width in coarser if points[width] >= _FEW_POINTS)]
-
-    def is_steady(width: int) -> bool:
-        sizes = np.bincount(dated // width - dated[0] // width)
-        return len(sizes) <= _USUAL_POINTS and float(np.median(sizes)) >= _ENOUGH
-
-    usual = next(filter(is_steady, offered), offered[-1])
-    coarse = next((width for width in offered if width >= usual and points[width] <= _COARSE_POINTS), usual)
-    return sorted({finest, usual, coarse}), usual
-
-
-def _timeline(findings: Conclusions, periods: np.ndarray, first: int, last: int, width: int) -> dict[str, Any]:
-    step, starts = findings.state.settings.calendar.step, np.arange(first // width, last // width + 1) * width
-    codes = np.where(periods == UNDATED, -1, periods // width - first // width)
-    labels = span_labels(findings, np.maximum(starts, first), np.minimum(starts + width - step, last))
-    unit = period_unit(findings, first)
-    point = f"one {unit}" if width == step else f"{width // step} {unit}{'es' if unit == 'batch' else 's'}"
-    named = width > step or unit == "week"
-    steady = findings.at_constant_mix(codes, raw := findings.time_averages(codes, len(labels)))
-    return _sets(raw, [f"week of {label}" for label in labels] if point == "one week" else labels) | {
+def _timeline(findings: Conclusions, timeline: Timeline) -> dict[str, Any]:
+    starts, point = timeline.firsts // timeline.width * timeline.width, point_name(findings, timeline)
+    steady = findings.at_constant_mix(timeline.codes, timeline.averages)
+    return _sets(timeline.averages, span_labels(findings, timeline.firsts, timeline.lasts)) | {
         "steady": [None if np.isnan(own).all() else _in_parts(own) for own in steady.T],
+        "thin": np.flatnonzero(timeline.is_thin).tolist(),
+        "highest": timeline.highest,
         "first": int(starts[0]),
-        "width": width,
+        "width": timeline.width,
         "starts": period_labels(findings, starts),
         "point": point,
-        "axis": f"Each point is {point}" + ", named by its start" * named,
+        "axis": f"Each point is {point}"
+        + ", named by its start" * (point == "one week" or not point.startswith("one")),
     }
+
+
+def _unit(unit: Unit, findings: Conclusions) -> dict[str, str]:
+    return {"unit": unit.describe(findings.has_words)}
 
 
 def _sets(found: Averages, labels: list[str]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import numpy as np
 
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.output.sets import span_labels
 from polytopic.analysis.state import EMPTY, RESULT_COLUMNS
 from polytopic.analysis.summaries import words
 from polytopic.batches import Batch, Corpus
@@ -34,9 +35,23 @@ def topic_columns(findings: Conclusions, described: bool = False) -> dict[str, A
         columns["coherence"] = findings.coherence
     columns |= {"name": findings.shown_names, "theme": findings.themes.cut()}
     if state.settings.timed:
-        for name, periods in zip(("peak", "born"), findings.peaks_and_births, strict=True):
-            columns[name] = [None if one is None else state.settings.calendar.labels([one])[0] for one in periods]
+        columns |= _time_columns(findings)
     return columns | ({} if findings.stability is None else {"stability": findings.stability.round(3)})
+
+
+def peak_labels(findings: Conclusions) -> list[str | None]:
+    """Each topic's highest point, as its trend names it."""
+    return [peak and span_labels(findings, [peak.first], [peak.last])[0] for peak in findings.peaks]
+
+
+def _time_columns(findings: Conclusions) -> dict[str, list[str | None]]:
+    calendar, periods = findings.state.settings.calendar, [peak and peak.period for peak in findings.peaks]
+    columns = {
+        name: [None if one is None else calendar.labels([one])[0] for one in own]
+        for name, own in (("peak", periods), ("born", findings.births))
+    }
+    is_pooled = findings.usual_timeline is not None and findings.usual_timeline.width > calendar.step
+    return columns | ({"peak_span": peak_labels(findings)} if is_pooled else {})
 
 
 def share_names(numbers: list[int]) -> list[str]:

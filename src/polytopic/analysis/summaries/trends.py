@@ -1,11 +1,26 @@
 """The periods of a trend: those that are drawn, runs of them, and a few long stretches."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from polytopic.io.dates import UNDATED
 
 _ERAS = 4
 _STRAYS = 0.001
+_MAX_POINTS, _MAX_VALUES = 2400, 150_000  # In a trend, and in those of all the topics.
+_USUAL_POINTS, _FEW_POINTS, _COARSE_POINTS = 130, 12, 30
+_ENOUGH = 5  # Documents behind a typical point.
+_TENS = [factor * 10**power for power in range(10) for factor in (1, 2, 5)]
+_ROUND_NUMBERS = {
+    "quarter": [1, 2, *(4 * years for years in _TENS)],
+    "month": sorted([1, 3, 6, 36, *(12 * years for years in _TENS)]),
+    "week": [1, 2, 4, 13, 26, *(52 * years for years in _TENS)],
+    "day": [1, 7, 14, 28, 91, 182, *(364 * years for years in _TENS)],
+    "hour": [1, 3, 6, 12, *(24 * days for days in _TENS)],
+    "minute": [1, 5, 15, 30, 60, 180, 360, 720, *(1440 * days for days in _TENS)],
+    "decade": [10 * decades for decades in _TENS],
+}
 
 
 def timeline(periods: np.ndarray, step: int, max_points: int) -> tuple[np.ndarray, np.ndarray]:
@@ -14,6 +29,27 @@ def timeline(periods: np.ndarray, step: int, max_points: int) -> tuple[np.ndarra
     first, last = periods[dated].min(), periods[dated].max()
     width = step * -(-((last - first) // step + 1) // max_points)
     return np.arange(first, last + 1, width), np.where(dated, (periods - first) // width, -1)
+
+
+def round_numbers(period: str | None) -> list[int]:
+    """The numbers of periods that a point may pool, or that may lie between the ticks of an axis."""
+    return _ROUND_NUMBERS.get(period or "", _TENS)
+
+
+def widths(dated: np.ndarray, rounds: Sequence[int], n_topics: int) -> tuple[list[int], int]:
+    """How many periods a point may pool; and the usual number, at which most points have enough documents."""
+    first, last, max_points = dated.min(), dated.max(), min(_MAX_POINTS, _MAX_VALUES // n_topics)
+    points = {width: last // width - first // width + 1 for width in rounds}
+    finest, *coarser = (width for width in rounds if points[width] <= max_points)
+    offered = [finest, *(width for width in coarser if points[width] >= _FEW_POINTS)]
+
+    def is_steady(width: int) -> bool:
+        sizes = np.bincount(dated // width - first // width)
+        return len(sizes) <= _USUAL_POINTS and float(np.median(sizes)) >= _ENOUGH
+
+    usual = next(filter(is_steady, offered), offered[-1])
+    coarse = next((width for width in offered if width >= usual and points[width] <= _COARSE_POINTS), usual)
+    return sorted({finest, usual, coarse}), usual
 
 
 def runs_of_periods(periods: np.ndarray, least: float) -> np.ndarray:

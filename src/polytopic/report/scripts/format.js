@@ -21,5 +21,8 @@ export const number = (count) => whole.format(count);
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun = "document") => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {string[]} items */
+export const listed = (items) => conjunction.format(items);
+
 /** @param {string[]} words */
-export const quoted = (words) => conjunction.format(words.map((word) => `“${word}”`));
+export const quoted = (words) => listed(words.map((word) => `“${word}”`));

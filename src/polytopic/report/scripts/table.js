@@ -1,5 +1,6 @@
 // A table that sorts both ways, starts short, and downloads as CSV.
 
+import { once } from "report/clicks.js";
 import { html, replace } from "report/dom.js";
 import { csvButton } from "report/download.js";
 import { number } from "report/format.js";
@@ -33,7 +34,11 @@ export function table(title, rows, wanted, { by, rising = false, first = 25 }) {
   const isLong = rows.length > 1.2 * first;
   const body = html("tbody");
   const heads = columns.map((column) => html("th", { scope: "col", class: classOf(column) }, sorter(column)));
-  const more = html("button", { class: "small", hidden: !isLong, onclick: () => update({ whole: !state.whole }) });
+  const more = html("button", {
+    class: "small",
+    hidden: !isLong,
+    onclick: once(() => update({ whole: !state.whole })),
+  });
   let sorted = rows;
 
   /** @param {Column<Row>} column */

@@ -11,7 +11,7 @@ const LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}\\u00ad\\u200c\\u200d])`;
 const PIECE = new RegExp(`${LETTER}+|\\S`, "gu");
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
 const CLITIC = /^['’‘ʼ´`](?:s|re|ve|ll|d|m)$/i;
-const MOST_PIECES = 12;
+const [MOST_PIECES, SHORTEST_PART] = [12, 3];
 
 /** What the spellings of a word or a phrase share. Spaces stay, since "a part" is not "apart". @param {string} text */
 const folded = (text) =>
@@ -43,10 +43,15 @@ export function completions(start) {
   return commonestFirst.filter((column) => keys[column].includes(key)).slice(0, 8);
 }
 
-/** The commonest phrase with this word, which may never occur outside it. @param {string} word */
+/**
+ * The commonest phrase with this word, which may never occur outside it. A letter or a number says too little: the D of
+ * "vitamin D" is not that of "3-d".
+ * @param {string} word
+ */
 export function phraseWith(word) {
   const key = folded(word);
-  return unwanted.has(key) ? undefined : commonestFirst.find((column) => keys[column].includes(` ${key} `));
+  if (unwanted.has(key) || (key.match(/\p{L}/gu)?.length ?? 0) < (IS_UNSPACED.test(key) ? 2 : SHORTEST_PART)) return;
+  return commonestFirst.find((column) => keys[column].includes(` ${key} `));
 }
 
 /** The text's words in order, with the longest phrase wherever there is a choice. @param {string} text */

@@ -2,7 +2,11 @@
 
 import { svg } from "report/dom.js";
 
-export const [INK, QUIET, RULE, BLUE, WARM] = ["#1d2433", "#566075", "#e3e6ed", "#2f66b3", "#b8480a"];
+// The page's theme sets each colour. A downloaded chart takes the one after the comma.
+export const [INK, QUIET, RULE] = ["var(--ink, #1d2433)", "var(--quiet, #566075)", "var(--line, #dde1e9)"];
+export const [PAPER, BLUE, WARM] = ["var(--card, #ffffff)", "var(--blue, #2f66b3)", "var(--warm, #b8480a)"];
+
+export const AXIS = { "font-style": "italic" };
 
 const FONT = "Helvetica, Arial, sans-serif";
 const ruler = document.createElement("canvas").getContext("2d");
@@ -15,7 +19,7 @@ export const canvas = (width, height, attributes, ...children) =>
   svg(
     "svg",
     { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": FONT, "font-size": 12, ...attributes },
-    svg("rect", { width, height, fill: "white" }),
+    svg("rect", { width, height, fill: PAPER }),
     children,
   );
 

@@ -1,9 +1,10 @@
 // A chart in the page, with its downloads.
 
+import { pictureOf } from "report/charts/picture.js";
 import { html, replace } from "report/dom.js";
 import { csvButton, svgButton } from "report/download.js";
 
-const [DOWNLOAD_WIDTH, PAPER_WIDTH] = [800, 700];
+const [PAPER_WIDTH, USUAL_FONT] = [700, 16];
 
 /** @type {WeakMap<Element, Chart>} */
 const charts = new WeakMap();
@@ -12,29 +13,28 @@ const charts = new WeakMap();
 export function figure(title, chart, ...controls) {
   const holder = html("div", { class: "chart" });
   charts.set(holder, chart);
-  return html("figure", { "aria-label": title }, holder, downloads(title, chart, controls));
+  return html("figure", { "aria-label": title }, holder, chart.link, downloads(title, chart, controls));
 }
 
 /** @param {string} title @param {Chart} chart @param {Child[]} controls */
 export function downloads(title, chart, ...controls) {
-  function picture() {
-    const drawn = chart.draw(DOWNLOAD_WIDTH);
-    for (const link of drawn.querySelectorAll("a")) link.removeAttribute("href");
-    for (const part of drawn.querySelectorAll(".on-screen")) part.remove();
-    return drawn;
-  }
-  return html("div", { class: "tools" }, controls, svgButton(title, picture), csvButton(title, chart.numbers));
+  const name = chart.heading ?? title;
+  const picture = svgButton(title, chart.numbers, () => pictureOf(name, chart), name);
+  return html("div", { class: "tools" }, controls, picture, csvButton(title, chart.numbers, name));
 }
 
-/** Draw each chart that is new, or whose room has changed. @param {number} [widest] */
+/** Draw each chart that is new, or whose room has changed. It grows with the browser's font. @param {number} [widest] */
 export function drawCharts(widest = Infinity) {
+  const zoom = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_FONT;
   const holders = [...document.querySelectorAll(".chart")].map((holder) => ({
     holder,
-    width: Math.min(holder.clientWidth, widest),
+    width: Math.floor(Math.min(holder.clientWidth, widest) / zoom),
   }));
   for (const { holder, width } of holders) {
     if (width > 0 && holder.firstElementChild?.getAttribute("width") !== String(width)) {
-      replace(holder, charts.get(holder)?.draw(width));
+      const drawn = charts.get(holder)?.draw(width);
+      drawn?.style.setProperty("width", `${width / USUAL_FONT}rem`);
+      replace(holder, drawn);
     }
   }
 }

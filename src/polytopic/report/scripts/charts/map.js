@@ -25,6 +25,12 @@ export const topicMap = {
     const centred = svg("g", { "text-anchor": "middle" }, circles);
     return canvas(width, bottom + 12 + key.height, attributes, centred, svg("g", { class: "legend" }, key.entries));
   },
+  key: [
+    {
+      mark: "hollow",
+      label: "A topic. Its area is its share, its colour its theme, and neighbours use similar words.",
+    },
+  ],
   numbers: () => [
     ["topic", "label", "share", "x", "y"],
     ...topics.map((topic) => [topic.number, labelOf(topic), topic.share, topic.circle[0], topic.circle[1]]),

@@ -5,23 +5,24 @@ import { svg } from "report/dom.js";
 /** @typedef {(Estimate | null)[]} Series */
 /** @typedef {(value: number) => number} Scale */
 
-const ENOUGH = 10;
-
-/** Whether each point has so few documents, beside the others, that it may not set the scale. @param {Sets} timeline */
-export function thinPoints({ sizes }) {
-  const used = sizes.filter((size) => size > 0).sort((a, b) => a - b);
-  return sizes.map((size) => size < ENOUGH && size <= used[used.length >> 1] / 2);
+/** Whether each point has so few documents that it sets neither the peak nor the scale. @param {Timeline} timeline */
+export function thinPoints({ sizes, thin }) {
+  const places = new Set(thin);
+  return sizes.map((_, place) => places.has(place));
 }
 
-/** The top of a scale, which leaves some room for the bands. @param {Series[]} all @param {boolean[]} thin */
-export function ceiling(all, thin) {
+/**
+ * The top of a scale. The lines set it, and it leaves so much `room` for their bands.
+ * @param {Series[]} all @param {boolean[]} thin @param {number} room
+ */
+export function ceiling(all, thin, room) {
   let [values, highs] = [0.001, 0];
   for (const series of all) {
     for (const [place, point] of series.entries()) {
       if (point && !thin[place]) [values, highs] = [Math.max(values, point.value), Math.max(highs, point.high)];
     }
   }
-  return Math.min(Math.max(1.05 * values, Math.min(highs, 1.4 * values)), 1);
+  return Math.min(Math.max(1.05 * values, Math.min(highs, (1 + room) * values)), 1);
 }
 
 /** Runs of neighbouring points that were measured and are not thin. @param {Series} series @param {boolean[]} thin */
@@ -48,7 +49,7 @@ export const band = (runs, x, y) =>
  * @param {Series} series @param {boolean[]} thin @param {string} colour
  */
 export function sparkline(series, thin, colour) {
-  const top = ceiling([series.map((point) => point && { ...point, high: 0 })], thin);
+  const top = ceiling([series], thin, 0);
   /** @type {Scale[]} */
   const [x, y] = [(place) => 1 + (98 * place) / Math.max(series.length - 1, 1), (value) => 19 - (18 * value) / top];
   const runs = stretches(
@@ -57,7 +58,13 @@ export function sparkline(series, thin, colour) {
   );
   return svg(
     "svg",
-    { class: "spark", viewBox: "0 0 100 20", preserveAspectRatio: "none", "aria-hidden": "true", color: colour },
+    {
+      class: "spark",
+      viewBox: "0 0 100 20",
+      preserveAspectRatio: "none",
+      "aria-hidden": "true",
+      style: `color:${colour}`,
+    },
     svg("path", { class: "area", d: band(runs, x, y) }),
     svg("path", { class: "curve", d: curve(runs, x, y) }),
   );

@@ -1,12 +1,12 @@
 // Who differs: two groups against each other, the largest side by side, and the groups of one topic.
 
-import { linkTo } from "report/address.js";
+import { documentsLink, linkTo } from "report/address.js";
 import { figure } from "report/charts/figure.js";
 import { intervals } from "report/charts/rows.js";
 import { OTHERS, shareIn, sharesIn, testOf, topics } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { counted, number, percent } from "report/format.js";
-import { themeOf, titleOf, topicLink } from "report/labels.js";
+import { labelOf, themeOf, titleOf, topicLink } from "report/labels.js";
 import { table } from "report/table.js";
 import { comparison } from "report/views/comparison.js";
 
@@ -17,13 +17,16 @@ export function groupsView(groups) {
   const { labels, column, leftOut } = groups;
   const order = [...labels.keys()].sort((a, b) => labels[a].localeCompare(labels[b], "en", { numeric: true }));
   const others = labels.length > 2 ? "all other groups" : undefined;
+  /** @param {number} place */
+  const link = (place) =>
+    html("a", { href: documentsLink({ group: labels[place] }) }, `Read the documents of ${labels[place]}`);
   const content = [
     heading("How the groups differ"),
     note(
       `The documents fall into ${counted(labels.length + leftOut, "group")} by “${column}”. `,
       leftOut > 0 && `The smallest ${number(leftOut)} are not in this report.`,
     ),
-    labels.length > 1 && section("Two groups compared", comparison(groups, { usual: [0, 1], order, others })),
+    labels.length > 1 && section("Two groups compared", comparison(groups, { usual: [0, 1], order, others, link })),
     labels.length > 2 &&
       section(
         "What each group stands out for",
@@ -63,6 +66,16 @@ export function specialityOf(groups, place) {
   return rows.filter(({ value }) => value > 0).sort((a, b) => b.low - a.low)[0];
 }
 
+/**
+ * Links to each group's documents, or to those on a topic.
+ * @param {Topic} [topic] @returns {import("report/table.js").Column<{name: string}>}
+ */
+const readingColumn = (topic) => ({
+  name: "Read",
+  show: ({ name }) =>
+    html("a", { href: documentsLink({ topic: topic?.number ?? null, group: name }) }, "Read its documents"),
+});
+
 /** @param {Groups} groups */
 function everyGroup(groups) {
   const rows = groups.labels.map((name, place) => ({
@@ -93,6 +106,7 @@ function everyGroup(groups) {
         value: ({ own }) => own?.share ?? null,
         show: ({ own }) => own && percent(own.share),
       },
+      readingColumn(),
     ],
     { by: "Documents", first: 15 },
   );
@@ -132,17 +146,27 @@ export function groupsOf(groups, topic) {
   const rows = sharesIn(groups, topic)
     .flatMap((own, place) => (own ? { ...own, place, name: groups.labels[place], size: groups.sizes[place] } : []))
     .sort((a, b) => b.low - a.low);
-  /** @param {string} name */
-  const linkOf = (name) => linkTo(againstOthers(groups, name));
   const drawn = rows.slice(0, LEADING).map((row) => ({
     ...row,
     label: `${row.name} (${number(row.size)})`,
-    href: linkOf(row.name),
+    href: documentsLink({ topic: topic.number, group: row.name }),
     colour: themeOf(topic).colour,
     hollow: !testOf(groups, row.place, OTHERS)?.(topic)?.isClear,
   }));
   const title = `Topic ${topic.number} by group`;
-  const axis = { mark: topic.share, sides: /** @type {[string, string]} */ (["", `Share, by ${groups.column}`]) };
+  const axis = { mark: topic.share, label: `Share of the documents, by ${groups.column}`, unit: "%", format: percent };
+  const { colour } = themeOf(topic);
+  /** @type {Key[]} */
+  const key = [
+    {
+      mark: "dot",
+      colour,
+      label: "Clearly differs from the other groups. A group's number of documents is in brackets.",
+    },
+    { mark: "hollow", colour, label: "May differ by chance, at a false-discovery rate of 5%" },
+    { mark: "bar", colour, label: `95% interval. ${groups.unit}` },
+    { mark: "dashes", label: "The share of all the documents" },
+  ];
   /**
    * @param {string} name @param {keyof Estimate} part
    * @returns {import("report/table.js").Column<(typeof rows)[number]>}
@@ -155,13 +179,18 @@ export function groupsOf(groups, topic) {
   });
   return section(
     "Share by group",
-    figure(title, intervals(title, ["group", "share"], drawn, { ...axis, unit: "%", format: percent })),
+    figure(title, {
+      ...intervals(title, ["group", "share"], drawn, axis),
+      key,
+      heading: `${title}: ${labelOf(topic)}`,
+    }),
     note(
       "Each dot is the topic's share of a group's documents, whose number is in brackets. Its bar covers the shares ",
       "that those documents leave plausible (a 95% interval). The dashed line is the share of all " +
         "documents, and a dot ",
       "is hollow unless its group clearly differs from the others. Groups are ranked by the left end of the bar, so " +
-        "a few documents rarely put one first.",
+        "a few documents rarely put one first. ",
+      html("span", { class: "on-screen" }, "Choose a group to read its documents on this topic."),
     ),
     rows.length > LEADING &&
       html(
@@ -172,11 +201,16 @@ export function groupsOf(groups, topic) {
           `${title}, all groups`,
           rows,
           [
-            { name: "Group", value: ({ name }) => name, show: ({ name }) => html("a", { href: linkOf(name) }, name) },
+            {
+              name: "Group",
+              value: ({ name }) => name,
+              show: ({ name }) => html("a", { href: linkTo(againstOthers(groups, name)) }, name),
+            },
             { name: "Documents", numeric: true, minor: true, value: ({ size }) => size },
             column("Share", "value"),
             column("Low", "low"),
             column("High", "high"),
+            readingColumn(topic),
           ],
           { by: "Low" },
         ),

@@ -1,6 +1,6 @@
 // The topics in which some words are likeliest, with the first of them open.
 
-import { linkTo } from "report/address.js";
+import { documentsLink, linkTo } from "report/address.js";
 import { topics, wordAt } from "report/data.js";
 import { heading, html, note, separated } from "report/dom.js";
 import { number, quoted } from "report/format.js";
@@ -9,21 +9,34 @@ import { topicView } from "report/views/topic.js";
 import { completions, isLeftOut, phraseWith, termsOf } from "report/vocabulary.js";
 
 const SHOWN = 6;
+const LETTER = /^[\p{Lu}\p{Ll}]\p{M}*$/u;
 const PER = 10_000;
 // The page lists a word only in the topics that use it much. Elsewhere it counts as this likely.
 const UNLISTED = 1e-6;
 
 /** @param {string} query @param {Topic | undefined} chosen @returns {View & {status: string}} */
 export function searchView(query, chosen) {
-  const terms = termsOf(query).map((term) => ({ ...term, column: term.column ?? phraseWith(term.text) }));
+  const terms = termsOf(query).map((term) => ({
+    ...term,
+    column: term.column ?? phraseWith(term.text),
+    isPart: term.column === undefined,
+  }));
   const columns = [...new Set(terms.flatMap(({ column }) => column ?? []))];
   const missing = terms.filter(({ column }) => column === undefined).map(({ text }) => text);
   const results = ranked(query, columns).slice(0, SHOWN);
   const open = chosen ?? results[0]?.topic;
-  const [left, unknown] = [missing.filter(isLeftOut), missing.filter((word) => !isLeftOut(word))];
+  const [letters, words] = [missing.filter((word) => LETTER.test(word)), missing.filter((word) => !LETTER.test(word))];
+  const [left, unknown] = [words.filter(isLeftOut), words.filter((word) => !isLeftOut(word))];
   const status = [
     results.length === 0 && "No topic found.",
     unknown.length > 0 && `No topic has ${quoted(unknown)}. Rare words and numbers are not counted.`,
+    letters.length > 0 && `Single letters are not counted: ${quoted(letters)}.`,
+    ...terms.map(
+      ({ text, column, isPart }) =>
+        isPart &&
+        column !== undefined &&
+        `“${text}” is counted only as a part of longer terms, such as “${wordAt(column)}”.`,
+    ),
     left.length > 0 && `Left out as a stop word, or as too common: ${quoted(left)}.`,
     columns.length > 0 &&
       results.length > 0 &&
@@ -50,6 +63,11 @@ export function searchView(query, chosen) {
       items.length > 0 &&
         columns.length > 0 &&
         note(`The figures are uses of the word in every ${number(PER)} words of the topic.`),
+      html(
+        "p",
+        { class: "on-screen" },
+        html("a", { href: documentsLink({ words: query }) }, "Read the documents with these words"),
+      ),
       suggestions(query, terms.at(-1), columns),
     ),
     detail?.content,

@@ -1,6 +1,7 @@
 // When: what rose and what fell, and any topics side by side.
 
 import { address, change, numbersIn } from "report/address.js";
+import { once } from "report/clicks.js";
 import { bySize, numbered, topics } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { COLOURS, titleOf, topicLink } from "report/labels.js";
@@ -30,8 +31,8 @@ export function timeView(time) {
     section(
       "Every topic, in the order of its peak",
       note(
-        "Each small chart has its own scale. The peak is when a topic's share was highest, among times with enough ",
-        "documents to tell. A topic is born when it sets in after being all but absent.",
+        "Each small chart has its own scale. The peak is its highest point, among those with enough documents to ",
+        "tell. A topic is born when it sets in after being all but absent.",
       ),
       table(
         "Peaks and births",
@@ -59,10 +60,10 @@ function picker(shown) {
   /** @param {Topic[]} chosen */
   const show = (chosen) => change({ topics: chosen.map(({ number }) => number).join(",") });
   const chips = shown.map((topic, place) => {
-    const onclick = () => {
+    const onclick = once(() => {
       select.focus();
       show(shown.filter((other) => other !== topic));
-    };
+    });
     const style = `--colour:${COLOURS[place % COLOURS.length]}`;
     return html("button", { class: "chip", style, "aria-label": `Remove ${titleOf(topic)}`, onclick }, titleOf(topic));
   });
@@ -72,7 +73,7 @@ function picker(shown) {
   // Arrow keys change a closed list at every step, so the choice needs a button.
   const add = html(
     "button",
-    { id: "add", onclick: () => show([...shown, ...numbered(numbersIn(select.value))]) },
+    { id: "add", onclick: once(() => show([...shown, ...numbered(numbersIn(select.value))])) },
     "Add",
   );
   return html("div", { class: "controls on-screen" }, chips, html("span", { class: "control" }, select, add));

@@ -6,7 +6,7 @@ import { bars } from "report/charts/rows.js";
 import { data, wordAt } from "report/data.js";
 import { html, note, replace, section, separated } from "report/dom.js";
 import { csvButton } from "report/download.js";
-import { themeOf } from "report/labels.js";
+import { labelOf, themeOf } from "report/labels.js";
 
 const SHOWN = 12;
 const AMONG = 200;
@@ -19,15 +19,15 @@ export function wordsOf(topic) {
   const entries = topic.words.slice(0, AMONG).map((column, place) => ({ column, count: topic.counts[place] }));
   /**
    * @param {string} kind @param {string} measure @param {typeof entries} chosen
-   * @param {(entry: (typeof entries)[number]) => number} value @param {Child} control
+   * @param {(entry: (typeof entries)[number]) => number} value
    */
-  function chart(kind, measure, chosen, value, control = null) {
+  function chart(kind, measure, chosen, value) {
     const title = `${kind} words of topic ${topic.number}`;
     const rows = chosen.slice(0, SHOWN).map((entry) => {
       const label = wordAt(entry.column);
       return { label, value: value(entry), href: linkTo({ q: label }), colour: themeOf(topic).colour };
     });
-    return figure(title, bars(title, ["word", measure], rows), control);
+    return figure(title, { ...bars(title, ["word", measure], rows), heading: `${title}: ${labelOf(topic)}` });
   }
 
   const { totals } = data.vocabulary;
