@@ -246,6 +246,8 @@ class MiFM(BaseEstimator):
         """The fitted attributes that come from sampling."""
         given, nested = [_places(names, variables) for names in self.given], nested_variables(design)
         curves = candidates(design, variables, response.means, response.counts) if self.adaptive else []
+        if not self.max_interactions and not given:  # A surface is an interaction too.
+            curves = [places for places in curves if len(places) == 1]
         sampler = Sampler(**{field.name: getattr(self, field.name) for field in fields(Sampler)})
         for n_free in (self.max_interactions, 0):
             design, seed = with_curves(design, variables, curves), check_random_state(self.random_state).randint(2**31)

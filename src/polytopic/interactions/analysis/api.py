@@ -15,7 +15,7 @@ from polytopic._messages.options import option
 from polytopic._messages.progress import stage
 from polytopic._runtime.files import replacing
 from polytopic.interactions.analysis.grids import effect_grid
-from polytopic.interactions.analysis.held_out import held_out_errors
+from polytopic.interactions.analysis.held_out import CURVED, held_out_errors
 from polytopic.interactions.analysis.target import read_target
 from polytopic.interactions.mifm import MiFMClassifier, MiFMRegressor
 from polytopic.interactions.summary import MAX_R_HAT
@@ -114,7 +114,7 @@ def fit_interactions(
     )
     with stage("Sampling interactions", 2) as advance, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The chains disagree|Column .* is taken as|No interactions were found")
-        errors = held_out_errors(model, frame, y, seed)
+        errors, steps = held_out_errors(model, frame, y, seed)
         advance(1)
         model.fit(frame, y)
     if model.r_hat_ > MAX_R_HAT:
@@ -125,7 +125,9 @@ def fit_interactions(
         )
     strongest = _by_gain(model).variables[:_MAPPED]
     grids = [effect_grid(frame, names, model.contribution(frame, names)) for names in strongest]
-    return InteractionAnalysis(model, target, errors, grids, len(y), Path(table.source).name, list(columns or ()))
+    return InteractionAnalysis(
+        model, target, errors, grids, len(y), Path(table.source).name, list(columns or ()), steps
+    )
 
 
 @dataclass(repr=False, eq=False)
@@ -149,6 +151,7 @@ class InteractionAnalysis:
     _n_rows: int
     _source: str
     _header: list[str] = field(default_factory=list)
+    _steps: list[dict[str, Any]] = field(default_factory=list)
     _seen: Seen = field(default_factory=dict)
 
     @property
@@ -161,6 +164,18 @@ class InteractionAnalysis:
             Each interaction's `variables`, `inclusion`, `importance` and `gain`, as in `MiFMRegressor.interactions_`.
         """
         return _by_gain(self.model)
+
+    @property
+    def improvements(self) -> pd.DataFrame:
+        """Where the model's lead over a linear one comes from: first curves of single columns, then interactions.
+
+        Returns
+        -------
+        DataFrame
+            For each `source`, the held-out `error` once it is added, and the `gain` by which that fell, with the `low`
+            and `high` ends of its 95% interval. It is empty for a model that was saved without them.
+        """
+        return pd.DataFrame(self._steps, columns=["source", "error", "gain", "low", "high"])
 
     @property
     def measure(self) -> str:
@@ -234,20 +249,21 @@ class InteractionAnalysis:
         columns = {"variables": [" × ".join(names) for names in found.variables]} | columns
         writers: Writers = {"report.html": self._write_report, "interactions.csv": lambda p: write_frame(columns, p)}
         values = self.target, self.errors, self._grids, self._n_rows, self._source, self._header
-        saved = {"kind": "interactions", "model": self.model} | dict(zip(_SAVED, values, strict=True))
+        saved = {"kind": "interactions", "model": self.model, "steps": self._steps}
+        saved |= dict(zip(_SAVED, values, strict=True))
         write_folder(Path(folder), self.model, saved, writers, force, self._seen)
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any], seen: Seen) -> Self:
         target, errors, grids, n_rows, source, header = map(saved.__getitem__, _SAVED)
-        return cls(saved["model"], target, errors, grids, n_rows, source, header, seen)
+        return cls(saved["model"], target, errors, grids, n_rows, source, header, saved.get("steps", []), seen)
 
     def __repr__(self) -> str:
         return f"<InteractionAnalysis of {self.target!r} in {self._n_rows:,} rows>"
 
     def _write_report(self, path: Path) -> None:
         found = self.interactions
-        drawn = found.head(_DRAWN)
+        drawn, (own, *baselines) = found.head(_DRAWN), self.errors.items()
         content = {
             "title": self._source,
             "target": self.target,
@@ -255,7 +271,8 @@ class InteractionAnalysis:
             "n_variables": len(self.model.variables_),
             "classes": getattr(self.model, "classes_", np.empty(0)).tolist(),
             "measure": self.measure,
-            "errors": self.errors,
+            "errors": dict([own, *((CURVED, step["error"]) for step in self._steps[:1]), *baselines]),
+            "steps": self._steps,
             "r_hat": self.model.r_hat_,
             "chains_disagree": self.model.r_hat_ > MAX_R_HAT,
             "curved": self.model.curved_,
