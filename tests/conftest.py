@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,20 @@ ESTIMATORS = {
     "topic_model": lambda k, **settings: TopicModel(**{"random_state": 0} | settings),
     "topic_model_told_k": lambda k, **settings: TopicModel(k, **{"random_state": 0} | settings),
 }
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_state(tmp_path_factory):
+    """Where the tests' inputs were is not noted in the user's home."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _fresh_state(_own_state, monkeypatch):
+    """Nor does a test find the input of another that fitted the same model."""
+    monkeypatch.setenv("XDG_STATE_HOME", os.path.join(os.environ["XDG_STATE_HOME"], uuid4().hex))
 
 
 @pytest.fixture(params=ESTIMATORS)

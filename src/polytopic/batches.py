@@ -21,14 +21,14 @@ from polytopic._runtime.lazy import pd
 from polytopic._runtime.spill import OnDisk, Spill
 from polytopic._runtime.tasks import in_order
 from polytopic._runtime.threads import Workers
-from polytopic.geometry.rows import stacked, viewed
+from polytopic.geometry.rows import stacked, viewed, with_width
 from polytopic.storage.archive import stored_in
 
 R = TypeVar("R")
 
 BATCH_SIZE = 20_000  # Documents.
 _MOST_TASKS = 500  # In one sum. Each task sends back a table, so beyond this number each takes several batches.
-_BY_DOCUMENT = "texts", "tokens", "ids", "times", "groups", "periods", "fingerprints"
+_BY_DOCUMENT = "texts", "tokens", "ids", "times", "groups", "titles", "periods", "fingerprints"
 _ONLY_WHILE_READING = "source", "origin", "where", "names", "texts", "n_bytes", "tokens", "words"
 
 
@@ -54,6 +54,7 @@ class Batch:
     ids: Sequence[str] | np.ndarray = ()
     times: Sequence[str] = ()  # As they were given.
     groups: Sequence[str] | np.ndarray = ()
+    titles: Sequence[str] | np.ndarray = ()
     kept: dict[str, Any] = field(default_factory=dict)
     units: dict[str, Any] = field(default_factory=dict)  # See `io/units.py`.
     index: pd.Index | range = range(0)
@@ -227,6 +228,16 @@ class Corpus:
         order = np.argsort(documents, kind="stable")
         found = [column(batch)[places] for batch, places in self._holders(np.asarray(documents)[order])]
         return np.concatenate(found)[np.argsort(order)]
+
+    def counts_of(self, documents: Sequence[int] | np.ndarray, n_words: int) -> sparse.csr_array:
+        """The word counts of some documents, of which there must be one, with a row for each."""
+        order, found = np.argsort(documents, kind="stable"), []
+        for batch, places in self._holders(np.asarray(documents)[order]):
+            starts, stops = (np.searchsorted(batch.owners, places, side) for side in ("left", "right"))
+            rows, ends = np.concatenate(list(map(np.arange, starts, stops))), np.cumsum([0, *stops - starts])
+            adding = sparse.csr_array((np.ones(len(rows)), np.arange(len(rows)), ends), (len(places), len(rows)))
+            found.append(adding @ with_width(batch.counts[rows], n_words))
+        return stacked(found)[np.argsort(order)]
 
     def take(self, documents: np.ndarray) -> Batch:
         """The documents with these numbers, which must rise, as one batch in memory."""

@@ -113,6 +113,11 @@ def test_a_topic_that_an_update_added_can_be_merged_and_split(found, write, tmp_
         ({"splits": {1: 100}}, "too few for 100 parts"),
         ({"drops": range(5)}, "every topic"),
         ({"drops": [-1]}, "no topic -1"),
+        ({"descriptions": {0: 3}}, "description must be some text"),
+        ({"keywords": ["farma"]}, "as a dictionary"),
+        ({"keywords": {"New": []}}, "at least one word"),
+        ({"keywords": {"New": ["zebra"]}}, "not among the model's words"),
+        ({"keywords": {9: ["farma"]}}, "no topic 9"),
         ({}, "nothing to edit"),
     ],
 )
@@ -182,3 +187,61 @@ def test_the_parts_of_a_split_get_excerpts_from_counts_too_and_undo_removes_them
     assert found.examples.text.str.contains("×").all()
     found.undo()
     assert len(found._state.excerpts) < 5
+
+
+def test_a_merge_keeps_every_name_and_description_and_old_references_lead_on(found):
+    found.edit(names={1: "Sea", 3: "War", 4: "Gone"}, descriptions={1: "Ships.", 3: "Arms."})
+    found.merge([3, 4])
+    found.merge([4, "Sea"])
+    assert (found.names, found.descriptions) == ({1: "Sea + War + Gone"}, {1: "Ships.\n\nArms."})
+    assert found._findings.successors == {3: 1, 4: 1}
+    for topic in (4, "4", "War"):
+        assert_frame_equal(found.documents_about(topic), found.documents_about(1))
+    with pytest.raises(ValueError, match="merged into topic 1"):
+        found.rename({3: "Stale"})
+    found.edit(names={1: ""}, descriptions={1: None})
+    assert (found.names, found.descriptions) == ({}, {})
+    found.undo()
+    found.undo()
+    assert (found.names, found.descriptions) == ({1: "Sea", 3: "War + Gone"}, {1: "Ships.", 3: "Arms."})
+    found.drop(3)
+    assert found._findings.successors == {}
+
+
+@pytest.mark.filterwarnings("ignore:.*(takes|Several documents)")
+def test_keywords_grow_a_topic_that_holds_in_apply_and_updates_until_it_is_undone(found, first, write, tmp_path):
+    fitted, (farm, ship) = found.shares, found.shares.iloc[:2].to_numpy().argmax(axis=1)
+    found.merge([farm, ship])
+    found.add_keywords({"Sea": ["shipa", "shipb"]})
+    assert (found.names, subjects(found)[5], subjects(found)[min(farm, ship)]) == ({5: "Sea"}, {"ship"}, {"farm"})
+    np.testing.assert_allclose(found.shares.topic_5, fitted.iloc[:, ship], atol=0.03)
+    np.testing.assert_allclose(found.shares.sum(axis=1), 1, atol=1e-5)
+    assert found.examples.query("topic == 5").text.str.startswith("The ship").tolist() == [True] * 5
+    found.save(tmp_path)
+    found = open_analysis(tmp_path)
+    assert_frame_equal(found.apply(first), found.documents)
+    np.testing.assert_allclose(found.model.transform(found.vectorizer.transform(first.text)), found.shares, atol=1e-4)
+    assert found.stability(1)[5] > 0.9
+    found.update(later := write(60, ["ship", "moon"], seed=1, year=2022, team="a"))
+    assert (found.shares.topic_5.iloc[200:].round().tolist(), subjects(found)[6]) == ([1, 0] * 30, {"moon"})
+    assert_frame_equal(found.apply(later), found.documents[200:].reset_index(drop=True))
+    found.undo()
+    assert 5 not in subjects(found)
+
+
+def test_keywords_for_a_topic_move_those_words_and_no_other_documents(found, first):
+    before, (farm, ship) = found.shares, found.shares.iloc[:2].to_numpy().argmax(axis=1)
+    with pytest.warns(UserWarning, match="not among the model's words: 'zebra'"):
+        found.add_keywords({farm: ["Shipa", "zebra"]})
+    uses = first.text.str.count("shipa")
+    np.testing.assert_allclose(found.shares.iloc[:, farm] - before.iloc[:, farm], uses / 30, atol=0.01)
+    assert_frame_equal(found.shares[uses == 0], before[uses == 0], check_exact=True)
+    assert "shipa" not in found.topics.words[ship].split()[:15]
+    found.undo()
+    assert_frame_equal(found.shares, before, check_exact=True)
+
+
+def test_keywords_cannot_make_a_subject_that_the_documents_lack(first):
+    first["text"] += [" zebra" * (row % 23 == 0) for row in range(200)]
+    with pytest.raises(ValueError, match="no subject"):
+        fit_topics(first, topics=5).add_keywords({"Zoo": ["zebra"]})

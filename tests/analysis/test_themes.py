@@ -1,3 +1,6 @@
+import copy
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,3 +59,20 @@ def test_the_default_cut_is_in_the_tables_and_survives_saving(found, tmp_path):
 def test_a_number_of_themes_that_cannot_be_had_is_refused(found, k):
     with pytest.raises(ValueError, match="from 1 to 12"):
         found.themes(k)
+
+
+@pytest.mark.filterwarnings("ignore:.*much alike")
+def test_an_edit_leaves_the_other_topics_in_their_themes(found):
+    def together(themes):
+        return np.equal.outer(*[themes.to_numpy()] * 2)
+
+    for pair in combinations(range(12), 2):
+        (edited := copy.copy(found)).merge(pair)
+        others = [topic for topic in range(12) if topic not in pair]
+        assert (together(edited.themes()[others]) == together(found.themes()[others])).all()
+        assert edited.themes().max() < 4 or edited.themes()[others].equals(found.themes()[others])
+    edited.edit(splits={0: 2}, drops=[1])
+    assert edited.themes()[12] == edited.themes()[0]
+    for k in range(2, 12):
+        assert edited.themes(k).nunique() == k
+        assert (edited.themes(k - 1).groupby(edited.themes(k)).nunique() == 1).all()

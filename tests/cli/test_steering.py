@@ -6,6 +6,7 @@ import pytest
 
 from polytopic import open_analysis
 from polytopic._runtime.threads import Workers
+from polytopic.analysis.api.topics import findings_of, texts_of
 from polytopic.cli.console import running
 
 
@@ -25,7 +26,9 @@ def test_edits_show_in_every_file_and_one_undo_takes_back_a_command(run, table, 
     assert (topics.topic.tolist(), topics.name.tolist()) == ([0, 1], ["a=b", "Joined"])
     assert topics.stability.isna().tolist() == [False, True]
     assert "Joined" in Path("model/report.html").read_text(encoding="utf-8")
+    Path("docs.csv").rename("away.csv")
     assert run("edit model --split 1").out.count("(new)") == 1
+    Path("away.csv").rename("docs.csv")
     assert (open_analysis("model").examples.text == "").any()
     run("update model docs.csv")
     examples, texts = open_analysis("model").examples, table("docs.csv").set_index("id").text
@@ -69,3 +72,22 @@ def test_threads_bound_the_work_on_a_model_that_was_only_opened(monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     with running(1):
         assert Workers(None).count == 1
+
+
+def test_a_file_of_edits_is_for_one_model_and_may_be_taken_twice(run, fitted):
+    run("fit docs.csv --topics 3 --out other")
+    edits = {"names": {"0": None, "1": "A", "2": "B"}, "descriptions": {"2": "On b"}, "merges": [[1, 2]], "id": "x"}
+    Path("edits.json").write_text(json.dumps(edits | {"model": findings_of(open_analysis("model")).state.key}))
+    assert "another model" in run("edit other --from edits.json", code=1).err
+    run("edit model --from edits.json")
+    assert "already" in run("edit model --from edits.json").err
+    assert ((found := open_analysis("model")).names, found.descriptions) == ({1: "A + B"}, {1: "On b"})
+    run("edit model --undo")
+    assert ((found := open_analysis("model")).names, findings_of(found).state.applied) == ({0: "Sea"}, ["x"])
+
+
+def test_the_texts_are_copied_only_on_request(run, fitted):
+    run("fit docs.csv --topics 4 --keep-texts --out other")
+    run("edit other --name 0=A")
+    Path("docs.csv").unlink()
+    assert [texts_of(open_analysis(name)).problem is None for name in ("model", "other")] == [False, True]

@@ -2,8 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
@@ -40,6 +40,21 @@ def heard(function: Callable[..., R], flags: bool, *arguments: Any) -> tuple[R, 
             notes.removeFilter(keep)
             notes.setLevel(level)
     return result, [Remark(str(one.message), True) for one in caught if one.category is UserWarning] + said
+
+
+@contextmanager
+def unheard() -> Iterator[None]:
+    """For work that is done again, and whose warnings and notes the user has had."""
+
+    def drop(_: logging.LogRecord) -> bool:
+        return False
+
+    notes.addFilter(drop)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        notes.removeFilter(drop)
 
 
 def repeat(remarks: Iterable[Remark]) -> None:

@@ -5,12 +5,14 @@ Every key is spelt out here, because it belongs to the format and must stay when
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from polytopic._runtime.lazy import pd
-from polytopic.analysis.state import Example, InputSettings, Span, State, Uncounted
+from polytopic.analysis.state import Call, Example, InputSettings, Span, State, Uncounted
 from polytopic.batches import Batch, Corpus
 from polytopic.lda.attributes import as_attributes
 from polytopic.lda.edits import Edits
@@ -18,19 +20,22 @@ from polytopic.lda.fit import Settings
 from polytopic.lda.measuring import average_shares
 from polytopic.lda.topics import Topics
 from polytopic.storage.archive import Described
+from polytopic.storage.whereabouts import nearby
 from polytopic.text.rules import TextRules
 
 Saved = dict[str, Any]
 
 # For each class, its keys in the file. A pair has a key, and the field of another name that it holds.
 _KEYS: dict[type, list[str | tuple[str, str]]] = {
-    State: ["common", "fitted_on", "stabilities", "excerpts"],
+    State: ["common", "fitted_on", "stabilities", "excerpts", "applied", "key"],
+    Call: ["name", "update", "options", "files", "objects"],
     InputSettings: [
         *("source", ("names", "columns"), "kept", "timed", "grouped"),
         *("period", "date_order", "skip_bad_dates", "header"),
     ],
     Settings: ["n_topics", "resolution", "seed"],
     Batch: [
+        "titles",
         *("size", "ids", "times", "groups", "kept", "periods", "fingerprints", "counts", "owners", "is_copy"),
         *("shares", "has_words", "divisions", "update", "units", "signatures", "rare_words", "rare_counts"),
     ],
@@ -38,7 +43,8 @@ _KEYS: dict[type, list[str | tuple[str, str]]] = {
     Span: ["first", "last", "words", "tokens"],
     Uncounted: ["word_counts", "sample", "history"],
 }
-_SECTIONS = "kind", "settings", "text_rules", "fit", "batches", "topics", "examples", "edits", "uncounted"
+_SECTIONS = "kind", "settings", "text_rules", "fit", "batches", "topics", "examples", "edits", "uncounted", "calls"
+_IF_ABSENT: Saved = {"applied": [], "key": "", "titles": ()}  # The first files of format 3 lack these.
 
 
 def estimator_of(state: State) -> Described:
@@ -49,7 +55,7 @@ def estimator_of(state: State) -> Described:
     return Described("TopicModel", parameters | {"keywords": topics.keywords or None}, attributes)
 
 
-def to_saved(state: State) -> Saved:
+def to_saved(state: State, folder: Path) -> Saved:
     uncounted = state.uncounted
     sections = {
         "kind": "topics",
@@ -61,11 +67,12 @@ def to_saved(state: State) -> Saved:
         "examples": [list(map(_write, own)) for own in state.examples],
         "edits": state.edits.to_saved(),
         "uncounted": uncounted and _write(uncounted) | {"spans": list(map(_write, uncounted.spans))},
+        "calls": [_write(call) | {"nearby": [nearby(path, folder) for path in call.paths]} for call in state.calls],
     }
     return sections | _write(state) | state.additions
 
 
-def from_saved(saved: Saved) -> State:
+def from_saved(saved: Saved, folder: Path) -> State:
     uncounted = saved["uncounted"]
     batches = [
         _read(Batch, batch, index=_read_index(batch["index"]), spill=getattr(batch["counts"], "spill", None))
@@ -82,8 +89,13 @@ def from_saved(saved: Saved) -> State:
         examples=[[_read(Example, example) for example in own] for own in saved["examples"]],
         edits=Edits.from_saved(saved["edits"]),
         uncounted=uncounted and _read(Uncounted, uncounted, spans=[_read(Span, span) for span in uncounted["spans"]]),
+        calls=[_read(Call, call, paths=_paths(call["nearby"], folder)) for call in saved.get("calls", [])],
         additions={key: value for key, value in saved.items() if key not in (*_SECTIONS, *_KEYS[State])},
     )
+
+
+def _paths(ways: list[str | None], folder: Path) -> list[Path]:
+    return [Path(os.path.abspath(folder / way)) for way in ways if way]
 
 
 def _fields(kind: type) -> dict[str, str]:
@@ -95,7 +107,7 @@ def _write(value: Any) -> Saved:
 
 
 def _read(kind: type, saved: Saved, **others: Any) -> Any:
-    return kind(**{name: saved[key] for key, name in _fields(kind).items()}, **others)
+    return kind(**{name: (_IF_ABSENT | saved)[key] for key, name in _fields(kind).items()}, **others)
 
 
 def _write_index(index: pd.Index | range) -> list[Saved]:

@@ -1,8 +1,10 @@
 """All that an analysis of topics stores. `steps` make and change it, and `summaries` derive the rest from it."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -84,6 +86,29 @@ class Uncounted:
     history: list[Record]
 
 
+@dataclass(frozen=True)
+class Call:
+    """A "fit", "update", "stability", "edit" or "undo" that a user asked for, and the number of `update`s after it.
+
+    Its arguments are plain `options`, `files` as a command may show them, or `objects` of which only the parameter's
+    name is kept. `paths` are the whole paths of its input, which are never saved as they are.
+    """
+
+    name: str
+    update: int
+    options: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, list[str]] = field(default_factory=dict)
+    objects: list[str] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.files.get("source", [])
+
+    def has(self, parameter: str) -> bool:
+        return parameter in (*self.options, *self.files, *self.objects)
+
+
 @dataclass(frozen=True, eq=False)
 class State:
     """It is immutable, so a step that fails changes nothing. Topics and shares are as fitted, without the `edits`."""
@@ -101,6 +126,14 @@ class State:
     excerpts: dict[int, str] = field(default_factory=dict)  # Of the examples of splits, by document.
     uncounted: Uncounted | None = None
     additions: dict[str, Any] = field(default_factory=dict)  # Saved by a later release, and kept for it.
+    calls: list[Call] = field(default_factory=list)
+    applied: list[str] = field(default_factory=list)  # The ids of the files of edits that were taken, even if undone.
+    key: str = ""  # Tells this model from those of other fits. Edits and updates keep it.
+
+    def __post_init__(self) -> None:
+        if not self.key:
+            content = self.topics.components.tobytes() + "\n".join(self.rules.words).encode(errors="replace")
+            object.__setattr__(self, "key", hashlib.sha256(content).hexdigest()[:16])
 
     @cached_property
     def word_counts(self) -> np.ndarray:

@@ -58,6 +58,9 @@ def fit(
     keep: Annotated[
         list[str] | None, option("COL", "Copy this column into documents.csv and the report. May be repeated.")
     ] = None,
+    keep_texts: Annotated[
+        bool, typer.Option("--keep-texts", help="Copy all the texts into --out, so that `serve` needs no input.")
+    ] = False,
     topics: Annotated[
         int | None, option("K", "The number of topics. By default it is chosen from the data.", min=1)
     ] = None,
@@ -116,8 +119,7 @@ def fit(
     force: o.Force = False,
 ) -> None:
     """Find the topics of INPUT, and write a report."""
-    given = keywords_of(locals(), "sources", "out", "force", "stability", "scheduler")
-    given["cluster"] = False if cluster == "none" else cluster
+    given = keywords_of(locals(), "sources", "out", "force", "stability", "scheduler", "keep_texts")
     with running(threads), ExitStack() as connection:
         from polytopic.cli.compiling import compiling_ahead
 
@@ -129,7 +131,7 @@ def fit(
             analysis = fit_topics(sources if len(sources) > 1 else sources[0], **given, client=client)
         if stability:
             analysis.stability(stability)
-        analysis.save(out, force=force)
+        analysis.save(out, force=force, texts=keep_texts)
     show_topics(analysis, out)
 
 

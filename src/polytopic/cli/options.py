@@ -13,6 +13,8 @@ def option(metavar: str, text: str, *names: str, **settings: Any) -> Any:
 def keywords_of(given: dict[str, Any], *others: str) -> dict[str, Any]:
     """The options that were given, but for the `others`, as the library takes them."""
     keywords = {name: value for name, value in given.items() if value is not None and name not in others}
+    if keywords.get("cluster") == "none":
+        keywords["cluster"] = False
     if isinstance(columns := keywords["columns"], str):
         keywords["columns"] = columns.split(",") if columns else []
     return keywords
@@ -36,6 +38,10 @@ Inputs = Annotated[
     ),
 ]
 Folder = Annotated[Path, Argument(metavar="DIR", help="The folder of results that an earlier fit wrote.")]
+Sources = Annotated[
+    list[Path] | None,
+    option("PATH", "Where the documents that were fitted are now, if they have moved. May be repeated.", "--input"),
+]
 OutFolder = Annotated[Path, option("DIR", "The folder to write the model, the report and the tables to.")]
 
 Text = Annotated[str | None, option("COL", "The column of texts. By default the one that holds the most words.")]

@@ -15,11 +15,14 @@ if TYPE_CHECKING:
 _SHOWN_WORDS, _SHOWN_INTERACTIONS = 10, 10
 
 
-def opened_topics(folder: Path, verb: str) -> "TopicAnalysis":
+def opened_topics(folder: Path, verb: str, inputs: list[Path] | None = None) -> "TopicAnalysis":
+    """`inputs` say where its documents are now."""
     from polytopic.analysis import TopicAnalysis, open_analysis
 
     if not isinstance(analysis := open_analysis(folder), TopicAnalysis):
         raise ValueError(f"{folder} holds a model of interactions, and only topics can be {verb}.")
+    if inputs:
+        analysis.read_texts(inputs)
     return analysis
 
 
@@ -43,6 +46,9 @@ def show_interactions(analysis: "InteractionAnalysis", folder: Path) -> None:
     if curved := analysis.model.curved_:
         show("", f"Columns whose own effect is curved: {', '.join(curved)}")
     show("", f"Held-out {analysis.measure}:", *(f"{error:10.4g}  {name}" for name, error in analysis.errors.items()))
+    if len(steps := analysis.improvements):
+        rows = [f"{one.gain:10.3g}  ({one.low:.3g} to {one.high:.3g})  {one.source}" for one in steps.to_records()]
+        show("", "From the linear model, the error falls (95% interval):", *rows)
     show("", f"Open {folder / 'report.html'}")
 
 

@@ -1,12 +1,13 @@
 """`edit` and `effects`: the commands that follow a first fit."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from polytopic._messages.progress import notes
 from polytopic.cli import options as o
 from polytopic.cli.console import running, show
 from polytopic.cli.options import keywords_of, option
@@ -15,47 +16,57 @@ from polytopic.cli.results import check_table, opened_topics, show_topics, write
 
 def edit(
     folder: o.Folder,
-    name: Annotated[list[str] | None, option("N=NAME", "Name a topic, as in 3=Climate.")] = None,
+    name: Annotated[list[str] | None, option("N=NAME", "Name a topic, as in 3=Climate. 3= removes its name.")] = None,
+    describe: Annotated[list[str] | None, option("N=TEXT", "Say what a topic is about. 3= removes that.")] = None,
     merge: Annotated[list[str] | None, option("N,N…", "Merge these topics into one, as in 4,7.")] = None,
     split: Annotated[
         list[str] | None, option("N[=PARTS]", "Split a topic in two, or into PARTS parts, as in 9 or 9=3.")
     ] = None,
-    drop: Annotated[list[str] | None, option("N[,N…]", "Remove these topics.")] = None,
-    source: Annotated[
-        Path | None, option("FILE", "Apply the names and merges in an edits.json from the report.", "--from")
+    keywords: Annotated[
+        list[str] | None,
+        option(
+            "N=WORD,…", "Give words to a topic, as in 3=carbon; or grow a new one from them, as in Space=nasa,moon."
+        ),
     ] = None,
+    drop: Annotated[list[str] | None, option("N[,N…]", "Remove these topics.")] = None,
+    source: Annotated[Path | None, option("FILE", "Make the edits in an edits.json from the report.", "--from")] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Reverse the last edit command.")] = False,
     threads: o.Threads = None,
 ) -> None:
-    """Name, merge, split or drop the topics in DIR.
+    """Name, describe, merge, split or drop the topics in DIR, or add keywords.
 
-    Options may be repeated. Names are applied first, then merges, splits and drops. If one is invalid, nothing changes.
+    Options may be repeated, and are applied in the order below. If one is invalid, nothing changes.
     """
-    if undo == bool(name or merge or split or drop or source):
-        raise ValueError("Give --name, --merge, --split, --drop or --from; or else --undo alone.")
-    if wrong := [one for one in name or () if "=" not in one]:
-        raise ValueError(f"--name takes a topic's number and its name, as in 3=Climate, not {wrong[0]!r}.")
+    if undo == bool(name or describe or merge or split or keywords or drop or source):
+        raise ValueError(
+            "Give --name, --describe, --merge, --split, --keywords, --drop or --from; or else --undo alone."
+        )
+    names, descriptions = dict(_pairs(name, "--name 3=Climate")), dict(_pairs(describe, "--describe '3=On warming'"))
     splits: dict[str, Any] = dict(one.split("=", 1) if "=" in one else [one, "2"] for one in _separated(split))
     splits = {topic: int(parts) if parts.isdecimal() else parts for topic, parts in splits.items()}
+    words: dict[str, str] = {}
+    for topic, listed in _pairs(keywords, "--keywords Space=nasa,moon", str.rpartition):
+        words[topic] = f"{words[topic]},{listed}" if topic in words else listed
     with running(threads):
         from polytopic.analysis.api.topics import findings_of
-        from polytopic.analysis.steps.requests import read_edits
+        from polytopic.analysis.steps.edit_files import EditFile, read_edits
         from polytopic.storage.folder import locked, model_path
 
         model_path(folder)
-        names, merges = read_edits(source) if source else ({}, [])
         with locked(folder):
             analysis = opened_topics(folder, "edited")
             known = findings_of(analysis).numbers
+            file = read_edits(source, findings_of(analysis)) if source else EditFile()
+            edits: dict[str, Any] = {"names": file.names | names, "descriptions": file.descriptions | descriptions}
+            edits |= {"merges": file.merges + [one.split(",") for one in merge or ()], "splits": splits}
+            edits |= {"keywords": words, "drops": _separated(drop)}
             if undo:
                 analysis.undo()
+            elif any(edits.values()):
+                analysis.edit(**edits)
             else:
-                analysis.edit(
-                    names=names | dict(one.split("=", 1) for one in name or ()),
-                    merges=merges + [one.split(",") for one in merge or ()],
-                    splits=splits,
-                    drops=_separated(drop),
-                )
+                notes.info(f"The model has every edit of {source} already.")
+            analysis._become(file.noted_in(findings_of(analysis).state))
             analysis.save(folder, force=True)
     show_topics(analysis, folder, None if undo else known)
 
@@ -88,13 +99,12 @@ def effects(
 
     Without TABLE, you can use the model's time, group and kept columns.
     """
-    reading = keywords_of(locals(), "folder", "by", "table", "control", "cluster", "baseline", "out", "threads")
+    given = keywords_of(locals(), "folder", "by", "table", "control", "out", "threads")
     with running(threads):
         if out:
             check_table(out, folder, table)
         analysis = opened_topics(folder, "compared")
-        controls, unit = [] if control == ["none"] else control or None, False if cluster == "none" else cluster
-        found = analysis.effects(by, table, controls, unit, baseline=baseline, **reading)
+        found = analysis.effects(by, table, [] if control == ["none"] else control or None, **given)
         named = found.assign(name=found.topic.map(analysis.topics.set_index("topic")["name"]))
         if out:
             write_table(named, out)
@@ -105,6 +115,15 @@ def effects(
         show(*map(_line, rows.sort_values("estimate", ascending=False).itertuples()), "")
     if out:
         show(f"Wrote {len(found):,} rows to {out}")
+
+
+def _pairs(
+    values: list[str] | None, example: str, cut: Callable[[str, str], tuple[str, str, str]] = str.partition
+) -> list[tuple[str, str]]:
+    """Each value's topic, and what follows its `=`."""
+    if wrong := [one for one in values or () if "=" not in one]:
+        raise ValueError(f"{wrong[0]!r} lacks its topic, or an equals sign. Write it as in {example}.")
+    return [cut(one, "=")[::2] for one in values or ()]
 
 
 def _separated(values: list[str] | None) -> list[str]:

@@ -41,7 +41,7 @@ LATER = Room(4_000_000, 3_000_000, 6_000_000)  # A model that exists has less to
 
 _SAMPLE_DOCUMENTS = 200_000
 _SHOWN = 100  # Characters of the first text.
-_SPILLED = "where", "texts", "tokens", "ids", "times", "groups", "kept", "units"
+_SPILLED = "where", "texts", "tokens", "ids", "times", "groups", "titles", "kept", "units"
 
 
 @contextmanager

@@ -24,9 +24,11 @@ from polytopic.io.matrices import checked_counts, read_counts
 from polytopic.io.sources import as_column, blocks_in_memory, in_plain_form, is_path, matrix_in, word_list
 from polytopic.io.table import Table, Tokens, as_cells, encodable, joined
 from polytopic.io.text_column import text_column
+from polytopic.io.titles import TITLES, titles_in
 from polytopic.io.units import MOST_READ, hashed, unit_columns
 
 ROLES = ("text", "id", "time", "group", "cluster")
+_UNASKED = "id", *TITLES  # These columns are read wherever they are found.
 
 
 @dataclass(frozen=True)
@@ -107,14 +109,14 @@ def read_documents(source: Any, reading: Reading) -> Batch:
             hints = (reading.asked, reading.inherited) if reading.metadata is None else ()
             first = next(blocks := _blocks(source, reading, *hints))
             reading = _with_unit_columns(_with_text_column(reading, first), first)
-            tables = [joined(chain([first], blocks), [*wanted, *reading.usual.values(), *reading.units, "id"])]
+            tables = [joined(chain([first], blocks), [*wanted, *reading.usual.values(), *reading.units, *_UNASKED])]
             batch = Batch(len(tables[0]), source=tables[0].source)
         if batch.size == 0:
             raise ValueError(f"{batch.source} has no documents.")
         if reading.metadata is not None:
             blocks = _blocks(in_plain_form(reading.metadata), Reading(encoding=reading.encoding), wanted or ["id"])
             reading = _with_unit_columns(reading, first := next(blocks))
-            names = None if tables and tables[0].unit == "file" else [*wanted, *reading.units, "id"]
+            names = None if tables and tables[0].unit == "file" else [*wanted, *reading.units, *_UNASKED]
             metadata = joined(chain([first], blocks), names)
             tables.insert(0, _lined_up(metadata, tables[0] if tables else None, batch.source, batch.size))
 
@@ -130,7 +132,7 @@ def documents_in_file(path: Path, reading: Reading) -> Iterator[Batch]:
     unseen, is_json = set(reading.asked), format_of(path, reading.format, reading.encoding, True) == "jsonl"
     for block in filter(len, _blocks(path, reading, reading.asked, reading.inherited)):
         reading = _with_unit_columns(_with_text_column(reading, block), block)
-        table = joined([block], [*reading.asked, *reading.inherited, *reading.units, "id"])
+        table = joined([block], [*reading.asked, *reading.inherited, *reading.units, *_UNASKED])
         if is_json:  # Some records may lack a key that others have.
             blank = {name: [""] * len(table) for name in reading.asked if not table.find(name)}
             unseen, last, table = unseen.intersection(blank), table, replace(table, columns={**table.columns, **blank})
@@ -180,6 +182,7 @@ def _with_columns(batch: Batch, tables: list[Table], reading: Reading, given: di
         origin=_origin(tables[-1], names["text"]) if "text" in names else "",
         texts=texts,
         tokens=_tokens_in(texts),
+        titles=titles_in(tables, [*names.values(), *(found[1] for found in carried.values() if found)], batch.size),
         units=units,
         kept={name: list(map(encodable, found[0].columns[found[1]])) for name, found in carried.items() if found},
         **{f"{role}s": list(map(encodable, column)) for role, column in cells.items()},

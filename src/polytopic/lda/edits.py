@@ -5,7 +5,7 @@ Whatever there is for each fitted topic, such as its words or its shares, is edi
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain, count, islice
 from operator import attrgetter, itemgetter
 from typing import Any, Literal, Self, TypeVar
@@ -14,16 +14,20 @@ import numpy as np
 from scipy import sparse
 
 from polytopic.batches import Batch
-from polytopic.geometry.rows import with_width
+from polytopic.geometry.rows import padded, proportions, with_width
 from polytopic.lda.em import known_words
 from polytopic.lda.measuring import by_document
 from polytopic.lda.topics import Topics
 
 T = TypeVar("T")
 
-_KEYS = "kind", "topics", "name", "fractions", "label"
+JOINT = " + "  # Between the names of topics that were merged.
+
+_KEYS = "kind", "topics", "name", "fractions", "label", "words"
 
 _TRACE = 0.005  # A smaller share of a split topic is divided by the parts' sizes, without a look at the document.
+_MOVED = 0.001  # A document keeps its shares if keywords move a smaller part of its words.
+_LEAST = 1e-6  # Of each word's uses. A topic from keywords gets this much, since no word may be impossible in a topic.
 _ENTRIES_AT_ONCE = 8192
 
 
@@ -31,16 +35,38 @@ _ENTRIES_AT_ONCE = 8192
 class Edit:
     """One change to some `topics`, which are given by their numbers in increasing order.
 
-    A rename sets its topic's `name`, or removes it if that is None. A merge keeps the first topic's number. A split
-    divides the first topic among all the listed ones, and `fractions` (parts × words) gives each part's share of each
-    word.
+    "rename" and "describe" set its topic's name or description to `name`, or remove it if that is None. A merge keeps
+    the first topic's number. A split divides the first topic among all the listed ones, and `fractions` (parts × words)
+    gives each part's share of each word. "keywords" gives the columns `words` to its topic, which may be new, and
+    `fractions` (1 × words) is the part of each word's uses that it takes from the other topics.
     """
 
-    kind: Literal["rename", "merge", "split", "drop"]
+    kind: Literal["rename", "describe", "merge", "split", "keywords", "drop"]
     topics: list[int]
     name: str | None = None
     fractions: np.ndarray | None = None
     label: list[int] = field(default_factory=list)  # The columns of a topic's telling words when it got its name.
+    words: list[int] = field(default_factory=list)
+
+    @property
+    def reshapes(self) -> bool:
+        """Whether it changes the topics themselves, and not only what is said of them."""
+        return self.kind not in ("rename", "describe")
+
+    @property
+    def reassigns(self) -> bool:
+        """Whether it gives words to other topics, so that the documents must be looked at again."""
+        return self.fractions is not None
+
+    def taken(self, n_words: int) -> np.ndarray:
+        """The part of each word's uses that keywords move. Words added since then stay where they are."""
+        assert self.fractions is not None
+        return padded(self.fractions[0, :n_words], n_words)
+
+    def gathered(self, word_counts: dict[int, np.ndarray], least: float = 0.0) -> dict[int, np.ndarray]:
+        """Every topic's word counts, once the keywords' topic has taken at `least` this part of each word."""
+        taken = np.maximum(self.taken(len(next(iter(word_counts.values())))), least)
+        return _moved(self, word_counts, [taken] * len(word_counts))
 
     def divided(self, word_counts: np.ndarray) -> np.ndarray:
         """The word counts of each part of a split topic. Words added since then are divided by the parts' sizes."""
@@ -54,8 +80,8 @@ class Edit:
 class Edits:
     """All the edits so far. Each of the `steps` is a list of edits that were made together, and are undone together.
 
-    Updates and splits both add topics, and take their numbers from one sequence. `numbers` lists the numbers of the
-    fitted topics that existed at the last split, and `unused` is the first number that was still free after it.
+    Updates and edits both add topics, and take their numbers from one sequence. `numbers` lists the numbers of the
+    fitted topics that existed when an edit last did so, and `unused` is the first number that was still free after it.
     """
 
     steps: list[list[Edit]] = field(default_factory=list)
@@ -70,8 +96,11 @@ class Edits:
 
     @property
     def reshape(self) -> bool:
-        """Whether any edit changes the topics themselves, and not only a name."""
-        return any(edit.kind != "rename" for edit in self.all)
+        return any(edit.reshapes for edit in self.all)
+
+    @property
+    def reassign(self) -> bool:
+        return any(edit.reassigns for edit in self.all)
 
     def with_step(self) -> Self:
         return replace(self, steps=[*self.steps, []])
@@ -97,18 +126,9 @@ class Edits:
     def labels(self, n_fitted: int) -> dict[int, list[int]]:
         """By its row, each edited topic's `label` when it was last named. That is empty if it was also reshaped."""
         labels: dict[int, list[int]] = {}
-        for edit in sorted(self.all, key=lambda edit: edit.kind != "rename"):
+        for edit in sorted(self.all, key=attrgetter("reshapes")):
             labels |= dict.fromkeys(edit.topics, edit.label)
         return {row: labels[number] for row, number in enumerate(self.of_fitted(n_fitted)) if number in labels}
-
-    def describe(self) -> list[str]:
-        """A phrase for each edit that changed the shares."""
-        phrases = {"merge": "topics {all} were merged", "split": "topic {first} was split into {all}"}
-        return [
-            phrases.get(edit.kind, "topic {first} was dropped").format(first=edit.topics[0], all=_listed(edit.topics))
-            for edit in self.all
-            if edit.kind != "rename"
-        ]
 
     def to_saved(self) -> dict[str, Any]:
         """The keys belong to the format of model files, and stay when a field is renamed."""
@@ -117,17 +137,22 @@ class Edits:
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        fields = itemgetter(*_KEYS)
-        return cls([[Edit(*fields(one)) for one in step] for step in saved["steps"]], saved["numbers"], saved["unused"])
+        steps = [[Edit(*itemgetter(*_KEYS)({"words": []} | one)) for one in step] for step in saved["steps"]]
+        return cls(steps, saved["numbers"], saved["unused"])
 
     # Replaying it.
 
     def replay(
-        self, fitted: Sequence[T] | np.ndarray, merge: Callable[[list[T]], T], split: Callable[[Edit, T], Iterable[T]]
+        self,
+        fitted: Sequence[T] | np.ndarray,
+        merge: Callable[[list[T]], T],
+        split: Callable[[Edit, T], Iterable[T]],
+        gather: Callable[[Edit, dict[int, T]], dict[int, T]],
     ) -> dict[int, T]:
         """Apply the edits to one value for each fitted topic. The result is keyed by number, and has dropped topics.
 
-        The values may be those of the first topics alone, from before an update added others.
+        The values may be those of the first topics alone, from before an update added others. `gather` gets them all,
+        and returns those that keywords change.
         """
         values = dict(zip(self.of_fitted(len(fitted)), fitted, strict=True))
         for edit in self.all:
@@ -136,6 +161,8 @@ class Edits:
                 values[edit.topics[0]] = merge([values.pop(topic) for topic in present])
             elif edit.kind == "split" and present:
                 values.update(zip(edit.topics, split(edit, values[edit.topics[0]]), strict=True))
+            elif edit.kind == "keywords":
+                values |= gather(edit, values)
         return dict(sorted(values.items()))
 
     def kept(self, values: dict[int, T]) -> dict[int, T]:
@@ -145,30 +172,52 @@ class Edits:
 
     def origins(self, n_fitted: int) -> dict[int, str]:
         """By the number of each topic that is kept, a key such as `4+7` that changes whenever its content does."""
-        fitted = list(map(str, self.of_fitted(n_fitted)))
-        return self.kept(self.replay(fitted, "+".join, lambda edit, _: [f"{edit.topics[1]}/{n}" for n in edit.topics]))
+
+        def split(edit: Edit, _: str) -> list[str]:
+            return [f"{edit.topics[1]}/{number}" for number in edit.topics]
+
+        def gather(edit: Edit, keys: dict[int, str]) -> dict[int, str]:
+            return {topic: "~".join(map(str, [keys.get(topic, topic), *edit.words])) for topic in edit.topics}
+
+        return self.kept(self.replay(list(map(str, self.of_fitted(n_fitted))), "+".join, split, gather))
+
+    def successors(self) -> dict[int, int]:
+        """For each number that a merge has taken away, the topic that holds it now, unless that was dropped."""
+        found: dict[int, int] = {}
+        for first, *others in (edit.topics for edit in self.all if edit.kind == "merge"):
+            found = {old: first if new in others else new for old, new in found.items()} | dict.fromkeys(others, first)
+        kept = self.kept({new: new for new in found.values()})
+        return {old: new for old, new in found.items() if new in kept}
 
     def names(self, first: Sequence[Any]) -> dict[int, Any]:
         """Each named topic's name, starting from the names of the `first` fitted topics, which come from keywords."""
-        names: dict[int, Any] = dict(enumerate(first))
+        return self._said("rename", dict(enumerate(first)), JOINT)
+
+    def descriptions(self) -> dict[int, str]:
+        return self._said("describe", {}, "\n\n")
+
+    def _said(self, kind: str, texts: dict[int, Any], joint: str) -> dict[int, Any]:
+        """A merge keeps what was said of each of its topics."""
         for edit in self.all:
-            if edit.kind == "rename":
-                names[edit.topics[0]] = edit.name
+            if edit.kind == kind:
+                texts[edit.topics[0]] = edit.name
             elif edit.kind == "merge":
-                names[edit.topics[0]] = next(filter(None, [names.pop(topic, None) for topic in edit.topics]), None)
-        return {topic: name for topic, name in names.items() if name}
+                texts[edit.topics[0]] = joint.join(dict.fromkeys(filter(None, [texts.pop(n, "") for n in edit.topics])))
+        return {topic: text for topic, text in texts.items() if text}
 
     def word_counts(self, fitted: np.ndarray) -> np.ndarray:
         """Turn the word counts of the fitted topics (K × V) into those of the edited topics."""
         if not self.reshape:
             return fitted
-        return np.array([*self.kept(self.replay(fitted, _summed, Edit.divided)).values()], dtype=fitted.dtype)
+        rows = self.kept(self.replay(fitted, _summed, Edit.divided, Edit.gathered))
+        return np.array([*rows.values()], dtype=fitted.dtype)
 
     def topics(self, fitted: Topics, dropped: bool = False) -> tuple[Topics, list[int]]:
         """The edited topics, perhaps with the `dropped` ones; and the number of each."""
         if not self.reshape:
             return fitted, self.of_fitted(len(fitted))
-        rows = self.replay(fitted.components * fitted.prior[:, np.newaxis], _summed, Edit.divided)
+        gather = partial(Edit.gathered, least=_LEAST)
+        rows = self.replay(fitted.components * fitted.prior[:, np.newaxis], _summed, Edit.divided, gather)
         rows = rows if dropped else self.kept(rows)
         weights, unseen = np.array([*rows.values()]).reshape(-1, fitted.n_words), ~known_words(fitted.components)
         components = weights / (prior := weights.sum(axis=1))[:, np.newaxis]
@@ -180,24 +229,36 @@ class Edits:
     def divisions(self, fitted: Topics, batch: Batch, threads: int | None) -> dict[int, np.ndarray]:
         """How a measured batch's documents divide their shares in each split, by the number of its second part.
 
+        For keywords, it is the part of each topic's share that moves, by the edit's `_key`.
+
         This is the only slow part of an edit, so a batch keeps it, and one that it has already is not found again.
         """
         known, found = batch.divisions, {}
 
         def split(edit: Edit, whole: np.ndarray) -> np.ndarray:
-            key, so_far = edit.topics[1], replace(self, steps=[self.all[: self.all.index(edit) + 1]])
+            key, so_far = edit.topics[1], self._first(self.all.index(edit) + 1)
             found[key] = known[key] if key in known else so_far._last_division(fitted, batch, whole, threads)
             return found[key].T * whole
 
-        if any(edit.kind == "split" for edit in self.all):
-            self.replay(batch.shares.T, _summed, split)
+        def gather(edit: Edit, columns: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
+            key, so_far = self._key(edit), self._first(self.all.index(edit) + 1)
+            found[key] = known[key] if key in known else so_far._last_moves(fitted, batch, sorted(columns), threads)
+            return _moved(edit, columns, found[key].T)
+
+        if self.reassign:
+            self.replay(batch.shares.T, _summed, split, gather)
         return found
 
     def shares(self, fitted: np.ndarray, divisions: dict[int, np.ndarray], n_fitted: int) -> np.ndarray:
         """From the `fitted` shares of the first topics. A later topic has NaN, and a drop rescales the others."""
         if not self.reshape and fitted.shape[1] == n_fitted:
             return fitted
-        columns = self.replay(fitted.T, _summed, lambda edit, whole: divisions[edit.topics[1]].T * whole)
+        columns = self.replay(
+            fitted.T,
+            _summed,
+            lambda edit, whole: divisions[edit.topics[1]].T * whole,
+            lambda edit, columns: _moved(edit, columns, divisions[self._key(edit)].T),
+        )
         unmeasured = np.full(len(fitted), np.nan, dtype=fitted.dtype)
         shares = np.column_stack([columns.get(number, unmeasured) for number in self.origins(n_fitted)])
         if len(self.kept(columns)) < len(columns):
@@ -217,6 +278,36 @@ class Edits:
         parts, has_words = by_document(batch.owners[rows], batch.size, shares[:, places], lengths)
         parts = np.where(has_words[:, np.newaxis], parts, topics.prior[places])
         return (parts / parts.sum(axis=1, keepdims=True)).astype(np.float32)
+
+    def _last_moves(self, fitted: Topics, batch: Batch, numbers: list[int], threads: int | None) -> np.ndarray:
+        """What the keywords' topic gains in a document comes from those of the `numbers` that lose by the edit."""
+        edit, counts = self.all[-1], batch.counts
+        lengths, moved = (
+            np.bincount(batch.owners, counts @ weights, batch.size)
+            for weights in (np.ones(counts.shape[1]), edit.taken(counts.shape[1]))
+        )
+        is_touched = moved >= _MOVED * lengths
+        rows = np.flatnonzero(is_touched[batch.owners])
+
+        def measured(edits: Self) -> np.ndarray:
+            """With the keywords' topic last."""
+            topics, own = edits.topics(fitted, dropped=True)
+            shares, has_words = by_document(batch.owners[rows], batch.size, *topics.shares(counts[rows], threads))
+            shares[is_touched & ~has_words] = topics.proportions
+            places = [own.index(number) if number in own else -1 for number in [*numbers, *edit.topics]]
+            return padded(shares, len(own) + 1)[:, places]
+
+        before = measured(self._first(-1))
+        change = measured(self) - before
+        lost = proportions(np.maximum(-change[:, :-1], 0)) * np.maximum(change[:, -1:], 0)
+        return np.minimum(lost / np.maximum(before[:, :-1], 1e-30), 1).astype(np.float32)
+
+    def _first(self, count: int) -> Self:
+        return replace(self, steps=[self.all[:count]])
+
+    def _key(self, edit: Edit) -> int:
+        """Its place in the log, counted down from −1 so that it is no topic's number."""
+        return -1 - self.all.index(edit)
 
 
 def own_tokens(
@@ -241,5 +332,8 @@ def _summed(rows: list[np.ndarray]) -> np.ndarray:
     return reduce(np.add, rows)
 
 
-def _listed(numbers: list[int]) -> str:
-    return f"{', '.join(map(str, numbers[:-1]))} and {numbers[-1]}"
+def _moved(edit: Edit, values: dict[int, np.ndarray], parts: Iterable[np.ndarray]) -> dict[int, np.ndarray]:
+    """Each topic, in rising order, gives one of the `parts` of its values to the keywords' topic."""
+    given = {topic: values[topic] * part for topic, part in zip(sorted(values), parts, strict=True)}
+    left = {topic: values[topic] - own for topic, own in given.items()}
+    return left | {topic: left.get(topic, 0) + _summed([*given.values()]) for topic in edit.topics}

@@ -28,6 +28,7 @@ _LEADING, _PROMINENT = 10, 50  # A word leads a topic, or is prominent in it, if
 # A word is at home in a topic that has this fraction of its tokens, beyond what the topic's size would give.
 _HOME = 0.3
 _COMPANIONS = 2
+_PASSES = 4  # Of EM, for a topic that is added to fitted ones.
 _WIDELY = 0.02  # Keywords in this fraction of the documents are likelier to mark a subject, and need less evidence.
 _BY_CHANCE = 0.05, 1.0  # How many words may pass as companions by chance: for rare keywords, and for widespread ones.
 
@@ -65,10 +66,7 @@ def guide(
     replaces exactly one. Otherwise, if none would be left, the documents without keywords start one for all the rest.
     """
     weights, totals, homes = _aboutness(counts, lists), counts.sum(axis=0), _homes(unguided.counts)
-    chosen = np.flatnonzero((lists & homes.any(axis=0)).any(axis=1) | _have_companions(counts, weights, lists))
-    seeds = (counts.T @ weights).T
-    common = np.interp(totals.sum() / counts.shape[0], _SHORT, [0.5, 1])  # A longer text holds other subjects too.
-    seeds = np.maximum(seeds - common * np.outer(seeds.sum(axis=1), totals / totals.sum()), seeds * lists)
+    chosen, seeds = _seeded(counts, weights, lists, homes)
 
     def guided(chosen: np.ndarray, others: np.ndarray) -> Estimate:
         start = np.vstack([seeds[chosen], others * ~lists[chosen].any(axis=0)])
@@ -95,6 +93,30 @@ def guide(
     return unguided, chosen
 
 
+def taken_by_keywords(topics: Topics, counts: sparse.csr_array, columns: list[int]) -> np.ndarray | None:
+    """The part of each word's uses that one more topic takes from fitted ones, which are held still.
+
+    It grows from the keywords' `columns`, and is None if they mark out no subject.
+    """
+    lists, totals = np.isin(range(topics.n_words), columns)[np.newaxis], counts.sum(axis=0) / topics.token
+    chosen, seeds = _seeded(counts, weights := _aboutness(counts, lists), lists, _homes(topics.word_counts))
+    if not len(chosen):
+        return None
+    others = proportions(np.where(lists, _ELSEWHERE, 1) * topics.components)
+    own = seed = seeds[0] / topics.token
+    rows, prior = counts[weights[:, 0] > 0], np.append(topics.prior, topics.prior.mean())
+    for _ in range(_PASSES):
+        topic = (1 - _BACKGROUND) * proportions(own + _MEMORY * seed) + _BACKGROUND * proportions(totals)
+        own = replace(topics, components=np.vstack([others, topic]), prior=prior).word_counter()(rows)[-1]
+    taken = np.where(lists[0], 1, own / np.maximum(totals, 1e-9)).clip(max=1 - _ELSEWHERE)
+    return taken if _are_prominent((taken * totals)[np.newaxis], lists)[0] else None
+
+
+def only_keywords(n_words: int, columns: list[int]) -> np.ndarray:
+    """The same for a topic that is there already, and takes nothing but the keywords."""
+    return np.isin(range(n_words), columns) * (1 - _ELSEWHERE)
+
+
 def with_keywords_at_home(topics: Topics) -> Topics:
     """Each use of a keyword counts for its list's topic. EM leaves many with the topics of the words nearby."""
     if not topics.keywords:
@@ -106,6 +128,16 @@ def with_keywords_at_home(topics: Topics) -> Topics:
     own, at_home = uses[:, (listed := is_home.any(axis=0))], is_home[:, listed]
     uses[:, listed] = own.sum(axis=0) * proportions(np.where(at_home, own, _ELSEWHERE * own).T).T
     return replace(topics, components=proportions(uses))
+
+
+def _seeded(
+    counts: sparse.csr_array, weights: np.ndarray, lists: np.ndarray, homes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The lists that seem to have a subject, and the word counts from which each list's topic starts."""
+    chosen = np.flatnonzero((lists & homes.any(axis=0)).any(axis=1) | _have_companions(counts, weights, lists))
+    seeds, totals = (counts.T @ weights).T, counts.sum(axis=0)
+    common = np.interp(totals.sum() / counts.shape[0], _SHORT, [0.5, 1])  # A longer text holds other subjects too.
+    return chosen, np.maximum(seeds - common * np.outer(seeds.sum(axis=1), totals / totals.sum()), seeds * lists)
 
 
 def _aboutness(counts: sparse.csr_array, lists: np.ndarray) -> np.ndarray:

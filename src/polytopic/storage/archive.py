@@ -1,12 +1,13 @@
 """Model files: a zip of `.npy` arrays and a JSON header, with no pickle. docs/formats.md gives the layout."""
 
+import copy
 import hashlib
 import io
 import json
 import os
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -90,6 +91,17 @@ class Archive(zipfile.ZipFile):
         """Stored values are copied here, since the model file may be replaced while they are still needed."""
         return Spill()
 
+    def copy_member(self, name: str, other: zipfile.ZipFile) -> None:
+        """Add it to a file that is being written, compressed as it is. `zipfile` has no call for that."""
+        assert self.fp is not None
+        assert other.fp is not None
+        start = (entry := copy.copy(self.getinfo(name))).header_offset
+        stop = min((one.header_offset for one in self.filelist if one.header_offset > start), default=self.start_dir)
+        self.fp.seek(start)
+        entry.header_offset = other.fp.seek(other.start_dir)
+        other.start_dir += other.fp.write(self.fp.read(stop - start))
+        other.filelist.append(entry)
+
     def estimator(self) -> Any:
         return _restore(self.header, self)
 
@@ -97,22 +109,29 @@ class Archive(zipfile.ZipFile):
         return _decode(self.header.get("analysis"), self)
 
 
-def save(model: Any, path: str | os.PathLike[str], analysis: dict[str, Any] | None = None) -> None:
-    """Write an estimator, or one that is `Described`, with its `analysis`. A failure leaves any earlier file whole."""
+def save(
+    model: Any, path: str | os.PathLike[str], analysis: dict[str, Any] | None = None, *, reusing: bool = False
+) -> None:
+    """Write an estimator, or one that is `Described`, with its `analysis`. A failure leaves any earlier file whole.
+
+    `reusing` says that the earlier file is sound, so that the arrays which it has need not be compressed again.
+    """
     members: Members = {}
     described = model if isinstance(model, Described) else Described.of(model)
     header = {"format_version": FORMAT_VERSION} | _entry(described, members)
     header |= {} if analysis is None else {"analysis": _encode(analysis, members)}
-    with replacing(path) as scratch:
-        _write(scratch, header, members, zipfile.ZIP_DEFLATED)
+    with replacing(path) as scratch, Archive(path) if reusing else nullcontext() as earlier:
+        _write(scratch, header, members, zipfile.ZIP_DEFLATED, earlier)
 
 
-def _write(file: Any, header: Any, members: Members, compression: int) -> None:
+def _write(file: Any, header: Any, members: Members, compression: int, earlier: Archive | None = None) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         # A bare `ZipInfo` carries no date, so that the same model gives the same bytes.
         archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header), zipfile.ZIP_DEFLATED, _LEVEL)
         for name, member in members.items():
-            if isinstance(member, Stored):
+            if earlier and name in earlier.NameToInfo:  # A member is named for its content.
+                earlier.copy_member(name, archive)
+            elif isinstance(member, Stored):
                 archive.writestr(zipfile.ZipInfo(name), (member.spill.folder / member.name).read_bytes())
             else:
                 np.save(content := io.BytesIO(), member, allow_pickle=False)

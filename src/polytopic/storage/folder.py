@@ -3,6 +3,7 @@
 import hashlib
 import operator
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -14,13 +15,15 @@ from filelock import FileLock, Timeout
 from polytopic._messages.options import option
 from polytopic._messages.progress import stage
 from polytopic._runtime.files import replacing
+from polytopic._runtime.spill import Spill
 from polytopic._runtime.threads import Workers
 from polytopic.storage.archive import save
 
 MODEL = "model.zip"
-OUTPUTS = (MODEL, "report.html", "topics.csv", "documents.csv", "interactions.csv")
+TEXTS = "model-texts.parquet"  # Only if the user asks for a copy of them.
+OUTPUTS = (MODEL, "report.html", "topics.csv", "documents.csv", "interactions.csv", TEXTS)
 
-_UNFINISHED = ".unfinished"  # Present while the files take their places, when they may be of two models.
+_UNFINISHED = ".unfinished"  # Present while the other files may be those of an earlier model.
 
 Writers = dict[str, Callable[[Path], object]]
 Seen = dict[Path, str]  # For each folder that an analysis has opened or saved, the digest of the model then in it.
@@ -72,14 +75,18 @@ def write_folder(
     force: bool,
     seen: Seen,
     threads: int | None = 1,
+    spared: Iterable[str] = (),
 ) -> None:
-    """Nothing takes its place until every file is written, and the model goes last: a failure leaves it as it was."""
+    """Nothing takes its place until every file is written, and the model goes last: a failure leaves it as it was.
+
+    An earlier model's other files are removed, unless they are `spared`.
+    """
     check_free(folder, force)
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / MODEL
     with locked(folder), ExitStack() as files, stage("Writing the results", len(writers) + 1) as advance:
         check_free(folder, force)
-        if (had_model := path.exists()) and folder.resolve() in seen and seen[folder.resolve()] != _digest(path):
+        if (had_model := path.exists()) and folder.resolve() in seen and not is_as_seen(folder, seen):
             raise ValueError(
                 f"The model in {folder} has changed since this analysis opened or saved it, and saving would lose that "
                 "change. Open it again and repeat your steps, or save to another folder."
@@ -100,9 +107,33 @@ def write_folder(
         (folder / _UNFINISHED).touch()
         files.close()
         seen[folder.resolve()] = digest
-        for name in set(OUTPUTS) - {MODEL, *writers} if had_model else ():  # Those of the other kind of model.
+        for name in set(OUTPUTS) - {MODEL, *writers, *spared} if had_model else ():
             (folder / name).unlink(missing_ok=True)
         (folder / _UNFINISHED).unlink()
+
+
+def write_model(folder: Path, model: Any, analysis: dict[str, Any]) -> Seen:
+    """The model alone, for a caller that holds the lock and has read the one there. `catch_up` writes the rest."""
+    (folder / _UNFINISHED).touch()
+    save(model, folder / MODEL, analysis, reusing=True)
+    return as_seen(folder)
+
+
+def catch_up(folder: Path, writers: Writers, seen: Seen) -> None:
+    """The other files of the model that was `seen`, if it is still there. No edit waits while they are drawn."""
+    drafts = Spill()
+    for name, write in writers.items():
+        write(drafts.folder / name)
+    with locked(folder):
+        if is_as_seen(folder, seen):
+            for name in writers:
+                with replacing(folder / name) as scratch:
+                    shutil.copyfile(drafts.folder / name, scratch)
+            (folder / _UNFINISHED).unlink(missing_ok=True)
+
+
+def is_as_seen(folder: Path, seen: Seen) -> bool:
+    return seen.get(folder.resolve()) == _digest(folder / MODEL)
 
 
 def is_unfinished(folder: Path) -> bool:

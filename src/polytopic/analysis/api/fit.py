@@ -9,10 +9,12 @@ import numpy as np
 from polytopic._checks.limits import check_size
 from polytopic._messages.options import option
 from polytopic._messages.progress import notes
+from polytopic.analysis.api.reading import held, repeatable
 from polytopic.analysis.api.topics import TopicAnalysis, findings_of
 from polytopic.analysis.steps import pipeline
 from polytopic.analysis.steps.keywords import read_keywords
 from polytopic.analysis.steps.reading import Dates
+from polytopic.analysis.steps.recording import with_input
 from polytopic.analysis.summaries.labels import named_common
 from polytopic.io.dates import PERIODS
 from polytopic.io.documents import Reading
@@ -145,6 +147,8 @@ def fit_topics(
     >>> found.shares_over_time.columns.tolist()
     ['documents', 'topic_0', 'topic_1']
     """
+    source, text = repeatable(source), repeatable(text)
+    given = dict(locals())
     _check_sizes(topics=topics, passages=passages, max_words=max_words, min_documents=min_documents)
     _check_options(resolution, seed, period, is_timed=time is not None)
     how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, keep=keep, cluster=cluster)
@@ -162,7 +166,8 @@ def fit_topics(
     )
     if common := named_common(state.word_counts, state.rules.words, state.common):
         notes.info(f"These words belong to no topic in particular, and stay out of the labels: {', '.join(common)}.")
-    findings_of(found := TopicAnalysis(state)).note_group_spellings()
+    state = with_input(state, "fit", fit_topics, given)
+    findings_of(found := TopicAnalysis(state, sources=held(state, source, how))).note_group_spellings()
     return found
 
 

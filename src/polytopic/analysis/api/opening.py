@@ -39,14 +39,15 @@ def open_analysis(folder: str | os.PathLike[str]) -> TopicAnalysis | Interaction
     """
     if is_unfinished(folder := Path(folder)) and os.access(folder, os.W_OK):
         with locked(folder):
-            analysis = _opened(folder)
+            analysis = as_saved(folder)
             if is_unfinished(folder):  # Otherwise it was a save still under way, for which the lock has waited.
                 analysis.save(folder, force=True)
             return analysis
-    return _opened(folder)
+    return as_saved(folder)
 
 
-def _opened(folder: Path) -> TopicAnalysis | InteractionAnalysis:
+def as_saved(folder: Path) -> TopicAnalysis | InteractionAnalysis:
+    """From the model file, whatever the state of the others."""
     seen = as_seen(folder)
     try:
         saved = load_analysis(folder / MODEL)
@@ -54,6 +55,6 @@ def _opened(folder: Path) -> TopicAnalysis | InteractionAnalysis:
             from polytopic.interactions.analysis.api import InteractionAnalysis
 
             return InteractionAnalysis.from_saved(saved, seen)
-        return TopicAnalysis(from_saved(saved), seen)
+        return TopicAnalysis(from_saved(saved, folder), seen)
     except (LookupError, TypeError) as error:
         raise ValueError(f"The model in {folder} is damaged: {error!r}.") from error

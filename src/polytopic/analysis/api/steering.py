@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from polytopic._messages.options import option
 from polytopic._runtime.lazy import pd
+from polytopic.analysis.browsing.collection import Collection
 from polytopic.analysis.inference.conclusions import Conclusions
 from polytopic.analysis.inference.covariates import as_level, covariates
 from polytopic.analysis.inference.effects import topic_effects
 from polytopic.analysis.inference.stability import with_stability
 from polytopic.analysis.state import State
+from polytopic.analysis.steps.recording import with_call
 from polytopic.analysis.steps.requests import undone, with_edits
 from polytopic.io.documents import Reading
 
@@ -25,6 +27,7 @@ class Steering:
     """The methods of `TopicAnalysis` that edit, test and draw its topics."""
 
     _findings: Conclusions
+    _collection: Collection
 
     @property
     def _state(self) -> State:
@@ -36,7 +39,7 @@ class Steering:
         Parameters
         ----------
         names : dict of int or str to str or None
-            The new name of each topic, as in `{3: "Climate"}`. None restores the topic's automatic label.
+            The new name of each topic, as in `{3: "Climate"}`. None or "" restores its automatic label.
 
         Examples
         --------
@@ -48,10 +51,43 @@ class Steering:
         """
         self.edit(names=names)
 
+    def describe(self, descriptions: Mapping[Any, str | None]) -> None:
+        """Say what some topics are about, for the report, the codebook and those who code documents.
+
+        Parameters
+        ----------
+        descriptions : dict of int or str to str or None
+            The new description of each topic. None or "" removes it.
+
+        Examples
+        --------
+        >>> from polytopic import fit_topics
+        >>> found = fit_topics(["apples pears plums", "ships sails ports"] * 5, topics=2)
+        >>> found.describe({0: "Fruit of any kind, but no vegetables"})
+        >>> found.descriptions
+        {0: 'Fruit of any kind, but no vegetables'}
+        """
+        self.edit(descriptions=descriptions)
+
+    def add_keywords(self, keywords: Mapping[Any, Any]) -> None:
+        """Give words to a topic, or grow a new topic from them, without fitting again.
+
+        Every use of a keyword then counts for its topic. A new topic also takes over the words that go with its
+        keywords, and is added at the end. Only the model's `words` can be keywords.
+
+        Parameters
+        ----------
+        keywords : dict of int or str to sequence of str
+            The words for each topic, as in `{3: ["carbon"], "Space": ["nasa", "moon"]}`. A name that no topic has makes
+            a new one.
+        """
+        self.edit(keywords=keywords)
+
     def merge(self, topics: Iterable[Topic]) -> None:
         """Merge several topics into one.
 
-        The new topic has the lowest of their numbers, the first of their names, and the sum of their shares.
+        The new topic has the lowest of their numbers, the sum of their shares, and all their names and descriptions.
+        Two names become "Climate + Energy".
 
         Parameters
         ----------
@@ -66,7 +102,7 @@ class Steering:
         >>> found.topics.topic.tolist()
         [0, 2]
         """
-        self.edit(merges=[self._findings.numbers_of(topics)])
+        self.edit(merges=[self._findings.numbers_of(topics, successors=True)])
 
     def split(self, topic: Topic, parts: int = 2) -> None:
         """Split a topic into finer ones.
@@ -96,8 +132,10 @@ class Steering:
         self,
         *,
         names: Mapping[Any, str | None] | None = None,
+        descriptions: Mapping[Any, str | None] | None = None,
         merges: Iterable[Iterable[Topic]] = (),
         splits: Mapping[Any, int] | None = None,
+        keywords: Mapping[Any, Any] | None = None,
         drops: Topic | Iterable[Topic] = (),
     ) -> None:
         """Make several edits together, in the order of the parameters.
@@ -108,14 +146,19 @@ class Steering:
         ----------
         names : dict, optional
             New names, as in `rename`.
+        descriptions : dict, optional
+            New descriptions, as in `describe`.
         merges : sequence of sequences of int or str, default=()
             Groups of topics to merge.
         splits : dict of int or str to int, optional
             Topics to split, each with its number of parts.
+        keywords : dict, optional
+            Words for topics, as in `add_keywords`.
         drops : sequence of int or str, default=()
             Topics to remove.
         """
-        self._become(with_edits(self._state, names, merges, splits, drops))
+        state = with_edits(self._state, names, descriptions, merges, splits, keywords, drops)
+        self._become(self._collection.texts.with_excerpts(state) if splits or keywords else state)
 
     def undo(self) -> None:
         """Reverse the last edit. Call it again to reverse earlier ones."""
@@ -209,7 +252,7 @@ class Steering:
         Series
             Each topic's mean similarity to the nearest topic of a refit, from 0 to 1, indexed by topic number.
         """
-        self._become(with_stability(self._findings, refits))
+        self._become(with_call(with_stability(self._findings, refits), "stability", refits=int(refits)))
         return pd.Series(self._findings.stability, pd.Index(self._findings.numbers, name="topic"), name="stability")
 
     def plot_topics(self, topics: Topic | Iterable[Topic] | None = None) -> Figure:
@@ -271,7 +314,7 @@ class Steering:
     def _places(self, topics: Any) -> list[int] | None:
         if topics is None:
             return None
-        if not (numbers := self._findings.numbers_of(topics)):
+        if not (numbers := self._findings.numbers_of(topics, successors=True)):
             raise ValueError("No topic was given, so there is nothing to draw.")
         return list(map(self._findings.numbers.index, numbers))
 

@@ -10,14 +10,18 @@ from dataclasses import replace
 from functools import cached_property, partial
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from polytopic._messages.options import option
 from polytopic._runtime.files import replacing
 from polytopic._runtime.lazy import pd
+from polytopic.analysis.api.reading import Browsing, held, repeatable
 from polytopic.analysis.api.steering import Steering
+from polytopic.analysis.browsing.browser import Browser
+from polytopic.analysis.browsing.collection import Collection
+from polytopic.analysis.browsing.texts import Source, Texts
 from polytopic.analysis.inference.conclusions import Conclusions
 from polytopic.analysis.inference.intervals import averages
 from polytopic.analysis.output.page import page_content
@@ -26,15 +30,16 @@ from polytopic.analysis.saved import estimator_of, to_saved
 from polytopic.analysis.state import State
 from polytopic.analysis.steps import pipeline
 from polytopic.analysis.steps.reading import Dates
+from polytopic.analysis.steps.recording import with_input
 from polytopic.analysis.summaries import shares, wording, words
 from polytopic.analysis.summaries.trends import timeline
 from polytopic.batches import Batch, Corpus
-from polytopic.io.dates import UNDATED, read_periods
 from polytopic.io.documents import Reading
 from polytopic.io.export import ending_of, write_frame
 from polytopic.io.table import as_cell
 from polytopic.report.page import write_page
-from polytopic.storage.folder import Seen, Writers, write_folder
+from polytopic.storage.folder import TEXTS, Seen, Writers, write_folder
+from polytopic.storage.whereabouts import remember
 
 if TYPE_CHECKING:
     from polytopic.lda.estimator import TopicModel
@@ -43,7 +48,7 @@ if TYPE_CHECKING:
 _MAX_PERIODS = 100_000
 
 
-class TopicAnalysis(Steering):
+class TopicAnalysis(Steering, Browsing):
     """The topics of some documents, and the documents' shares of them.
 
     Get one from `fit_topics` or `open_analysis`, rather than from this constructor.
@@ -59,10 +64,15 @@ class TopicAnalysis(Steering):
         Everything that the analysis knows.
     seen : dict, optional
         The version of each saved model that this analysis last read or wrote, so that `save` can detect other changes.
+    sources : sequence, default=()
+        Where its texts are, if not in the files that were fitted.
     """
 
-    def __init__(self, state: State, seen: Seen | None = None) -> None:
+    def __init__(self, state: State, seen: Seen | None = None, sources: Sequence[Source] = ()) -> None:
         self._findings, self._seen = Conclusions(state), seen or {}
+        self._saved = dict.fromkeys(self._seen, self._findings)
+        copies = [Source(folder / TEXTS, Reading("text")) for folder in self._seen]
+        self._collection = Collection(Texts(state, [*sources, *copies]))
 
     @cached_property
     def model(self) -> TopicModel:
@@ -127,14 +137,26 @@ class TopicAnalysis(Steering):
         return {number: name for number, name in zip(self._findings.numbers, self._findings.names, strict=True) if name}
 
     @property
+    def descriptions(self) -> dict[int, str]:
+        """The descriptions that you have given to topics with `describe`.
+
+        Returns
+        -------
+        dict of int to str
+            The descriptions, by topic number.
+        """
+        findings = self._findings
+        return {number: text for number, text in zip(findings.numbers, findings.descriptions, strict=True) if text}
+
+    @property
     def examples(self) -> pd.DataFrame:
         """Excerpts of up to five typical documents for each topic.
 
         Returns
         -------
         DataFrame
-            The `topic`, the document's `id`, and the `text` of the excerpt. After a split, a text may be blank until
-            you give that document to `update` again.
+            The `topic`, the document's `id`, and the `text` of the excerpt. For a topic that an edit made, a text is
+            blank if the input could not be read then, until you give that document to `update` again.
         """
         findings = self._findings
         listed = [(number, one) for number, own in zip(findings.numbers, findings.examples, strict=True) for one in own]
@@ -253,11 +275,7 @@ class TopicAnalysis(Steering):
         ndarray of shape (n_topics, n_words)
             Word probabilities, with a row for each row of `topics` and a column for each of `words`.
         """
-        settings, cell = self._state.settings, as_cell(getattr(time, "start_time", time))
-        (period,), _ = read_periods([cell], lambda _: "The time", settings.period or "year", settings.date_order, False)
-        if period == UNDATED:
-            raise ValueError(f"{time!r} is no time.")
-        return wording.topics_at(self._state, int(period))
+        return wording.topics_at(self._state, self._period(time))
 
     def topics_in(self, group: Any) -> np.ndarray:
         """Get the topics as they are worded in one group.
@@ -347,9 +365,14 @@ class TopicAnalysis(Steering):
         >>> found.update(["plums and apples", "ports for ships"] * 10)
         20
         """
+        source, text = repeatable(source), repeatable(text)
+        given = dict(locals())
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, cluster=cluster)
-        before = self._on(threads)
-        self._become(pipeline.update(before, source, how, Dates(date_order, skip_bad_dates)))
+        state = pipeline.update(before := self._on(threads), source, how, Dates(date_order, skip_bad_dates))
+        if state.corpus.size > before.corpus.size:
+            state = with_input(state, "update", TopicAnalysis.update, given)
+            self._collection = Collection(Texts(state, [*self._texts.sources, *held(state, source, how)]))
+        self._become(state)
         self._findings.note_group_spellings()
         return self._state.corpus.size - before.corpus.size
 
@@ -466,7 +489,7 @@ class TopicAnalysis(Steering):
         with replacing(path) as scratch:
             self._write_report(scratch)
 
-    def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
+    def save(self, folder: str | os.PathLike[str], *, force: bool = False, texts: bool | None = None) -> None:
         """Write the model, `report.html`, `topics.csv` and `documents.csv` to a folder, for `open_analysis` to read.
 
         Parameters
@@ -476,21 +499,31 @@ class TopicAnalysis(Steering):
         force : bool, default=False
             Whether to overwrite an existing model. Saving is still refused if something else has changed that model
             since this analysis opened or saved it.
+        texts : bool, optional
+            Whether the folder gets a copy of all the texts, so that `sample` and `serve` need no input. By default it
+            gets none, but keeps one that this analysis had there. False removes it.
         """
-        findings, state = self._findings, self._state
-        writers: Writers = {
-            "report.html": self._write_report,
-            "topics.csv": lambda path: write_frame(topic_columns(findings), path),
-            "documents.csv": partial(self._table.write, findings.corpus),
-        }
-        write_folder(
-            Path(folder), estimator_of(state), to_saved(state), writers, force, self._seen, state.corpus.threads
-        )
+        state, path, writers = self._state, Path(folder).resolve() / TEXTS, self._writers()
+        inputs = [one for call in state.calls for one in call.paths]
+        is_kept = texts is None and path.exists() and (path.parent in self._seen or path in map(Path.resolve, inputs))
+        if texts or (is_kept and self._texts.outgrow(path)):
+            self._texts.require()  # They are read now, since the files are written on other threads.
+            writers[TEXTS] = self._texts.write
+        model, saved, threads = estimator_of(state), to_saved(state, Path(folder)), state.corpus.threads
+        write_folder(Path(folder), model, saved, writers, force, self._seen, threads, [TEXTS] * is_kept)
+        self._saved = {path.parent: self._findings}
+        remember(state.key, inputs)
+
+    def __copy__(self) -> Self:
+        """It shares all that is immutable, and so takes no time."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _seen=dict(self._seen))
+        return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle may outlive the temporary folder of a streamed fit, so it takes in what is there."""
+        """A pickle may outlive the temporary folder of a streamed fit, so it takes in what is there. But no texts."""
         corpus = Corpus(list(map(Batch.in_memory, self._state.corpus.batches)), self._state.corpus.threads)
-        return {"_findings": Conclusions(replace(self._state, corpus=corpus)), "_seen": self._seen}
+        return vars(TopicAnalysis(replace(self._state, corpus=corpus), self._seen)) | {"_saved": {}}
 
     def __repr__(self) -> str:
         return f"<TopicAnalysis: {len(self._findings.numbers)} topics in {self._state.corpus.size:,} documents>"
@@ -526,6 +559,14 @@ class TopicAnalysis(Steering):
         means = self._by_topic(found.shares.astype(np.float32), index)
         return pd.concat([pd.Series(found.sizes, index, name="documents"), means], axis=1)
 
+    def _writers(self) -> Writers:
+        findings = self._findings
+        return {
+            "report.html": self._write_report,
+            "topics.csv": lambda path: write_frame(topic_columns(findings), path),
+            "documents.csv": partial(self._table.write, findings.corpus),
+        }
+
     def _write_report(self, path: Path) -> None:
         write_page(path, "topics.html", page_content(self._findings))
 
@@ -533,3 +574,16 @@ class TopicAnalysis(Steering):
 def findings_of(analysis: TopicAnalysis) -> Conclusions:
     """For the command line, which prints the topics without waiting to import pandas."""
     return analysis._findings
+
+
+def texts_of(analysis: TopicAnalysis) -> Texts:
+    return analysis._texts
+
+
+def browser_of(analysis: TopicAnalysis) -> Browser:
+    return analysis._browser
+
+
+def folder_of(analysis: TopicAnalysis) -> Path | None:
+    """The folder that it was last opened from or saved to, unless it has changed since."""
+    return next((folder for folder, findings in analysis._saved.items() if findings is analysis._findings), None)

@@ -24,7 +24,9 @@ def with_stability(findings: Findings, refits: Any) -> State:
     (state := findings.state).require_counts("Stability")
     drawn, topics = draw_sample(state.corpus), state.topics
     counts, documents = with_width(drawn.counts, topics.n_words), np.unique(drawn.owners)
-    pieces = state.edits.replay([1] * len(topics), sum, lambda edit, _: [1] * len(edit.topics))
+    pieces = state.edits.replay(
+        [1] * len(topics), sum, lambda edit, _: [1] * len(edit.topics), lambda edit, own: {edit.topics[0]: 1} | own
+    )
     centre, rng = np.sqrt(counts.sum(axis=0) / counts.sum()), np.random.default_rng(state.fit.seed)
     scores, sizes = np.zeros(len(findings.numbers)), [pieces[number] for number in findings.numbers]
     with stage("Refitting, for the topics' stability", int(refits)) as advance:

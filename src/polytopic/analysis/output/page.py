@@ -4,13 +4,13 @@ import hashlib
 import json
 from collections.abc import Sequence
 from functools import partial
-from importlib.metadata import version
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.output.method import counted, method_content
 from polytopic.analysis.output.sets import end_labels, groups_content, period_labels, span_labels, time_content
 from polytopic.analysis.output.tables import peak_labels
 from polytopic.analysis.state import Span
@@ -43,14 +43,14 @@ def page_content(findings: Conclusions) -> dict[str, Any]:
         "time": time,
         "groups": groups,
         "unit": findings.unit.describe(findings.has_words),
-        "method": _method(findings),
+        **method_content(findings),
     }
-    summary = f"{_counted(len(topics), 'topic')} in {_counted(len(periods), 'document')}"
+    summary = f"{counted(len(topics), 'topic')} in {counted(len(periods), 'document')}"
     if time:
         dated = periods[periods != UNDATED]
         summary += f", from {period_labels(findings, [dated.min()])[0]} to {end_labels(findings, [dated.max()])[0]}"
     if groups:
-        summary += f", in {_counted(len(groups['labels']) + groups['leftOut'], 'group')}"
+        summary += f", in {counted(len(groups['labels']) + groups['leftOut'], 'group')}"
     return {"data": data, "summary": f"{summary}."}
 
 
@@ -154,45 +154,9 @@ def _kept(name: str, batch: Batch) -> np.ndarray:
     return batch.kept[name]
 
 
-def _method(findings: Conclusions) -> list[str]:
-    state = findings.state
-    n_updates, n_empty = state.n_updates, int((~findings.has_words).sum())
-    corpus = f"The corpus has {_counted(len(findings.periods), 'document')}"
-    corpus += f", {n_empty:,} of which were empty or said nothing, and enter no figure." if n_empty else "."
-    fit = (
-        f"Topics were fitted with polytopic {version('polytopic')}, which starts from the geometry of the documents' "
-        "word frequencies and refines the topics under latent Dirichlet allocation (Blei, Ng and Jordan 2003). "
-        f"The model has {_counted(len(findings.word_counts), 'topic')}"
-    )
-    fit += f", after {_counted(n_updates, 'update')} with more documents." if n_updates else "."
-    if state.fit.finds_k:
-        fit += f" Their number was found from the documents, at a resolution of {state.fit.resolution:g}."
-    if state.fit.seed is not None:
-        fit += f" The random seed was {state.fit.seed}."
-    for name, columns in state.topics.keywords.items():
-        listed = ", ".join(state.rules.words[column].replace("_", " ") for column in columns)
-        fit += f" The topic “{name}” was guided by keywords ({listed})."
-    if edits := state.edits.describe():
-        fit += f" After the fit, {'; '.join(edits)}."
-    figures = (
-        "A topic's share of a set of documents is the mean of its shares of them. "
-        "Themes are branches of Ward's clustering of the topics by their words and documents. Coherence is the "
-        "normalised pointwise mutual information of a topic's ten most probable words in the corpus."
-    )
-    if findings.stability is not None:
-        figures += " A topic's stability is its mean likeness to the nearest topic in refits to resampled documents."
-    corpus += f" {state.rules.describe(bool(state.corpus.column('is_copy').any()))}"
-    is_compared = state.settings.grouped or findings.eras.max() > 0
-    return [corpus, fit, figures, *([findings.describe_tests()] if is_compared else [])]
-
-
 def _shortened(cell: str) -> str:
     is_link = cell.lower().startswith(("http://", "https://")) and len(cell) <= _LINK and " " not in cell
     return cell if len(cell) <= _CELL or is_link else f"{cell[:_CELL]} …"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _rounded(value: Any, digits: int) -> float | None:

@@ -10,6 +10,7 @@ from scipy import sparse
 from polytopic._messages.progress import notes
 from polytopic.batches import Batch, Corpus
 from polytopic.io.corpus import with_words
+from polytopic.io.titles import are_titles
 from polytopic.text.boilerplate import counts_without
 from polytopic.text.copies import later_copies, unsigned
 from polytopic.text.rare import with_common_words
@@ -85,6 +86,7 @@ def _as_kept(batch: Batch, kept: Sequence[str], first: int) -> Batch:
     return batch.changed(index=batch.index if len(batch.index) else places).storing(
         ids=np.array(batch.ids or [str(place + 1) for place in places], dtype=object),
         groups=np.array([cell.strip() for cell in batch.groups], dtype=object),
+        titles=np.array(batch.titles if are_titles(batch.titles, batch.texts) else [], dtype=object),
         kept={name: np.array(columns.get(name, [""] * batch.size), dtype=object) for name in kept},
         units=batch.units,
         counts=batch.counts,

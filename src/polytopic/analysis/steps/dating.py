@@ -71,14 +71,14 @@ def _fingerprints(batch: Batch, threads: int) -> np.ndarray:
         texts = batch.texts
         parts = (texts[first : first + _AT_ONCE] for first in range(0, len(texts), _AT_ONCE))
         with Workers(threads) as workers:
-            return np.concatenate(workers.map(_text_hashes, parts))
+            return np.concatenate(workers.map(text_hashes, parts))
     counts = batch.counts
     values = counts.data.astype(np.float64).view(np.int64)
     terms = _hashes(map(str.encode, batch.words))[counts.indices] * (values ^ (values >> 47))  # These wrap around.
     return np.diff(np.append(0, terms.cumsum())[counts.indptr])
 
 
-def _text_hashes(texts: Sequence[str]) -> np.ndarray:
+def text_hashes(texts: Sequence[str]) -> np.ndarray:
     plain = as_series(texts).str.strip_chars()
     if plain.str.contains("\r", literal=True).any():
         plain = plain.str.replace_all("\r\n", "\n", literal=True)

@@ -1,4 +1,4 @@
-"""The parts of a split get their examples from stored shares, and their excerpts when the texts are given again."""
+"""Topics that an edit made get their examples from stored shares, and their excerpts when the texts are at hand."""
 
 from dataclasses import replace
 
@@ -11,8 +11,8 @@ from polytopic.batches import Corpus
 
 
 def with_excerpts(state: State, given: Corpus) -> State:
-    """Give the examples of splits their excerpts, where their texts are among the `given` documents."""
-    if not any(edit.kind == "split" for edit in state.edits.all):
+    """Give such topics' examples their excerpts, where their texts are among the `given` documents."""
+    if not state.edits.reassign:
         return state
     findings, ours, theirs = Findings(state), state.corpus.column("fingerprints"), given.column("fingerprints")
     blank = {

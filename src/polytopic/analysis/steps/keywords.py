@@ -31,9 +31,7 @@ def read_keywords(source: Any, n_topics: int | None) -> Keywords:
     for name, words in _lines(Path(source)) if is_path(source) else source.items():
         if checked_name(name) in keywords:
             raise ValueError(f"There are two lists of keywords named {name!r}. Join them, or rename one.")
-        if not (entries := _entries(words)):
-            raise ValueError(f"The keywords of {name!r} must be a list of at least one word, not {words!r}.")
-        keywords[checked_name(name)] = entries
+        keywords[checked_name(name)] = checked_words(name, words)
     if n_topics and n_topics < len(keywords):
         raise ValueError(f"{option('topics', n_topics)} is too few for {len(keywords)} lists of keywords.")
     return keywords
@@ -56,9 +54,15 @@ def keyword_columns(keywords: Keywords, rules: TextRules, totals: np.ndarray) ->
     return found
 
 
-def checked_name(name: Any) -> str:
+def checked_words(name: Any, words: Any) -> list[str]:
+    if not (entries := _entries(words)):
+        raise ValueError(f"The keywords of {name!r} must be a list of at least one word, not {words!r}.")
+    return entries
+
+
+def checked_name(name: Any, what: str = "name") -> str:
     if not isinstance(name, str) or not name.strip() or name.encode(errors="replace").decode() != name:
-        raise ValueError(f"A topic's name must be some text, not {name!r}.")
+        raise ValueError(f"A topic's {what} must be some text, not {name!r}.")
     return str(name).strip()
 
 

@@ -48,9 +48,9 @@ def measured(corpus: Corpus, state: State) -> Corpus:
 
 
 def divided(corpus: Corpus, state: State) -> Corpus:
-    """With the documents' divisions for each of the state's splits, and for no other."""
+    """With the documents' divisions for each of the state's splits and keywords, and for no others."""
     divide = partial(_divided, state.topics, state.edits, corpus.threads_for_a_batch)
-    return corpus.of(corpus.map(divide, "Dividing the shares of split topics"))
+    return corpus.of(corpus.map(divide, "Dividing the shares of edited topics"))
 
 
 def _measured(

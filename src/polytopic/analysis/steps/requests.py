@@ -1,77 +1,92 @@
 """Check the edits that a user asks for, and add them to a state's log. `lda/edits.py` says what they do."""
 
-import json
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from polytopic._messages.options import option
 from polytopic._messages.progress import stage
 from polytopic.analysis.state import State
-from polytopic.analysis.steps.keywords import checked_name
+from polytopic.analysis.steps.keywords import checked_name, checked_words
 from polytopic.analysis.steps.measuring import divided
+from polytopic.analysis.steps.recording import with_call
 from polytopic.analysis.summaries.findings import Findings, is_several
 from polytopic.analysis.summaries.shares import of_topic
-from polytopic.io.files import fault, read_lines
+from polytopic.geometry.rows import proportions, with_width
 from polytopic.lda.edits import Edit, own_tokens
 from polytopic.lda.fit import Settings, fit_topic_model
+from polytopic.lda.keywords import no_subject, only_keywords, taken_by_keywords
 from polytopic.lda.pruning import merging
 from polytopic.lda.sampling import corpus_of, draw_sample
 
 _MAX_ROWS, _ROWS_FOR_A_PART = 20_000, 2
 _LABEL = 10  # Words.
-_FORM = '{"names": {"3": "Climate"}, "merges": [[4, 7]]}'
+_MOSTLY = 0.4  # Of a topic's words.
+_FORMS = {
+    "names": "{3: 'Climate'}",
+    "descriptions": "{3: 'Warming, and what to do about it'}",
+    "splits": "{9: 2}, from topics to parts",
+    "keywords": "{'Climate': ['climate', 'emissions']}",
+}
 
 
-def with_edits(state: State, names: Any, merges: Any, splits: Any, drops: Any) -> State:
-    """One more step: the names, the merges, the splits and then the drops. Merges that share a topic become one."""
-    if not isinstance(names, Mapping | None):
-        raise ValueError(f"Give the names as a dictionary such as {{3: 'Climate'}}, not {names!r}.")
-    if not isinstance(splits, Mapping | None):
-        raise ValueError(f"Give the splits as a dictionary from topics to parts, such as {{9: 2}}, not {splits!r}.")
+def with_edits(
+    state: State, names: Any, descriptions: Any, merges: Any, splits: Any, keywords: Any, drops: Any
+) -> State:
+    """One more step, in the order of the parameters. Merges that share a topic become one."""
+    for what, given in zip(_FORMS, (names, descriptions, splits, keywords), strict=True):
+        if not isinstance(given, Mapping | None):
+            raise ValueError(f"Give the {what} as a dictionary such as {_FORMS[what]}, not {given!r}.")
     if not (is_several(merges) and all(map(is_several, merges := list(merges)))):
         raise ValueError(f"Give the merges as lists of topics, such as [[4, 7]], not {merges!r}.")
     before, state = Findings(state), replace(state, edits=state.edits.with_step())
-    labels = dict(zip(before.numbers, before.label_columns(_LABEL), strict=True)) if names else {}
-    for topic, name in (names or {}).items():
-        number, name = before.number_of(topic), None if name is None else checked_name(name)
-        state = _extended(state, Edit("rename", [number], name, label=labels[number]))
-    for topics in _united(list(map(Findings(state).numbers_of, merges))):
+    names, descriptions = _texts(before, names, "name"), _texts(before, descriptions, "description")
+    labels = dict(zip(before.numbers, before.label_columns(_LABEL), strict=True)) if names or descriptions else {}
+    state = _extended(state, *(Edit("rename", [n], text, label=labels[n]) for n, text in names.items()))
+    state = _extended(state, *(Edit("describe", [n], text, label=labels[n]) for n, text in descriptions.items()))
+    merges = _united([Findings(state).numbers_of(topics, successors=True) for topics in merges])
+    for topics in merges:
         _warn_of_unmeasured(state, topics)
         state = _extended(state, Edit("merge", topics))
-    for topic, parts in (splits or {}).items():
+    splits = {Findings(state).number_of(topic): parts for topic, parts in (splits or {}).items()}
+    for topic, parts in splits.items():
         state = _split(Findings(state), topic, parts)
-    if len(dropped := (findings := Findings(state)).numbers_of(drops)) == len(findings.numbers):
+    lists: dict[int | str, list[str]] = {}
+    for topic, words in (keywords or {}).items():
+        topic, words = _number_or_new_name(findings := Findings(state), topic), checked_words(topic, words)
+        if topic in lists:
+            raise ValueError(f"There are two lists of keywords for topic {topic}. Join them.")
+        state, lists[topic] = _with_keywords(findings, topic, words), words
+    if len(drops := (findings := Findings(state)).numbers_of(drops)) == len(findings.numbers):
         raise ValueError("That would drop every topic. Keep at least one.")
-    state = _extended(state, *(Edit("drop", [topic]) for topic in dropped))
+    state = _extended(state, *(Edit("drop", [topic]) for topic in drops))
     if not state.edits.steps[-1]:
         raise ValueError("No topic was given, so there is nothing to edit.")
-    return state
+    made = {"names": names, "descriptions": descriptions, "merges": merges, "splits": splits, "keywords": lists}
+    return with_call(state, "edit", **{key: one for key, one in (made | {"drops": drops}).items() if one})
 
 
 def undone(state: State) -> State:
-    """Without the last step, and without what was kept for its splits."""
-    state = replace(state, edits=state.edits.undone())
+    """Without the last step, and without what was kept for it. Its call stays on record if it has left a trace."""
+    edits, last = state.edits.undone(), state.calls[-1].name if state.calls else None
+    is_traceless = last == "edit" and not any(edit.reassigns for edit in state.edits.steps[-1])  # It took no number.
+    state = replace(state, calls=state.calls[:-1]) if is_traceless else with_call(state, "undo")
+    state = replace(state, edits=edits)
     state = replace(state, corpus=divided(state.corpus, state))
     shown = {one.document for own in Findings(state).examples for one in own} if state.excerpts else set()
     return replace(state, excerpts={number: text for number, text in state.excerpts.items() if number in shown})
 
 
-def read_edits(path: Path) -> tuple[dict[str, Any], list[list[Any]]]:
-    """The names and the merges in a file such as the report downloads."""
-    try:
-        content = json.loads("\n".join(read_lines(path)))
-    except json.JSONDecodeError as error:
-        raise fault(path, error.lineno, f"this is not JSON such as {_FORM} ({error.msg})") from error
-    match isinstance(content, dict) and {"names": {}, "merges": []} | content:
-        case {"names": dict(names), "merges": list(merges), **others} if not others:
-            if all(isinstance(topics, list) for topics in merges):
-                return names, merges
-    raise ValueError(f"{path} is not a file of edits, which has the form {_FORM}.")
+def _texts(findings: Findings, given: Mapping[Any, Any] | None, what: str) -> dict[int, str | None]:
+    """By the topics' numbers. None removes a text, and so does an empty one."""
+    return {
+        findings.number_of(topic): None if text is None or text == "" else checked_name(text, what)
+        for topic, text in (given or {}).items()
+    }
 
 
 def _extended(state: State, *edits: Edit) -> State:
@@ -98,8 +113,8 @@ def _warn_of_unmeasured(state: State, merged: list[int]) -> None:
         )
 
 
-def _split(findings: Findings, topic: Any, parts: Any) -> State:
-    state, topic = findings.state, findings.number_of(topic)
+def _split(findings: Findings, topic: int, parts: Any) -> State:
+    state = findings.state
     if not (isinstance(parts, Integral) and int(parts) >= 2):
         raise ValueError(f"A split needs a whole number of parts, at least 2, not {parts!r}.")
     state.require_counts("A split")
@@ -132,3 +147,52 @@ def _parts(findings: Findings, topic: int, count: int) -> np.ndarray:
         raise ValueError(f"Topic {topic} is in only {tokens.shape[0]} texts, which are too few for {count} parts.")
     parts = fit_topic_model(draw_sample(corpus_of(tokens, threads)), Settings(count, seed=0))
     return parts.components * parts.proportions[:, np.newaxis]
+
+
+def _number_or_new_name(findings: Findings, topic: Any) -> int | str:
+    is_new = isinstance(topic, str) and not topic.strip().isdecimal() and not findings.named(topic)
+    return checked_name(topic) if is_new else findings.number_of(topic)
+
+
+def _with_keywords(findings: Findings, topic: int | str, words: list[str]) -> State:
+    """For the topic with that number, or for a new one with that name."""
+    (state := findings.state).require_counts("Adding keywords")
+    columns, edits, names = _columns(state, topic, words), state.edits, []
+    if isinstance(topic, int):
+        number, taken = topic, only_keywords(state.topics.n_words, columns)
+    else:
+        with stage(f"Finding the topic {topic!r}"):
+            topics = edits.topics(state.topics, dropped=True)[0]
+            found = taken_by_keywords(topics, with_width(draw_sample(state.corpus).counts, topics.n_words), columns)
+        if found is None:
+            raise ValueError(no_subject(topic))
+        _warn_of_emptied(findings, taken := found, topic)
+        edits, (number,) = edits.with_numbers(len(state.topics), 1)
+        names = [Edit("rename", [number], topic)]
+    edit = Edit("keywords", [number], fractions=taken.astype(np.float32)[np.newaxis], words=columns)
+    state = replace(state, edits=edits.extended(edit, *names))
+    return replace(state, corpus=divided(state.corpus, state))
+
+
+def _columns(state: State, topic: int | str, words: list[str]) -> list[int]:
+    """Only a fit to the texts can start to count a word."""
+    columns = state.rules.pipeline.look_up(words)
+    is_counted = np.append(state.word_counts.any(axis=0), False)[columns]
+    if absent := [repr(word.replace("_", " ")) for word, there in zip(words, is_counted, strict=True) if not there]:
+        said = (
+            f"These keywords of topic {topic!r} are not among the model's words: {', '.join(absent)}. To count a rare "
+            f"word, a stop word or a phrase, fit again with {option('keywords')}."
+        )
+        if not is_counted.any():
+            raise ValueError(said)
+        warnings.warn(said, stacklevel=6)
+    return np.unique(columns[is_counted]).tolist()
+
+
+def _warn_of_emptied(findings: Findings, taken: np.ndarray, name: str) -> None:
+    if (lost := proportions(findings.word_counts) @ taken).max() > _MOSTLY:
+        warnings.warn(
+            f"{name!r} takes {lost.max():.0%} of topic {findings.numbers[lost.argmax()]}. If they are one subject, "
+            "merge them.",
+            stacklevel=6,
+        )

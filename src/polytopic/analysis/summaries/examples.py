@@ -97,7 +97,7 @@ def rescored_examples(earlier: list[list[Example]], rules: TextRules, topics: To
 
 
 def edited_examples(state: State, corpus: Corpus) -> list[list[Example]]:
-    """A split's parts get the documents with their largest shares, whose text is blank unless it is already known."""
+    """A topic that an edit made gets the documents with its largest shares, whose text is blank unless it is known."""
 
     def merge(lists: list[list[Example] | None]) -> list[Example] | None:
         ranked = sorted((one for own in lists for one in own or []), key=lambda one: one.score)
@@ -114,7 +114,9 @@ def edited_examples(state: State, corpus: Corpus) -> list[list[Example]]:
         return [Example(row, float(own[row]), float(scores[row]), texts.get(row, "")) for row in rows]
 
     edits, fitted = state.edits, state.examples
-    lists: dict[int, list[Example] | None] = edits.replay(fitted, merge, lambda edit, _: [None] * len(edit.topics))
+    lists: dict[int, list[Example] | None] = edits.replay(
+        fitted, merge, lambda edit, _: [None] * len(edit.topics), lambda edit, own: dict.fromkeys(edit.topics) | own
+    )
     split = [
         own for number, own in zip(edits.of_fitted(len(fitted)), fitted, strict=True) if lists.get(number, []) is None
     ]

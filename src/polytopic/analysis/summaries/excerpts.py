@@ -22,7 +22,8 @@ _TOP_WORDS = 30
 _RAGGED = 0.2  # What is left of an excerpt's score for each end that falls within a sentence.
 _STOP = r"""[.!?।؟]["'”’»)\]]*"""
 # A short word with a capital is taken for an abbreviation such as "Sen.", since a missed end does no harm.
-_END = regex.compile(rf"{_STOP} (?<!\b\p{{Lu}}\p{{L}}{{0,3}}\. |\b\p{{L}}\. )(?!\p{{Ll}})|[。！？](?![」』”])")
+SENTENCE_END = rf"{_STOP} (?<!\b\p{{Lu}}\p{{L}}{{0,3}}\. |\b\p{{L}}\. )(?!\p{{Ll}})|[。！？](?![」』”])"
+_END = regex.compile(SENTENCE_END)
 _ENDED = regex.compile(rf"(?:{_STOP}|[。！？])\s*$")
 
 
@@ -43,7 +44,7 @@ def excerpts(
     of_topics, documents, passages = np.array(wanted).T
     documents, places = np.unique(documents, return_inverse=True)
     if not len((batch := corpus.take(documents)).texts):
-        return [_commonest_words(batch.counts[[place]], rules.words) for place in places]
+        return [commonest_words(batch.counts[[place]], rules.words) for place in places]
     shown, _, owners = rules.rows(batch)
     texts = [_pieces(shown[row], owners, row) for row in (np.searchsorted(owners, places) + passages).tolist()]
     pipeline = replace(rules.pipeline, boilerplate=windows_in(rules.pipeline.boilerplate))
@@ -90,6 +91,6 @@ def _best_run(pieces: list[_Piece], scores: np.ndarray) -> str:
     return "… " * (not pieces[start].starts) + text + " …" * (not pieces[stop - 1].ends)
 
 
-def _commonest_words(entries: sparse.csr_array, words: list[str]) -> str:
+def commonest_words(entries: sparse.csr_array, words: list[str]) -> str:
     order = np.argsort(-entries.data, kind="stable")[:20]
     return ", ".join(f"{words[entries.indices[entry]]} ×{entries.data[entry]:g}" for entry in order)

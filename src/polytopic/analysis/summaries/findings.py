@@ -1,8 +1,8 @@
 """What follows from a `State`, computed when it is first needed. All of it shows the topics as they are edited."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from numbers import Integral
@@ -15,8 +15,10 @@ from polytopic.analysis.state import Example, Span, State
 from polytopic.analysis.summaries import labels, shares, wording, words
 from polytopic.analysis.summaries.examples import edited_examples
 from polytopic.analysis.summaries.themes import Themes
-from polytopic.batches import Corpus
+from polytopic.batches import Batch, Corpus
 from polytopic.io.spellings import note_spellings, spelling_key, usual_spellings
+from polytopic.io.titles import title_column
+from polytopic.lda.edits import JOINT, Edits
 from polytopic.lda.measuring import average_shares
 
 _SHARES_FOR_THEMES = 4_000_000
@@ -86,6 +88,20 @@ class Findings:
             raise ValueError(f"No document is of the group {group!r}.")
         return codes == keys.index(key)
 
+    @property
+    def title_column(self) -> str | None:
+        """The kept column that holds the documents' titles, if one does."""
+        return title_column(self.state.settings.kept)
+
+    def titles(self, documents: Sequence[int] | np.ndarray) -> list[str]:
+        """From that column, or else as they were found in the input. They are empty where there is none."""
+
+        def titles(batch: Batch) -> np.ndarray:
+            own = batch.kept[self.title_column] if self.title_column else batch.titles
+            return np.asarray(own) if len(own) else np.broadcast_to(np.array("", dtype=object), batch.size)
+
+        return self.state.corpus.cells(titles, documents).tolist() if len(documents) else []
+
     @cached_property
     def word_counts(self) -> np.ndarray:
         """The expected count of each word in each topic (K × V)."""
@@ -95,6 +111,15 @@ class Findings:
     def names(self) -> list[str | None]:
         """Those that the user gave, with keywords or by an edit."""
         return list(map(self.state.edits.names(list(self.state.topics.keywords)).get, self.numbers))
+
+    @cached_property
+    def descriptions(self) -> list[str | None]:
+        return list(map(self.state.edits.descriptions().get, self.numbers))
+
+    @cached_property
+    def successors(self) -> dict[int, int]:
+        """For each number that a merge has taken away, the topic that holds it today."""
+        return self.state.edits.successors()
 
     @cached_property
     def labels(self) -> list[str]:
@@ -124,6 +149,16 @@ class Findings:
 
     @cached_property
     def themes(self) -> Themes:
+        """They are found among the topics as fitted, so that an edit leaves the other topics' themes as they are."""
+        if (edits := self.state.edits).reshape:
+            fitted, rows = Findings(replace(self.state, edits=Edits())), list(range(len(self.state.topics)))
+            sources = edits.replay(
+                [[row] for row in rows],
+                lambda lists: list(set(chain(*lists))),
+                lambda edit, own: [own] * len(edit.topics),
+                lambda edit, own: {edit.topics[0]: rows} | own,
+            )
+            return fitted.themes.of_heirs(fitted.word_counts, self.word_counts, list(edits.kept(sources).values()))
         size = self.corpus.size
         documents = np.arange(0, size, 1 + size * len(self.numbers) // _SHARES_FOR_THEMES)
         return Themes.of_topics(self.word_counts, self.corpus.cells(attrgetter("shares"), documents))
@@ -139,10 +174,7 @@ class Findings:
     def number_of(self, topic: Any) -> int:
         """The number of one of today's topics, which is given by that number, as text too, or by its name."""
         if isinstance(topic, str) and not (topic.strip().isdecimal() and int(topic) in self.numbers):
-            named = [
-                number for number, name in zip(self.numbers, self.shown_names, strict=True) if name == topic.strip()
-            ]
-            if len(named) == 1:
+            if len(named := self.named(topic)) == 1:
                 return named[0]
             if named or not topic.strip().isdecimal():
                 raise ValueError(f"{'Several topics are' if named else 'No topic is'} named {topic!r}. Give a number.")
@@ -156,9 +188,24 @@ class Findings:
                 raise ValueError(f"There is no topic {number} any more: it was {fate}.")
         raise ValueError(f"There is no topic {number}. The numbers run from {self.numbers[0]} to {self.numbers[-1]}.")
 
-    def numbers_of(self, topics: Any) -> list[int]:
+    def successor_of(self, topic: Any) -> int:
+        """As `number_of`, but a number that a merge has taken away stands for the merged topic."""
+        is_number = isinstance(topic, Integral) or (isinstance(topic, str) and topic.strip().isdecimal())
+        is_gone = is_number and not isinstance(topic, bool) and int(topic) in self.successors
+        return self.successors[int(topic)] if is_gone else self.number_of(topic)
+
+    def numbers_of(self, topics: Any, successors: bool = False) -> list[int]:
         """Of one topic or several, in their order and once each."""
-        return list(dict.fromkeys(map(self.number_of, topics if is_several(topics) else [topics])))
+        number_of = self.successor_of if successors else self.number_of
+        return list(dict.fromkeys(map(number_of, topics if is_several(topics) else [topics])))
+
+    def named(self, name: str) -> list[int]:
+        """The topics with this name or label; or else those whose names a merge has joined it to."""
+        shown, name = dict(zip(self.numbers, self.shown_names, strict=True)), name.strip()
+        exact = [number for number, own in shown.items() if own == name]
+        return exact or [
+            n for n in sorted(set(self.successors.values())) if JOINT + name + JOINT in JOINT + shown[n] + JOINT
+        ]
 
 
 def _group_sizes(corpus: Corpus) -> Counter[str]:

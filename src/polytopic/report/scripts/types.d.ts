@@ -15,6 +15,8 @@ interface Data {
   /** A sentence on what the intervals and tests take as independent. */
   unit: string;
   method: string[];
+  /** What makes the results again. A model saved without its options has none. */
+  script: { text: string; language: "sh" | "python" } | null;
 }
 
 interface Topic {

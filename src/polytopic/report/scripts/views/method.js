@@ -29,6 +29,7 @@ export function methodView() {
         data.method.map((words) => html("p", {}, words)),
       ),
     ),
+    section("To reproduce it", script()),
     section(
       "Before you draw conclusions",
       html(
@@ -39,4 +40,13 @@ export function methodView() {
     ),
   ];
   return { title: "Method", content };
+}
+
+function script() {
+  if (!data.script) return [note("This model was saved without its options. Fit it again to get its command.")];
+  const advice = {
+    sh: "Run this where the files that it names are. It writes the same results to a new folder.",
+    python: "Run this in Python. A variable stands for what was given as an object, such as a data frame.",
+  };
+  return [note(advice[data.script.language]), html("pre", { id: "script" }, data.script.text)];
 }

@@ -1,0 +1,103 @@
+"""An analysis that stays in step with its folder, while several tabs and commands edit it."""
+
+import copy
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from threading import RLock, Timer
+from uuid import uuid4
+
+from polytopic.analysis.api.opening import as_saved
+from polytopic.analysis.api.topics import TopicAnalysis
+from polytopic.analysis.browsing.collection import Collection
+from polytopic.analysis.browsing.texts import Texts
+from polytopic.analysis.saved import estimator_of, to_saved
+from polytopic.analysis.state import State
+from polytopic.storage.folder import catch_up, is_as_seen, is_unfinished, locked, model_path, write_model
+
+_QUIET_SECONDS = 3.0  # The other files wait for a pause, since writing them would slow the next edit.
+
+
+class LiveAnalysis:
+    """Any thread may use it. `found` is kept up to date too; without a `folder`, it alone has the edits.
+
+    An edit is in the model file before `change` returns. The report and the tables follow a little later, and until
+    then the folder is marked as unfinished, so that the next `open_analysis` writes them if this process is killed.
+    """
+
+    def __init__(self, found: TopicAnalysis, folder: Path | None) -> None:
+        self._found, self._folder, self._now = found, folder and Path(folder).resolve(), copy.copy(found)
+        self._lock, self._stamp, self._timer = RLock(), (0, 0, 0), Timer(0, self._catch_up)
+        self._unsaved_version = uuid4().hex[:16]
+
+    @property
+    def version(self) -> str:
+        """It changes with the analysis."""
+        with self._lock:
+            return self.current()._seen[self._folder][:16] if self._folder else self._unsaved_version
+
+    def current(self) -> TopicAnalysis:
+        """As it is now in the folder. What is returned does not change afterwards."""
+        with self._lock:
+            if self._folder and (stamp := _stamp(self._folder)) != self._stamp:
+                if not is_as_seen(self._folder, self._now._seen):
+                    if not isinstance(saved := as_saved(self._folder), TopicAnalysis):
+                        raise ValueError(f"{self._folder} now holds a model of interactions, and has no topics.")
+                    self._become(_with_texts(saved, self._now))
+                self._stamp = stamp
+            return self._now
+
+    def change(self, edit: Callable[[TopicAnalysis], object], expected: str | None = None) -> TopicAnalysis:
+        """Call `edit` on the latest analysis, and save it. It is refused if that is not of the `expected` version."""
+        with locked(self._folder) if self._folder else nullcontext(), self._lock:
+            if expected not in (None, self.version):
+                raise ValueError("The topics were changed meanwhile, in another tab or by a command. Look again first.")
+            edit(draft := copy.copy(self.current()))
+            if self._folder:
+                state = draft._state
+                draft._seen = write_model(self._folder, estimator_of(state), to_saved(state, self._folder))
+                draft._saved, self._stamp = {self._folder: draft._findings}, _stamp(self._folder)
+                self._timer.cancel()
+                self._timer = Timer(_QUIET_SECONDS, self._catch_up)
+                self._timer.start()
+            self._become(draft)
+            return draft
+
+    def close(self) -> None:
+        """Wait until all the folder's files show the last edit."""
+        self._timer.cancel()
+        if self._timer.is_alive():
+            self._timer.join()
+        self._catch_up()
+
+    def _become(self, analysis: TopicAnalysis) -> None:
+        self._now, self._unsaved_version = analysis, uuid4().hex[:16]
+        self._found.__dict__ = vars(copy.copy(analysis))
+
+    def _catch_up(self) -> None:
+        with suppress(OSError, ValueError):  # The mark stays, so the next opening tries again, and says what is wrong.
+            if self._folder and is_unfinished(self._folder):
+                now = self.current()
+                catch_up(self._folder, now._writers(), now._seen)
+
+
+def _with_texts(saved: TopicAnalysis, earlier: TopicAnalysis) -> TopicAnalysis:
+    """After a mere edit, the texts need not be read again."""
+    sources = [*earlier._texts.sources, *saved._texts.sources]
+    is_same = _documents_of(saved._state) == _documents_of(earlier._state)
+    saved._collection = earlier._collection if is_same else Collection(Texts(saved._state, sources))
+    return saved
+
+
+def _documents_of(state: State) -> tuple[object, ...]:
+    """Another fit may have the same topics, and yet other labels for its documents."""
+    columns = [
+        [one.ids, one.fingerprints, one.times, one.groups, one.titles, *one.kept.values()]
+        for one in state.corpus.batches
+    ]
+    return state.key, state.settings, [hash(tuple(column)) for own in columns for column in own]
+
+
+def _stamp(folder: Path) -> tuple[int, int, int]:
+    about = model_path(folder).stat()
+    return about.st_ino, about.st_mtime_ns, about.st_size
