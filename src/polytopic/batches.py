@@ -28,8 +28,8 @@ R = TypeVar("R")
 
 BATCH_SIZE = 20_000  # Documents.
 _MOST_TASKS = 500  # In one sum. Each task sends back a table, so beyond this number each takes several batches.
-_BY_DOCUMENT = "texts", "tokens", "ids", "times", "groups", "titles", "periods", "fingerprints"
-_ONLY_WHILE_READING = "source", "origin", "where", "names", "texts", "n_bytes", "tokens", "words"
+_BY_DOCUMENT = "texts", "tokens", "ids", "times", "groups", "titles", "vectors", "periods", "fingerprints"
+_ONLY_WHILE_READING = "source", "origin", "where", "names", "texts", "n_bytes", "tokens", "words", "vectors"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,7 @@ class Batch:
     times: Sequence[str] = ()  # As they were given.
     groups: Sequence[str] | np.ndarray = ()
     titles: Sequence[str] | np.ndarray = ()
+    vectors: Sequence[Any] | np.ndarray = ()  # The user's own embeddings.
     kept: dict[str, Any] = field(default_factory=dict)
     units: dict[str, Any] = field(default_factory=dict)  # See `io/units.py`.
     index: pd.Index | range = range(0)
@@ -71,6 +72,8 @@ class Batch:
     signatures: np.ndarray = field(default_factory=partial(np.empty, 0, np.uint16))  # For finding later copies.
     rare_words: np.ndarray = field(default_factory=partial(np.empty, 0, object))  # See `text/rare.py`.
     rare_counts: sparse.csr_array = field(default_factory=partial(sparse.csr_array, (0, 0)))
+    languages: np.ndarray = field(default_factory=partial(np.empty, 0, np.int8))  # See `text/mixed.py`.
+    embeddings: np.ndarray = field(default_factory=partial(np.empty, (0, 0), np.float16))  # Zeros if it says nothing.
 
     # Measuring fills these. A document without words has NaN for its shares.
     shares: np.ndarray = field(default_factory=partial(np.empty, 0, np.float32))
@@ -138,7 +141,7 @@ class Batch:
             size=len(places),
             n_bytes=self.n_bytes * len(places) // self.size,
             units={name: _taken(column, documents) for name, column in self.units.items()},
-            signatures=_taken(self.signatures, rows),
+            **{name: _taken(getattr(self, name), rows) for name in ("signatures", "languages", "embeddings")},
             rare_words=self.rare_words[is_used],
             rare_counts=rare[:, np.flatnonzero(is_used)],
             where=partial(_place_of_taken, self.where, places),

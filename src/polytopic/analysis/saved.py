@@ -21,6 +21,7 @@ from polytopic.lda.measuring import average_shares
 from polytopic.lda.topics import Topics
 from polytopic.storage.archive import Described
 from polytopic.storage.whereabouts import nearby
+from polytopic.text.embeddings.embedder import Embedder
 from polytopic.text.rules import TextRules
 
 Saved = dict[str, Any]
@@ -35,7 +36,7 @@ _KEYS: dict[type, list[str | tuple[str, str]]] = {
     ],
     Settings: ["n_topics", "resolution", "seed"],
     Batch: [
-        "titles",
+        *("titles", "languages", "embeddings"),
         *("size", "ids", "times", "groups", "kept", "periods", "fingerprints", "counts", "owners", "is_copy"),
         *("shares", "has_words", "divisions", "update", "units", "signatures", "rare_words", "rare_counts"),
     ],
@@ -43,8 +44,27 @@ _KEYS: dict[type, list[str | tuple[str, str]]] = {
     Span: ["first", "last", "words", "tokens"],
     Uncounted: ["word_counts", "sample", "history"],
 }
-_SECTIONS = "kind", "settings", "text_rules", "fit", "batches", "topics", "examples", "edits", "uncounted", "calls"
-_IF_ABSENT: Saved = {"applied": [], "key": "", "titles": ()}  # The first files of format 3 lack these.
+_SECTIONS = (
+    "kind",
+    "settings",
+    "text_rules",
+    "fit",
+    "batches",
+    "topics",
+    "examples",
+    "edits",
+    "uncounted",
+    "calls",
+    "embedder",
+)
+# The first files of format 3 lack these.
+_IF_ABSENT: Saved = {
+    "applied": [],
+    "key": "",
+    "titles": (),
+    "languages": Batch(0).languages,
+    "embeddings": Batch(0).embeddings,
+}
 
 
 def estimator_of(state: State) -> Described:
@@ -65,6 +85,7 @@ def to_saved(state: State, folder: Path) -> Saved:
         "batches": [_write(batch) | {"index": _write_index(batch.index)} for batch in state.corpus.batches],
         "topics": state.topics.to_saved(),
         "examples": [list(map(_write, own)) for own in state.examples],
+        "embedder": state.embedder and state.embedder.to_saved(),
         "edits": state.edits.to_saved(),
         "uncounted": uncounted and _write(uncounted) | {"spans": list(map(_write, uncounted.spans))},
         "calls": [_write(call) | {"nearby": [nearby(path, folder) for path in call.paths]} for call in state.calls],
@@ -87,6 +108,7 @@ def from_saved(saved: Saved, folder: Path) -> State:
         corpus=Corpus(batches, threads=None),
         topics=Topics.from_saved(saved["topics"]),
         examples=[[_read(Example, example) for example in own] for own in saved["examples"]],
+        embedder=Embedder.from_saved(saved.get("embedder")),
         edits=Edits.from_saved(saved["edits"]),
         uncounted=uncounted and _read(Uncounted, uncounted, spans=[_read(Span, span) for span in uncounted["spans"]]),
         calls=[_read(Call, call, paths=_paths(call["nearby"], folder)) for call in saved.get("calls", [])],

@@ -16,6 +16,7 @@ from polytopic.lda.edits import Edits
 from polytopic.lda.fit import Settings
 from polytopic.lda.topics import Topics
 from polytopic.matching.history import Record
+from polytopic.text.embeddings.embedder import Embedder
 from polytopic.text.rules import TextRules
 
 EMPTY = "says_nothing"  # The column of the results that marks the documents without words, if there are any.
@@ -125,6 +126,7 @@ class State:
     stabilities: dict[str, float] = field(default_factory=dict)  # By `Edits.origins`.
     excerpts: dict[int, str] = field(default_factory=dict)  # Of the examples of splits, by document.
     uncounted: Uncounted | None = None
+    embedder: Embedder | None = None
     additions: dict[str, Any] = field(default_factory=dict)  # Saved by a later release, and kept for it.
     calls: list[Call] = field(default_factory=list)
     applied: list[str] = field(default_factory=list)  # The ids of the files of edits that were taken, even if undone.
@@ -141,6 +143,11 @@ class State:
         if self.uncounted and self.uncounted.word_counts is not None:
             return self.uncounted.word_counts
         return np.where((counts := self.topics.word_counts) < _NOISE, 0, counts)
+
+    @property
+    def has_no_topics(self) -> bool:
+        """Whether the fit could tell no topic from chance. One then stands for all the documents."""
+        return len(self.topics) == 1 and self.fit.finds_k and self.fit.resolution >= 1 and not self.edits.reshape
 
     @property
     def n_updates(self) -> int:

@@ -12,6 +12,7 @@ import typer
 
 from polytopic.cli.commands import app
 from polytopic.cli.console import printable
+from polytopic.cli.options import with_optional_values
 
 _INTERRUPTED = 130
 
@@ -24,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         atexit.register(gc.freeze)
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that scratch files are cleared away.
     try:
-        code = app(list(arguments) or ["--help"], prog_name="polytopic", standalone_mode=False) or 0
+        code = app(with_optional_values(arguments) or ["--help"], prog_name="polytopic", standalone_mode=False) or 0
         return _fail("Interrupted. Any earlier model is whole.", code) if code == _INTERRUPTED else code
     except (KeyboardInterrupt, typer.Abort):
         return _fail("Interrupted. Any earlier model is whole.", _INTERRUPTED)

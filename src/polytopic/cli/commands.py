@@ -12,7 +12,14 @@ import typer
 from polytopic.cli import options as o
 from polytopic.cli.console import running, show
 from polytopic.cli.options import keywords_of, option
-from polytopic.cli.results import check_table, opened_topics, show_interactions, show_topics, write_table
+from polytopic.cli.results import (
+    check_table,
+    opened_topics,
+    show_interactions,
+    show_topics,
+    suggest_embeddings,
+    write_table,
+)
 from polytopic.cli.steering import edit, effects
 
 _CONNECT_SECONDS = 10
@@ -69,6 +76,14 @@ def fit(
     ] = 1.0,
     keywords: Annotated[
         Path | None, option("FILE", "Make a named topic from each line, written as `Name: word, word`.")
+    ] = None,
+    embeddings: Annotated[
+        str | None,
+        option(
+            "[MODEL]",
+            "Group the texts by meaning, which suits short texts and mixed languages. MODEL is a name on the Hugging "
+            "Face hub, a folder or a .npy file of vectors. By default it is a small one for the texts' languages.",
+        ),
     ] = None,
     stability: Annotated[
         int | None, option("N", "Refit N times, to see how reliably each topic is found.", min=1)
@@ -133,6 +148,7 @@ def fit(
             analysis.stability(stability)
         analysis.save(out, force=force, texts=keep_texts)
     show_topics(analysis, out)
+    suggest_embeddings(analysis)
 
 
 @app.command()
@@ -144,6 +160,7 @@ def update(
     time: o.Time = None,
     group: o.Group = None,
     cluster: o.Cluster = None,
+    embeddings: o.SameEmbeddings = None,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -184,6 +201,7 @@ def apply(
     id: o.Id = None,
     time: o.Time = None,
     group: o.Group = None,
+    embeddings: o.SameEmbeddings = None,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -208,7 +226,9 @@ def apply(
         if isinstance(analysis, TopicAnalysis):
             size = analysis.write_shares(source, out, **keywords_of(keywords, "decimal"))
         else:
-            frame = analysis.apply(source, **keywords_of(keywords, "threads", "date_order", "skip_bad_dates"))
+            frame = analysis.apply(
+                source, **keywords_of(keywords, "threads", "embeddings", "date_order", "skip_bad_dates")
+            )
             write_table(frame, out)
             size = len(frame)
     show(f"Wrote {size:,} rows to {out}")

@@ -1,5 +1,8 @@
 """The options that the commands share."""
 
+import os
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,9 +18,21 @@ def keywords_of(given: dict[str, Any], *others: str) -> dict[str, Any]:
     keywords = {name: value for name, value in given.items() if value is not None and name not in others}
     if keywords.get("cluster") == "none":
         keywords["cluster"] = False
+    if keywords.get("embeddings") == "":
+        keywords["embeddings"] = True
     if isinstance(columns := keywords["columns"], str):
         keywords["columns"] = columns.split(",") if columns else []
     return keywords
+
+
+def with_optional_values(arguments: Sequence[str]) -> list[str]:
+    """Typer has no option whose value may be left out. A file that follows is the input, unless it holds vectors."""
+
+    def is_value(word: str) -> bool:
+        return not word.startswith("-") and (word.lower().endswith(".npy") or not os.path.isfile(word))
+
+    pairs = pairwise([*arguments, "-"])
+    return [word + "=" * (word == "--embeddings" and not is_value(after)) for word, after in pairs]
 
 
 _TABLES = "CSV, Excel, JSON, Parquet, Stata, SPSS, R"
@@ -55,6 +70,9 @@ Cluster = Annotated[
         "Documents with the same value here, such as one speaker's, are not independent. "
         "By default it is found; none says that there is none.",
     ),
+]
+SameEmbeddings = Annotated[
+    str | None, option("PATH", "The folder of the fit's embedding model, or a .npy file of these documents' vectors.")
 ]
 Vocab = Annotated[
     Path | None,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from polytopic.interactions.analysis.api import InteractionAnalysis
 
 _SHOWN_WORDS, _SHOWN_INTERACTIONS = 10, 10
+_SMALL = 5000  # Documents.
 
 
 def opened_topics(folder: Path, verb: str, inputs: list[Path] | None = None) -> "TopicAnalysis":
@@ -34,7 +35,19 @@ def show_topics(analysis: "TopicAnalysis", folder: Path, known: Collection[int] 
     for topic, share, words in zip(findings.numbers, findings.average, analysis.label_words(_SHOWN_WORDS), strict=True):
         name = f"{names[topic]}: " if topic in names else ""
         rows.append(f"{topic:5}  {share:5.1%}  {name}{words}" + "  (new)" * (known is not None and topic not in known))
-    show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")
+    lines = ["No topics were found."] if findings.state.has_no_topics else ["topic  share  words", *rows]
+    show(*lines, "", f"Open {folder / 'report.html'}")
+
+
+def suggest_embeddings(analysis: "TopicAnalysis") -> None:
+    from polytopic.analysis.api.topics import findings_of
+
+    state = findings_of(analysis).state
+    is_small = state.corpus.size <= _SMALL and state.topics.emphasis > 0.5
+    if is_small and state.rules.given_as == "texts" and not state.embedder:
+        show(
+            "These texts are few and short. Add --embeddings to group them by meaning, which usually works better."
+        )
 
 
 def show_interactions(analysis: "InteractionAnalysis", folder: Path) -> None:

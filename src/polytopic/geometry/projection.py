@@ -43,6 +43,18 @@ def project_points(points: np.ndarray | sparse.csr_array, vertices: np.ndarray, 
     return proportions
 
 
+def project_near(gram: np.ndarray, products: np.ndarray, locality: float) -> np.ndarray:
+    """As `project_points`, from the points' products with the vertices, and with a cost on far vertices.
+
+    It adds `locality` times the mean squared distance to the vertices used. That keeps noise out of the coordinates,
+    and settles them where the vertices outnumber the dimensions.
+    """
+    products = (1 + locality) * products - locality * np.diag(gram) / 2
+    proportions = np.zeros_like(products)
+    _solve_all(gram, products, proportions, np.empty(len(products)))
+    return proportions
+
+
 @njit(nogil=True, cache=True)
 def _solve_all(gram: np.ndarray, products: np.ndarray, proportions: np.ndarray, values: np.ndarray) -> None:
     """For each row b of `products`, minimise θᵀGθ − 2bᵀθ over the simplex; `proportions` starts as zeros."""

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from polytopic.batches import Batch
 from polytopic.geometry.rows import padded, proportions, with_width
+from polytopic.geometry.simplex import Simplex
 from polytopic.lda.em import known_words
 from polytopic.lda.measuring import by_document
 from polytopic.lda.topics import Topics
@@ -47,6 +48,16 @@ class Edit:
     fractions: np.ndarray | None = None
     label: list[int] = field(default_factory=list)  # The columns of a topic's telling words when it got its name.
     words: list[int] = field(default_factory=list)
+    simplex: Simplex | None = None  # Of a split's parts, if the documents have embeddings.
+
+    def to_saved(self) -> dict[str, Any]:
+        simplex = self.simplex and self.simplex.to_saved()
+        return dict(zip(_KEYS, attrgetter(*_KEYS)(self), strict=True), simplex=simplex)
+
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> Self:
+        edit = cls(*itemgetter(*_KEYS)({"words": []} | saved))
+        return replace(edit, simplex=Simplex.from_saved(saved.get("simplex")))
 
     @property
     def reshapes(self) -> bool:
@@ -132,13 +143,12 @@ class Edits:
 
     def to_saved(self) -> dict[str, Any]:
         """The keys belong to the format of model files, and stay when a field is renamed."""
-        steps = [[dict(zip(_KEYS, attrgetter(*_KEYS)(one), strict=True)) for one in step] for step in self.steps]
+        steps = [list(map(Edit.to_saved, step)) for step in self.steps]
         return {"steps": steps, "numbers": self.numbers, "unused": self.unused}
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> Self:
-        steps = [[Edit(*itemgetter(*_KEYS)({"words": []} | one)) for one in step] for step in saved["steps"]]
-        return cls(steps, saved["numbers"], saved["unused"])
+        return cls([list(map(Edit.from_saved, step)) for step in saved["steps"]], saved["numbers"], saved["unused"])
 
     # Replaying it.
 
@@ -222,7 +232,7 @@ class Edits:
         weights, unseen = np.array([*rows.values()]).reshape(-1, fitted.n_words), ~known_words(fitted.components)
         components = weights / (prior := weights.sum(axis=1))[:, np.newaxis]
         components[:, unseen] = fitted.components[0, unseen]
-        return replace(fitted, components=components, prior=prior, keywords={}), list(rows)
+        return replace(fitted, components=components, prior=prior, keywords={}, simplex=None), list(rows)
 
     # Replaying it on documents' shares. Merged shares are added up and a split one is divided, so the others stay.
 
@@ -265,17 +275,20 @@ class Edits:
             shares /= np.maximum(np.nansum(shares, axis=1, keepdims=True), 1e-30)
         return shares
 
-    def shares_of_rows(
-        self, fitted: Topics, counts: sparse.csr_array, shares: np.ndarray, threads: int | None
-    ) -> np.ndarray:
-        """Both steps, for documents that have one row of `counts` each, and these `shares` of the fitted topics."""
-        return self.shares(shares, self.divisions(fitted, Batch.of_counts(counts, shares=shares), threads), len(fitted))
+    def shares_of_rows(self, fitted: Topics, batch: Batch, shares: np.ndarray, threads: int | None) -> np.ndarray:
+        """Both steps, for documents that have one row each, and these `shares` of the fitted topics."""
+        return self.shares(shares, self.divisions(fitted, batch.changed(shares=shares), threads), len(fitted))
 
     def _last_division(self, fitted: Topics, batch: Batch, whole: np.ndarray, threads: int | None) -> np.ndarray:
         topics, numbers = self.topics(fitted, dropped=True)
         places, rows = np.searchsorted(numbers, self.all[-1].topics), np.flatnonzero(whole[batch.owners] >= _TRACE)
-        shares, lengths = topics.shares(batch.counts[rows], threads)
-        parts, has_words = by_document(batch.owners[rows], batch.size, shares[:, places], lengths)
+        if simplex := self.all[-1].simplex:
+            own = Batch.of_counts(batch.counts[rows], embeddings=batch.embeddings[rows])
+            shares, lengths = replace(topics, simplex=simplex).measure(own, threads)
+        else:
+            shares, lengths = topics.shares(batch.counts[rows], threads)
+            shares = shares[:, places]
+        parts, has_words = by_document(batch.owners[rows], batch.size, shares, lengths)
         parts = np.where(has_words[:, np.newaxis], parts, topics.prior[places])
         return (parts / parts.sum(axis=1, keepdims=True)).astype(np.float32)
 
@@ -299,6 +312,9 @@ class Edits:
 
         before = measured(self._first(-1))
         change = measured(self) - before
+        if fitted.simplex:  # Its shares are not those of the words, so every topic gives the same part.
+            part = np.clip(change[:, -1:] / np.maximum(1 - before[:, -1:], 1e-30), 0, 1)
+            return np.repeat(part, len(numbers), axis=1).astype(np.float32)
         lost = proportions(np.maximum(-change[:, :-1], 0)) * np.maximum(change[:, -1:], 0)
         return np.minimum(lost / np.maximum(before[:, :-1], 1e-30), 1).astype(np.float32)
 

@@ -14,6 +14,7 @@ from polytopic._checks.counts import as_counts, as_topics, is_whole, only_words
 from polytopic._checks.parameters import HasMethods, Interval, SharesClient
 from polytopic._checks.sources import as_sources, refuse_sources
 from polytopic._messages.warnings import FRACTIONS, warn
+from polytopic.batches import Batch
 from polytopic.lda.attributes import as_attributes, from_attributes
 from polytopic.lda.edits import Edits
 from polytopic.lda.em import TOLERANCE, known_words
@@ -82,6 +83,9 @@ class TopicModel(SharesClient, TopicPolytope):
         The value in `X` that counts as one token. It is 1 unless `X` held weights instead of counts.
     emphasis_ : float
         How strongly informative words outweigh others, from 0 for long documents to 1 for short ones.
+    simplex_ : dict or None
+        In the model of an analysis with embeddings: the topics' places among those. `X` then has each document's
+        embedding after its word counts, as that analysis's `vectorizer` gives it.
     edits_ : dict or None
         In the model of an analysis with merges, splits or drops: those edits, and the topics as they were fitted.
 
@@ -97,6 +101,7 @@ class TopicModel(SharesClient, TopicPolytope):
     doc_topic_prior_: np.ndarray
     keyword_topics_: dict[Any, int]
     token_size_: float
+    simplex_: dict[str, np.ndarray] | None = None
 
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "n_components": [Interval(Integral, 1, None, closed="left"), None],
@@ -194,6 +199,8 @@ class TopicModel(SharesClient, TopicPolytope):
             return self.fit(X)
         self._validate_params()
         refuse_sources(X)
+        if self.simplex_:
+            raise ValueError("These topics were fitted to embeddings. Add documents with their analysis's update.")
         counts, (topics, edits) = as_counts(X), from_attributes(self)
         if counts.shape[1] <= topics.n_words or hasattr(self, "feature_names_in_"):
             validate_data(self, X, reset=False, skip_check_array=True)
@@ -217,9 +224,14 @@ class TopicModel(SharesClient, TopicPolytope):
         ndarray of shape (n_documents, n_topics)
             The shares. Each row sums to 1.
         """
-        counts = self._checked(X)
-        shares = self._shares(counts, self.token_size_)
-        shares[empty_documents(only_words(counts, known_words(self.components_)))] = self.mean_proportions_
+        batch = self._checked(X)
+        shares = self._shares(batch, self.token_size_)
+        said = (
+            sparse.csr_array(batch.embeddings)
+            if self.simplex_
+            else only_words(batch.counts, known_words(self.components_))
+        )
+        shares[empty_documents(said)] = self.mean_proportions_
         return shares
 
     def score(self, X: Any, y: None = None) -> float:
@@ -280,26 +292,35 @@ class TopicModel(SharesClient, TopicPolytope):
     def _become(self, topics: Topics, edits: Edits) -> None:
         self.__dict__.update(as_attributes(topics, edits))
 
-    def _shares(self, counts: sparse.csr_array, token: float) -> np.ndarray:
+    def _shares(self, batch: Batch, token: float) -> np.ndarray:
         """Those of the fitted topics, and then edited. An empty row gets the mean of the prior."""
         topics, edits = from_attributes(self)
-        shares, lengths = (topics := replace(topics, token=token)).shares(counts, self.n_jobs)
+        shares, lengths = (topics := replace(topics, token=token)).measure(batch, self.n_jobs)
         shares[lengths == 0] = topics.proportions
-        return edits.shares_of_rows(topics, counts, shares, self.n_jobs)
+        return edits.shares_of_rows(topics, batch, shares, self.n_jobs)
 
-    def _checked(self, X: Any) -> sparse.csr_array:
+    def _checked(self, X: Any) -> Batch:
         check_is_fitted(self, "components_")
         refuse_sources(X)
+        if self.simplex_:
+            both, n_words = (
+                sparse.csr_array(validate_data(self, X, reset=False, accept_sparse=True)),
+                self.components_.shape[1],
+            )
+            return Batch.of_counts(as_counts(both[:, :n_words]), embeddings=both[:, n_words:].toarray())
         counts = as_counts(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        return counts
+        return Batch.of_counts(counts)
 
     def _log_likelihood(self, X: Any) -> tuple[float, float]:
-        counts = self._checked(X)
+        counts = self._checked(X).counts
+        if self.simplex_:
+            raise ValueError("These topics were fitted to embeddings, so half of a document's words give no shares.")
         tokens = as_matrix(as_rows(counts, self.token_size_), counts.shape[1])
         parts = halves(sparse.csr_array(tokens.multiply(known_words(self.components_))), np.random.default_rng(0))
         total = sum(
-            log_likelihood(scored, self.components_, self._shares(seen, 1)) for seen, scored in permutations(parts)
+            log_likelihood(scored, self.components_, self._shares(Batch.of_counts(seen), 1))
+            for seen, scored in permutations(parts)
         )
         return total, sum(part.sum() for part in parts)
 

@@ -16,6 +16,7 @@ from polytopic._runtime.threads import Workers
 from polytopic.lda.closing import close_on_all
 from polytopic.lda.discovery import small_subjects
 from polytopic.lda.em import TOLERANCE, Estimate, smoothed, spread_prior
+from polytopic.lda.embedded import fit_embedded
 from polytopic.lda.emphasis import refine_with_emphasis
 from polytopic.lda.keywords import guide, with_keywords_at_home
 from polytopic.lda.pruning import pruning
@@ -45,9 +46,14 @@ class Settings:
     def finds_k(self) -> bool:
         return self.n_topics is None and self.init is None
 
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(_random_state(self.seed).randint(1 << 31))
+
 
 def fit_topic_model(sample: Sample, settings: Settings) -> Topics:
     """Find the topics in the sample, add the subjects that were too small for that, and learn from all the corpus."""
+    if len(sample.corpus.batches[0].embeddings):
+        return fit_embedded(sample.corpus, settings.n_topics, settings.resolution, settings.keywords, settings.rng())
     with Workers(sample.corpus.threads) as workers:
         topics, is_exact = _main_topics(sample, settings, workers)
         may_miss = settings.finds_k and settings.resolution >= 1 and not is_exact
@@ -67,7 +73,7 @@ def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[
 
     It also says whether the start was exact, so that only noise is left beside the topics.
     """
-    rng, n_words = np.random.default_rng(_random_state(settings.seed).randint(1 << 31)), sample.counts.shape[1]
+    rng, n_words = settings.rng(), sample.counts.shape[1]
     used = sample.totals > 0
     counts = only_words(sample.counts, used)
     rows, is_giant = shrink_giants(as_rows(counts, token := token_size(counts)))

@@ -65,7 +65,7 @@ def guide(
     else. The lists' topics come first, and replace similar `unguided` topics. If the number of topics `is_fixed`, each
     replaces exactly one. Otherwise, if none would be left, the documents without keywords start one for all the rest.
     """
-    weights, totals, homes = _aboutness(counts, lists), counts.sum(axis=0), _homes(unguided.counts)
+    weights, totals, homes = aboutness(counts, lists), counts.sum(axis=0), _homes(unguided.counts)
     chosen, seeds = _seeded(counts, weights, lists, homes)
 
     def guided(chosen: np.ndarray, others: np.ndarray) -> Estimate:
@@ -99,7 +99,7 @@ def taken_by_keywords(topics: Topics, counts: sparse.csr_array, columns: list[in
     It grows from the keywords' `columns`, and is None if they mark out no subject.
     """
     lists, totals = np.isin(range(topics.n_words), columns)[np.newaxis], counts.sum(axis=0) / topics.token
-    chosen, seeds = _seeded(counts, weights := _aboutness(counts, lists), lists, _homes(topics.word_counts))
+    chosen, seeds = _seeded(counts, weights := aboutness(counts, lists), lists, _homes(topics.word_counts))
     if not len(chosen):
         return None
     others = proportions(np.where(lists, _ELSEWHERE, 1) * topics.components)
@@ -140,7 +140,7 @@ def _seeded(
     return chosen, np.maximum(seeds - common * np.outer(seeds.sum(axis=1), totals / totals.sum()), seeds * lists)
 
 
-def _aboutness(counts: sparse.csr_array, lists: np.ndarray) -> np.ndarray:
+def aboutness(counts: sparse.csr_array, lists: np.ndarray) -> np.ndarray:
     """How much each document is about each list, from 0 to 1. Lists whose keywords share a document divide it."""
     hits, lengths = counts @ lists.T.astype(np.float32), np.maximum(counts.sum(axis=1), 1e-9)[:, np.newaxis]
     return proportions(hits) * np.minimum(1, hits / lengths / _ABOUT)

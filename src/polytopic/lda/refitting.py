@@ -63,8 +63,8 @@ def refitted(
             break
         del added[int(others.max(axis=1).argmax())]
     rows = np.append(rows, added).astype(np.intp)
-    joined = fresh
-    if matched.sum() < len(topics) or len(rows) != len(fresh):
+    joined, is_fresh = fresh, matched.sum() == len(topics) and len(rows) == len(fresh)
+    if not is_fresh:
         start = np.vstack([topics.components, fresh.components])[rows]
         joined = fit_topic_model(sample, Settings(init=start, seed=settings.seed))
     # EM may have handed an old topic's subject to a newcomer, which then takes its row. A name goes by the words that
@@ -76,7 +76,8 @@ def refitted(
     order = _matches(likeness * (1 + _PRIORITY * is_edited[:, np.newaxis]), range(len(topics.keywords)))[1]
     order = np.append(order, np.setdiff1d(np.arange(len(joined)), order))
     components, prior = joined.components[order], joined.prior[order]
-    return with_keywords_at_home(replace(joined, components=components, prior=prior, keywords=topics.keywords))
+    joined = replace(joined, components=components, prior=prior, keywords=topics.keywords)
+    return joined if is_fresh and fresh.keywords == topics.keywords else with_keywords_at_home(joined)
 
 
 def _matches(likeness: np.ndarray, first: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:

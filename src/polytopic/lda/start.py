@@ -152,6 +152,8 @@ class _Scan:
         if not (asked or found >= _SURELY_SOME or has_structure(counts, self._rng, self._workers)):
             return 1, None
         graph = WordGraph(counts, self._rng, self._workers)
+        if not (asked or self.emphasis or graph.count_topics() > found):  # Vertices predict long texts better.
+            return found, None
         return asked or max(found, graph.count_topics()), graph.clusters
 
     def _in_passages(self) -> int:

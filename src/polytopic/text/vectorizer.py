@@ -18,6 +18,8 @@ from polytopic.batches import Batch
 from polytopic.io.documents import Reading, read_documents
 from polytopic.io.sources import is_path, matrix_in
 from polytopic.storage.archive import save
+from polytopic.text.embeddings.embedder import Embedder
+from polytopic.text.embeddings.rows import embeddings_of
 from polytopic.text.rules import TextRules
 from polytopic.text.vocabulary import MAX_WORDS
 
@@ -58,6 +60,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         Each word's column. The words of a phrase are joined by underscores.
     rules_ : dict
         All that was learnt, as plain values.
+    embedder_ : dict or None
+        In the vectorizer of an analysis with embeddings: their source. `transform` puts them after the word counts.
 
     Examples
     --------
@@ -67,6 +71,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
     >>> vectorizer.transform(["Ships in unknown ports of ships"]).toarray().tolist()
     [[1, 2]]
     """
+
+    embedder_: dict[str, Any] | None = None
+    _embedder: Embedder | None = None  # With its function, which is never saved.
 
     _parameter_constraints: ClassVar[dict[str, list]] = {
         "language": [str, None],
@@ -140,6 +147,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         threads = options.pop("n_jobs")
         rules, counted = TextRules.from_options(batch, passages=0, **options).learn(batch, threads)
         self.rules_, self._rules = rules.to_saved(), rules
+        self.embedder_ = self._embedder = None
         return counted.counts
 
     def transform(self, X: Any) -> sparse.csr_array:
@@ -155,7 +163,13 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         scipy.sparse.csr_array of shape (n_texts, n_words)
             The word counts.
         """
-        return self._rules.count(_read(X), self.n_jobs).counts
+        batch = self._rules.count(_read(X), self.n_jobs)
+        if not (embedder := self._embedder or Embedder.from_saved(self.embedder_)):
+            return batch.counts
+        if embedder.kind == "array":
+            raise ValueError("The embeddings were given as an array, so give these texts and theirs to apply instead.")
+        embeddings = embeddings_of(batch, self._rules, embedder.again(None), self.n_jobs).astype(np.float32)
+        return sparse.hstack([batch.counts, sparse.csr_array(embeddings)], format="csr")
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> np.ndarray:
         """Get the word of each column.
@@ -170,7 +184,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         ndarray of shape (n_words,)
             The words.
         """
-        return np.array(self._rules.words, dtype=object)
+        width = self.embedder_["width"] if self.embedder_ else 0
+        return np.array([*self._rules.words, *map("embedding {}".format, range(width))], dtype=object)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fitted vectorizer to a file that `polytopic.load` can read.
@@ -180,7 +195,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         path : str or path-like
             The file to write. If saving fails, any earlier file there is left unchanged.
         """
-        save(as_vectorizer(self._rules, self.n_jobs), path)
+        save(as_vectorizer(self._rules, self.n_jobs, Embedder.from_saved(self.embedder_)), path)
 
     @property
     def vocabulary_(self) -> dict[str, int]:
@@ -197,7 +212,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
 
-def as_vectorizer(rules: TextRules, threads: int | None) -> TextVectorizer:
+def as_vectorizer(rules: TextRules, threads: int | None, embedder: Embedder | None = None) -> TextVectorizer:
     """A fitted vectorizer with these rules. Its parameters say what the rules came to, and name no file."""
     pipeline, vocabulary = rules.pipeline, rules.pipeline.vocabulary
     vectorizer = TextVectorizer(
@@ -213,6 +228,7 @@ def as_vectorizer(rules: TextRules, threads: int | None) -> TextVectorizer:
         n_jobs=threads,
     )
     vectorizer.rules_ = replace(rules, passages=0).to_saved()
+    vectorizer.embedder_, vectorizer._embedder = embedder.to_saved() if embedder else None, embedder
     return vectorizer
 
 

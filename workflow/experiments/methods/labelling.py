@@ -6,6 +6,7 @@ comparison is of the models.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,14 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.preprocessing import normalize
 
+from experiments.meters import timed
 from experiments.methods.gibbs import _train
 from polytopic import TextVectorizer
+from polytopic._runtime.threads import Workers
+from polytopic.text.embeddings.embedder import Embedder
 
 Sorter = Callable[[int, int], np.ndarray]
-
-_BATCH = 32
 
 
 def gibbs(texts: list[str], *, threads: int, sweeps: int, **priors: Any) -> Sorter:
@@ -63,34 +64,19 @@ def nmf(texts: list[str], *, threads: int, **settings: Any) -> Sorter:
     return sort
 
 
-def embeddings(texts: list[str], *, threads: int, n_init: int, **encoder: Any) -> Sorter:
+def embeddings(texts: list[str], *, threads: int, n_init: int, model: str) -> Sorter:
     """k-means on sentence embeddings."""
-    points = embed(texts, threads, **encoder)
+    points, _ = embedded(tuple(texts), threads, model)
     return lambda n_classes, seed: KMeans(n_classes, n_init=n_init, random_state=seed).fit_predict(points)
 
 
-def embed(texts: list[str], threads: int, *, model: str, commit: str, max_tokens: int) -> np.ndarray:
-    """The mean of a Hugging Face model's token vectors, at length 1. A batch holds like lengths, to save padding."""
-    import onnxruntime
-    from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer, Truncation
-
-    tokenizer = Tokenizer.from_pretrained(model, commit).compile()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    session = onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model.onnx", revision=commit), options)
-    tokens = [
-        encoding.ids for encoding in tokenizer.encode_batch(texts, padding=None, truncation=Truncation(max_tokens))
-    ]
-    order, sums = np.argsort(list(map(len, tokens)), kind="stable"), []
-    for batch in np.split(order, range(_BATCH, len(order), _BATCH)):
-        lengths = np.array([len(tokens[text]) for text in batch])
-        mask = (np.arange(lengths.max()) < lengths[:, np.newaxis]).astype(np.int64)
-        ids = np.zeros_like(mask)
-        ids[mask == 1] = np.concatenate([tokens[text] for text in batch])
-        vectors = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids})[0]
-        sums.append(np.einsum("dt,dtv->dv", mask.astype(np.float32), vectors))
-    return normalize(np.concatenate(sums))[np.argsort(order)]
+@cache
+def embedded(texts: tuple[str, ...], threads: int, model: str) -> tuple[np.ndarray, float]:
+    """The vectors that `embeddings=` gives, and the seconds that they took. Every method gets these same ones."""
+    embedder = Embedder.of(model)
+    with Workers(threads) as workers:
+        vectors, seconds = timed(embedder, texts, workers)
+    return vectors.astype(np.float32), seconds
 
 
 def _counts(texts: list[str], threads: int) -> sparse.csr_array:

@@ -1,5 +1,6 @@
 """`fit_topics`: its options, and the checks on them. `steps/pipeline.py` does the work."""
 
+import warnings
 from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
@@ -15,10 +16,13 @@ from polytopic.analysis.steps import pipeline
 from polytopic.analysis.steps.keywords import read_keywords
 from polytopic.analysis.steps.reading import Dates
 from polytopic.analysis.steps.recording import with_input
+from polytopic.analysis.summaries.findings import Findings
 from polytopic.analysis.summaries.labels import named_common
+from polytopic.analysis.summaries.languages import follow_languages
 from polytopic.io.dates import PERIODS
 from polytopic.io.documents import Reading
 from polytopic.lda.fit import Settings
+from polytopic.text.embeddings.embedder import as_given
 from polytopic.text.vocabulary import MAX_WORDS
 
 
@@ -34,6 +38,7 @@ def fit_topics(
     topics: int | None = None,
     resolution: float = 1.0,
     keywords: Any = None,
+    embeddings: Any = None,
     period: str | None = None,
     date_order: str | None = None,
     skip_bad_dates: bool = False,
@@ -85,6 +90,10 @@ def fit_topics(
         Lists of words and phrases that each start a named topic, as in `{"Climate": ["climate", "global warming"]}`. A
         file has `Name: word, word` on each line. A list whose subject is not in the documents gets a warning, and no
         topic.
+    embeddings : bool, str, path-like, callable or array-like, optional
+        Group the texts by their meaning, which suits short texts and mixed languages. True picks a small sentence
+        model by the texts' languages. You can also give a model's name on the Hugging Face hub or its folder, a
+        function from a list of texts to their vectors, or an array or `.npy` file with a row for each document.
     period : {"decade", "year", "quarter", "month", "week", "day", "hour", "minute"}, optional
         How to group dates. The default is years if the dates span at least three, or else months if they span three,
         or else days.
@@ -159,6 +168,7 @@ def fit_topics(
         how,
         Dates(date_order, skip_bad_dates, period),
         text_options | {"vocab": vocab, "keep_boilerplate": keep_boilerplate},
+        as_given(embeddings),
         read_keywords(keywords, topics),
         Settings(topics, resolution, seed=seed),
         threads,
@@ -168,7 +178,19 @@ def fit_topics(
         notes.info(f"These words belong to no topic in particular, and stay out of the labels: {', '.join(common)}.")
     state = with_input(state, "fit", fit_topics, given)
     findings_of(found := TopicAnalysis(state, sources=held(state, source, how))).note_group_spellings()
+    _warn_of_languages(findings_of(found))
     return found
+
+
+def _warn_of_languages(findings: Findings) -> None:
+    state = findings.state
+    if findings.languages and follow_languages(state.corpus, len(state.rules.pipeline.languages)):
+        remedy = "A multilingual embedding model" if state.embedder else f"With {option('embeddings', True)}, a model"
+        warnings.warn(
+            f"The texts are in several languages ({', '.join(findings.languages.codes)}), and the topics follow the "
+            f"languages. {remedy} finds the subjects that they share.",
+            stacklevel=3,
+        )
 
 
 def _check_sizes(**sizes: int | None) -> None:

@@ -40,6 +40,7 @@ from polytopic.io.table import as_cell
 from polytopic.report.page import write_page
 from polytopic.storage.folder import TEXTS, Seen, Writers, write_folder
 from polytopic.storage.whereabouts import remember
+from polytopic.text.embeddings.embedder import as_given
 
 if TYPE_CHECKING:
     from polytopic.lda.estimator import TopicModel
@@ -95,11 +96,12 @@ class TopicAnalysis(Steering, Browsing):
         Returns
         -------
         TextVectorizer
-            It gives one row for each text, and so does not cut long ones into passages.
+            It gives one row for each text, and so does not cut long ones into passages. If the analysis has
+            embeddings, those follow the counts.
         """
         from polytopic.text.vectorizer import as_vectorizer
 
-        return as_vectorizer(self._state.rules, self._state.corpus.threads)
+        return as_vectorizer(self._state.rules, self._state.corpus.threads, self._state.embedder)
 
     @property
     def words(self) -> list[str]:
@@ -317,6 +319,7 @@ class TopicAnalysis(Steering, Browsing):
         time: Any = None,
         group: Any = None,
         cluster: Any = None,
+        embeddings: Any = None,
         date_order: str | None = None,
         skip_bad_dates: bool = False,
         vocab: Any = None,
@@ -338,6 +341,8 @@ class TopicAnalysis(Steering, Browsing):
             The documents, as in `fit_topics`. Those that the analysis already contains are skipped.
         text, id, time, group, cluster : str or sequence, optional
             Column names or values, as in `fit_topics`. By default the columns of the first fit are used.
+        embeddings : str, path-like, callable or array-like, optional
+            The folder or function of the first fit, or these documents' vectors. A model from the hub is remembered.
         date_order : {"dmy", "mdy", "ymd"}, optional
             How to read ambiguous dates such as 03/04/2021.
         skip_bad_dates : bool, default=False
@@ -368,7 +373,9 @@ class TopicAnalysis(Steering, Browsing):
         source, text = repeatable(source), repeatable(text)
         given = dict(locals())
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, cluster=cluster)
-        state = pipeline.update(before := self._on(threads), source, how, Dates(date_order, skip_bad_dates))
+        state = pipeline.update(
+            before := self._on(threads), source, how, Dates(date_order, skip_bad_dates), as_given(embeddings)
+        )
         if state.corpus.size > before.corpus.size:
             state = with_input(state, "update", TopicAnalysis.update, given)
             self._collection = Collection(Texts(state, [*self._texts.sources, *held(state, source, how)]))
@@ -384,6 +391,7 @@ class TopicAnalysis(Steering, Browsing):
         id: Any = None,
         time: Any = None,
         group: Any = None,
+        embeddings: Any = None,
         date_order: str | None = None,
         skip_bad_dates: bool = False,
         vocab: Any = None,
@@ -402,6 +410,8 @@ class TopicAnalysis(Steering, Browsing):
             The documents, as in `fit_topics`.
         text, id, time, group : str or sequence, optional
             Column names or values, as in `fit_topics`. By default the columns of the first fit are used.
+        embeddings : str, path-like, callable or array-like, optional
+            The folder or function of the first fit, or these documents' vectors. A model from the hub is remembered.
         date_order : {"dmy", "mdy", "ymd"}, optional
             How to read ambiguous dates such as 03/04/2021.
         skip_bad_dates : bool, default=False
@@ -430,7 +440,7 @@ class TopicAnalysis(Steering, Browsing):
         ['id', 'topic_0', 'topic_1']
         """
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns)
-        corpus = self._applied(source, how, Dates(date_order, skip_bad_dates), threads)
+        corpus = self._applied(source, how, Dates(date_order, skip_bad_dates), embeddings, threads)
         return DocumentTable.of(corpus, self._findings).frame(corpus)
 
     def write_shares(self, source: Any, path: str | os.PathLike[str], **options: Any) -> int:
@@ -454,7 +464,8 @@ class TopicAnalysis(Steering, Browsing):
         """
         ending, threads = ending_of(Path(path)), options.pop("threads", None)
         dates = Dates(options.pop("date_order", None), options.pop("skip_bad_dates", False))
-        corpus = self._applied(source, Reading(**options), dates, threads)
+        embeddings = options.pop("embeddings", None)
+        corpus = self._applied(source, Reading(**options), dates, embeddings, threads)
         with replacing(path) as scratch:
             DocumentTable.of(corpus, self._findings).write(corpus, scratch, ending)
         return corpus.size
@@ -542,8 +553,8 @@ class TopicAnalysis(Steering, Browsing):
     def _on(self, threads: int | None) -> State:
         return replace(self._state, corpus=Corpus(self._state.corpus.batches, threads))
 
-    def _applied(self, source: Any, how: Reading, dates: Dates, threads: int | None) -> Corpus:
-        corpus = pipeline.apply(state := self._on(threads), source, how, dates)
+    def _applied(self, source: Any, how: Reading, dates: Dates, embeddings: Any, threads: int | None) -> Corpus:
+        corpus = pipeline.apply(state := self._on(threads), source, how, dates, as_given(embeddings))
         self._findings.note_group_spellings(corpus)
         return shares.edited(corpus, state)
 

@@ -11,6 +11,7 @@ from polytopic.analysis.state import State
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.rows import proportions, with_width
+from polytopic.lda.embedded import Drawn, draw_embedded
 from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.sampling import corpus_of, draw_sample
 
@@ -22,7 +23,7 @@ def with_stability(findings: Findings, refits: Any) -> State:
     if isinstance(refits, bool) or not (isinstance(refits, Integral) and int(refits) >= 1):
         raise ValueError(f"Stability needs a whole number of refits, at least 1, not {refits!r}.")
     (state := findings.state).require_counts("Stability")
-    drawn, topics = draw_sample(state.corpus), state.topics
+    drawn, topics = (draw_embedded if state.embedder else draw_sample)(state.corpus), state.topics
     counts, documents = with_width(drawn.counts, topics.n_words), np.unique(drawn.owners)
     pieces = state.edits.replay(
         [1] * len(topics), sum, lambda edit, _: [1] * len(edit.topics), lambda edit, own: {edit.topics[0]: 1} | own
@@ -32,7 +33,10 @@ def with_stability(findings: Findings, refits: Any) -> State:
     with stage("Refitting, for the topics' stability", int(refits)) as advance:
         for seed in rng.integers(1 << 31, size=int(refits)):
             chosen = rng.permutation(documents)[: int(np.ceil(_SAMPLED * len(documents)))]
-            sample = draw_sample(corpus_of(counts[np.isin(drawn.owners, chosen)], state.corpus.threads))
+            rows, threads = np.isin(drawn.owners, chosen), state.corpus.threads
+            sample = draw_sample(
+                drawn.as_corpus(rows, threads) if isinstance(drawn, Drawn) else corpus_of(counts[rows], threads)
+            )
             n_topics = min(sum(pieces.values()), sample.size.rows)
             keywords = topics.keywords if n_topics >= len(topics.keywords) else {}
             refit = fit_topic_model(sample, Settings(n_topics, keywords=keywords, seed=seed))

@@ -51,12 +51,22 @@ def _corpus(findings: Conclusions) -> Iterator[str]:
 
 def _fit(findings: Conclusions) -> Iterator[str]:
     state, n_fitted = findings.state, counted(len(findings.state.topics), "topic")
-    yield (
-        f"Topics were fitted with polytopic {version('polytopic')}, which starts from the geometry of the documents' "
-        "word frequencies and refines the topics under latent Dirichlet allocation (Blei, Ng and Jordan 2003)."
-    )
+    if state.embedder:
+        yield (
+            f"Topics were fitted with polytopic {version('polytopic')}, to {state.embedder}. They are the centres of "
+            "the Leiden communities (Traag, Waltman and van Eck 2019) of a graph of nearest neighbours, and a text's "
+            "shares are the coordinates of the nearest point of the simplex that those span."
+        )
+    else:
+        yield (
+            f"Topics were fitted with polytopic {version('polytopic')}, which starts from the geometry of the "
+            "documents' word frequencies, or among few documents from communities of near neighbours, and measures the "
+            "topics under latent Dirichlet allocation (Blei, Ng and Jordan 2003)."
+        )
     updates = f", after {counted(state.n_updates, 'update')} with more documents" * bool(state.n_updates)
     yield f"The fit gave {n_fitted}{updates}."
+    if state.has_no_topics:
+        yield "No more could be told from chance."
     if state.fit.finds_k:
         yield f"Their number was found from the documents, at a resolution of {state.fit.resolution:g}."
     else:

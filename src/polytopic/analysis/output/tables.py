@@ -20,6 +20,7 @@ from polytopic.io.dates import UNDATED, Calendar
 from polytopic.io.export import encoded_rows, write_rows
 
 _LISTED_WORDS = 20
+_SAID = 0.5  # A word with a smaller expected count is not one of a topic's words in its language.
 
 
 def topic_columns(findings: Conclusions, described: bool = False) -> dict[str, Any]:
@@ -30,6 +31,9 @@ def topic_columns(findings: Conclusions, described: bool = False) -> dict[str, A
         "share": findings.average.round(6),
         "words": words.spelt(words.frequent(counts, _LISTED_WORDS), state.rules.words),
     }
+    for code, own in findings.languages.word_counts(counts).items() if findings.languages else ():
+        tops = [top[row[top] >= _SAID] for row, top in zip(own, words.frequent(own, _LISTED_WORDS), strict=True)]
+        columns[f"words_{code}"] = words.spelt(tops, state.rules.words)
     if described:
         columns["distinctive"] = words.spelt(words.distinctive(counts, _LISTED_WORDS, state.common), state.rules.words)
         columns["coherence"] = findings.coherence

@@ -13,6 +13,7 @@ from polytopic.io.corpus import with_words
 from polytopic.io.titles import are_titles
 from polytopic.text.boilerplate import counts_without
 from polytopic.text.copies import later_copies, unsigned
+from polytopic.text.mixed import with_languages
 from polytopic.text.rare import with_common_words
 from polytopic.text.rules import TextRules
 
@@ -33,6 +34,10 @@ def learnt_and_counted(
     else:
         rules, whole = rules.learn(corpus.batches[0], corpus.threads)
         corpus = corpus.of(_as_kept(whole, kept, first).cut())
+    if len(rules.pipeline.languages) > 1 and rules.given_as == "texts":
+        corpus = corpus.of(
+            corpus.map(partial(with_languages, rules, corpus.threads_for_a_batch), "Telling the languages apart")
+        )
     corpus = _with_later_copies(earlier, corpus) if earlier else corpus
     if copies := int((is_copy := corpus.column("is_copy")).sum()):
         notes.info(

@@ -7,17 +7,18 @@ import numpy as np
 
 from polytopic._checks.limits import check_size
 from polytopic._messages.options import option
-from polytopic._messages.progress import notes, stage
+from polytopic._messages.progress import stage
 from polytopic._messages.warnings import FRACTIONS
 from polytopic.analysis.state import InputSettings, State
 from polytopic.analysis.steps.keywords import Keywords, keyword_columns
 from polytopic.batches import Corpus
 from polytopic.lda.common import common_in
+from polytopic.lda.embedded import update_embedded
 from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.keywords import no_subject
 from polytopic.lda.pruning import merging
 from polytopic.lda.refitting import continued, refitted
-from polytopic.lda.sampling import draw_sample
+from polytopic.lda.sampling import Size, draw_sample
 from polytopic.lda.topics import Topics
 from polytopic.lda.updating import update_topic_model
 from polytopic.text.rules import TextRules
@@ -43,7 +44,7 @@ def first_state(
         warnings.warn(no_subject(name), stacklevel=4)
     if not sample.size.whole:
         warnings.warn(FRACTIONS, stacklevel=4)
-    _warn_of_few_topics(topics.components, n_topics, topics.emphasis)
+    _tell_of_few_topics(topics, asked, rules.given_as == "texts")
     topics = _storable(topics)
     return State(settings, rules, asked, corpus, topics, sample.size.rows, common_in(corpus, topics), examples=[])
 
@@ -58,6 +59,11 @@ def with_later_topics(state: State, first_new: int) -> State:
         if uncounted:
             topics = update_topic_model(state.topics, state.word_counts, corpus.since(first_new))
             uncounted = replace(uncounted, word_counts=None)
+        elif state.topics.simplex:
+            rows = corpus.total(Size.of, "Measuring the corpus").rows
+            fitted_on = rows if (has_grown := rows >= _GROWN * fitted_on) else fitted_on
+            resolution = state.fit.resolution if has_grown and state.fit.finds_k else None
+            topics = update_embedded(state.topics, corpus, first_new, resolution, state.fit.rng())
         elif (sample := draw_sample(corpus)).size.rows < _GROWN * fitted_on:
             topics = continued(state.topics, sample, first_new)
         else:
@@ -72,21 +78,21 @@ def _storable(topics: Topics) -> Topics:
     return replace(topics, components=topics.components.astype(np.float32).astype(np.float64))
 
 
-def _warn_of_few_topics(topics: np.ndarray, asked: int | None, emphasis: float) -> None:
-    if asked == 1:
+def _tell_of_few_topics(topics: Topics, asked: Settings, are_texts: bool) -> None:
+    if asked.n_topics == 1:
         warnings.warn("With one topic, every document has the same shares.", stacklevel=5)
+    elif len(topics) == 1 and asked.resolution < 1:
+        warnings.warn(f"Only one topic was found at {option('resolution', asked.resolution)}.", stacklevel=5)
     elif len(topics) == 1:
+        remedy = f"{option('passages')} cuts long texts into more documents"
+        if topics.emphasis and are_texts and not topics.simplex:
+            remedy = f"{option('embeddings', True)} can find some by meaning"
         warnings.warn(
-            "Only one topic was found: the documents are too few, too alike or too short to show more. "
-            f"{option('topics')} asks for a number of them, and {option('passages')} cuts long texts into more "
-            "documents.",
+            "No topics were found: the documents are too few, too alike or too short to differ by more than chance. "
+            f"They all count as one topic. {option('topics')} asks for a number of them, and {remedy}.",
             stacklevel=5,
         )
-    elif not asked and emphasis == 1:
-        notes.info(
-            f"The documents are short, so only their plainest topics stand out. {option('topics')} asks for more."
-        )
-    elif asked and (distinct := len(merging(topics))) < len(topics):
+    elif asked.n_topics and (distinct := len(merging(topics.components))) < len(topics):
         warnings.warn(
             f"Only {distinct} of the {len(topics)} topics are distinct. Ask for fewer with {option('topics')}.",
             stacklevel=5,

@@ -35,8 +35,8 @@ def with_shares_and_examples(state: State, first_new: int) -> State:
     def cut(wanted: list[tuple[int, int, int]]) -> list[str]:
         return excerpts(new, state.rules, state.word_counts, [(k, number - first_new, n) for k, number, n in wanted])
 
-    earlier, periods = rescored_examples(state.examples, state.rules, state.topics), corpus.column("periods")
-    return replace(state, corpus=corpus.of(batches), examples=best_examples(earlier, found, periods, cut))
+    state = replace(state, corpus=corpus.of(batches))
+    return replace(state, examples=best_examples(rescored_examples(state), found, corpus.column("periods"), cut))
 
 
 def measured(corpus: Corpus, state: State) -> Corpus:
@@ -59,7 +59,7 @@ def _measured(
     """The batch; its candidates for examples, if the number of its `first` document is given; and its empty texts."""
     if len(batch.has_words) and not len(batch.owners):  # Without counts, it keeps the shares that it has.
         return batch, [], Counter()
-    shares, lengths = topics.shares(batch.counts, threads)
+    shares, lengths = topics.measure(batch, threads)
     best = [] if first is None else candidates(batch, first, shares, lengths * ~batch.is_copy)
     is_new, batch = not len(batch.has_words), _divided(topics, edits, threads, with_shares(batch, shares, lengths))
     places = np.flatnonzero(~batch.has_words & is_new)

@@ -16,12 +16,15 @@ from polytopic.analysis.steps.measuring import divided
 from polytopic.analysis.steps.recording import with_call
 from polytopic.analysis.summaries.findings import Findings, is_several
 from polytopic.analysis.summaries.shares import of_topic
+from polytopic.batches import Corpus
 from polytopic.geometry.rows import proportions, with_width
 from polytopic.lda.edits import Edit, own_tokens
+from polytopic.lda.embedded import draw_embedded
 from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.keywords import no_subject, only_keywords, taken_by_keywords
 from polytopic.lda.pruning import merging
 from polytopic.lda.sampling import corpus_of, draw_sample
+from polytopic.lda.topics import Topics
 
 _MAX_ROWS, _ROWS_FOR_A_PART = 20_000, 2
 _LABEL = 10  # Words.
@@ -119,14 +122,15 @@ def _split(findings: Findings, topic: int, parts: Any) -> State:
         raise ValueError(f"A split needs a whole number of parts, at least 2, not {parts!r}.")
     state.require_counts("A split")
     with stage(f"Splitting topic {topic}"):
-        weights = _parts(findings, topic, int(parts))
+        fitted = (_embedded_parts if state.embedder else _parts)(findings, topic, int(parts))
+    weights, simplex = fitted.components * fitted.proportions[:, np.newaxis], fitted.simplex
     if len(merging(weights)) < len(weights):
         warnings.warn(f"The parts of topic {topic} are much alike, so it may be one subject.", stacklevel=5)
     edits, added = state.edits.with_numbers(len(state.topics), int(parts) - 1)
 
     def split(order: np.ndarray) -> State:
         edit = Edit("split", [topic, *added], fractions=(weights / weights.sum(axis=0)).astype(np.float32)[order])
-        after = replace(state, edits=edits.extended(edit))
+        after = replace(state, edits=edits.extended(replace(edit, simplex=simplex and simplex.in_order(order))))
         return replace(after, corpus=divided(state.corpus, after))
 
     # The fit ranks the parts by their tokens, but the number goes to the one with the largest share of the documents.
@@ -135,18 +139,29 @@ def _split(findings: Findings, topic: int, parts: Any) -> State:
     return split(order) if order[0] else trial.state
 
 
-def _parts(findings: Findings, topic: int, count: int) -> np.ndarray:
-    """The word counts of each part, up to a factor, from a fit to the topic's own tokens."""
+def _parts(findings: Findings, topic: int, count: int) -> Topics:
+    """A fit to the topic's own tokens."""
     state, own = findings.state, of_topic(findings.corpus, findings.numbers.index(topic))
     sample, threads, rng = draw_sample(state.corpus), state.corpus.threads, np.random.default_rng(0)
     rows = np.flatnonzero(own[sample.owners] >= min(np.nanmean(own), 0.5))
     counts = sample.counts[np.sort(rng.permutation(rows)[:_MAX_ROWS])]
     topics, numbers = state.edits.topics(state.topics, dropped=True)
     tokens = own_tokens(topics, numbers.index(topic), counts, rng, threads)
-    if tokens.shape[0] < _ROWS_FOR_A_PART * count:
-        raise ValueError(f"Topic {topic} is in only {tokens.shape[0]} texts, which are too few for {count} parts.")
-    parts = fit_topic_model(draw_sample(corpus_of(tokens, threads)), Settings(count, seed=0))
-    return parts.components * parts.proportions[:, np.newaxis]
+    return _fitted_parts(corpus_of(tokens, threads), topic, count)
+
+
+def _embedded_parts(findings: Findings, topic: int, count: int) -> Topics:
+    """A fit to the rows of which the topic is the largest."""
+    corpus, place = findings.state.corpus, findings.numbers.index(topic)
+    is_own = np.concatenate([np.nan_to_num(batch.shares).argmax(axis=1) == place for batch in findings.corpus.batches])
+    drawn = draw_embedded(corpus, is_own.astype(float))
+    return _fitted_parts(drawn.as_corpus(np.arange(len(drawn.owners)), corpus.threads), topic, count)
+
+
+def _fitted_parts(own: Corpus, topic: int, count: int) -> Topics:
+    if own.size < _ROWS_FOR_A_PART * count:
+        raise ValueError(f"Topic {topic} is in only {own.size} texts, which are too few for {count} parts.")
+    return fit_topic_model(draw_sample(own), Settings(count, seed=0))
 
 
 def _number_or_new_name(findings: Findings, topic: Any) -> int | str:

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 
 import numpy as np
 
 from polytopic.analysis.state import Example, State
 from polytopic.analysis.summaries.shares import of_topic
 from polytopic.batches import Batch, Corpus
-from polytopic.lda.topics import Topics
-from polytopic.text.rules import TextRules
 
 _SHOWN = 5
 _SPARE, _CANDIDATES = 2, 60
@@ -81,13 +80,17 @@ def best_examples(
     ]
 
 
-def rescored_examples(earlier: list[list[Example]], rules: TextRules, topics: Topics) -> list[list[Example]]:
-    """Under topics that have changed. Each goes to the topic that is now the largest in its excerpt."""
+def rescored_examples(state: State) -> list[list[Example]]:
+    """Under topics that have changed. Each goes to the largest in its excerpt, or with embeddings in its document."""
+    earlier, topics = state.examples, state.topics
     pool, found = [one for own in earlier for one in own], [list[Example]() for _ in range(len(topics))]
     if not pool:
         return found
-    texts = [one.text for one in pool]
-    shares, lengths = topics.shares(replace(rules, passages=0).count(Batch(len(pool), texts=texts), 1).counts, 1)
+    if topics.simplex:
+        shares, lengths = state.corpus.cells(attrgetter("shares"), [one.document for one in pool]), np.ones(len(pool))
+    else:
+        excerpts = Batch(len(pool), texts=[one.text for one in pool])
+        shares, lengths = topics.shares(replace(state.rules, passages=0).count(excerpts, 1).counts, 1)
     homes = np.repeat(np.arange(len(earlier)), list(map(len, earlier)))
     for one, home, own, length in zip(pool, homes, shares, lengths, strict=True):
         topic = int(own.argmax()) if length else home

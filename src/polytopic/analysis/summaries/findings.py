@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from numbers import Integral
 from operator import attrgetter
@@ -14,6 +14,7 @@ import numpy as np
 from polytopic.analysis.state import Example, Span, State
 from polytopic.analysis.summaries import labels, shares, wording, words
 from polytopic.analysis.summaries.examples import edited_examples
+from polytopic.analysis.summaries.languages import Languages, in_each_language
 from polytopic.analysis.summaries.themes import Themes
 from polytopic.batches import Batch, Corpus
 from polytopic.io.spellings import note_spellings, spelling_key, usual_spellings
@@ -123,7 +124,7 @@ class Findings:
 
     @cached_property
     def labels(self) -> list[str]:
-        return labels.labels(self.word_counts, self.state.rules.words, self.state.common)
+        return self._labels(self.word_counts)
 
     @cached_property
     def shown_names(self) -> list[str]:
@@ -165,11 +166,23 @@ class Findings:
 
     def theme_labels(self, count: int | None = None) -> list[str]:
         """A few words for each theme of `themes.cut(count)`."""
-        word_counts = self.themes.word_counts(self.word_counts, count)
-        return labels.labels(word_counts, self.state.rules.words, self.state.common)
+        return self._labels(self.themes.word_counts(self.word_counts, count))
 
     def label_columns(self, count: int) -> list[list[int]]:
-        return labels.label_columns(self.word_counts, self.state.rules.words, count, self.state.common)
+        """In a corpus of several languages, they are shared out among those of each topic."""
+        ranked = partial(labels.label_columns, words=self.state.rules.words, count=count, common=self.state.common)
+        return [
+            list(dict.fromkeys(chain.from_iterable(columns[: -(-count // len(own))] for columns in own)))[:count]
+            for own in in_each_language(self.languages, self.word_counts, ranked)
+        ]
+
+    @cached_property
+    def languages(self) -> Languages | None:
+        return Languages.of(self.state)
+
+    def _labels(self, word_counts: np.ndarray) -> list[str]:
+        label = partial(labels.labels, words=self.state.rules.words, common=self.state.common)
+        return [" / ".join(dict.fromkeys(own)) for own in in_each_language(self.languages, word_counts, label)]
 
     def number_of(self, topic: Any) -> int:
         """The number of one of today's topics, which is given by that number, as text too, or by its name."""

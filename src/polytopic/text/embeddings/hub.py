@@ -26,11 +26,11 @@ def hub_folder(name: str, revision: str | None) -> Path:
             f"{f' at the revision {revision}' * bool(revision)}. A model's name has the form OWNER/MODEL."
         ) from error
     except Exception as error:  # The hub's client has changed its HTTP library, and so its errors, more than once.
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise ValueError(
-            f"The embedding model {name} is not on this computer, and could not be downloaded "
-            f"({str(error).strip().partition(chr(10))[0] or type(error).__name__}). Connect to the internet and run this "
-            f"again. Or run `hf download {name} --local-dir FOLDER` on another computer, copy that folder here, and "
-            f"give it as {option('embeddings', 'FOLDER')}."
+            f"The embedding model {name} is not on this computer, and could not be downloaded ({cause}). Connect to "
+            f"the internet and try again. Or run `hf download {name} --local-dir FOLDER` on another computer, copy "
+            f"that folder here, and give it as {option('embeddings', 'FOLDER')}."
         ) from error
 
 
