@@ -9,8 +9,7 @@ from typing import Any
 
 from polytopic.io.files import File, fault, suffix, text_blocks
 from polytopic.io.header import TEXT_NAMES
-from polytopic.io.pieces import text_of_pieces
-from polytopic.io.table import BLOCK_ROWS, Columns, Table, as_cell, encodable
+from polytopic.io.table import BLOCK_ROWS, Columns, Table, Tokens, as_cell, encodable
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # Numbers stay as typed.
 _GAP = re.compile(r"[\s,]*")
@@ -123,8 +122,5 @@ def _cells(rows: list[dict[str, Any]], name: str) -> list[str]:
 
 
 def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return encodable(value)
-    if isinstance(value, list) and any(isinstance(piece, dict) for piece in value):
-        return encodable(text_of_pieces(value))
-    return as_cell(list(map(_cell, value)) if isinstance(value, list) else value)
+    cell = value if isinstance(value, str) else as_cell(value)
+    return Tokens.of(list(map(encodable, cell.items))) if isinstance(cell, Tokens) else encodable(cell)

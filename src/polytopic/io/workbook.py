@@ -71,9 +71,9 @@ def _sheets(content: bytes, path: File, sheet: str | None) -> list[CalamineSheet
     ):
         raise ValueError(f"{path} has no sheet {sheet!r}. Its sheets are {', '.join(map(repr, book.sheet_names))}.")
     if archive and "xl/workbook.xml" in parts:
-        for name in names:
-            _check_extent(archive, name, path)
-        if mended := with_cells_mended(archive, [_part_of(archive, name) for name in names], path):
+        for name, member in zip(names, members := _parts_of(archive, names), strict=True):
+            _check_extent(archive, member, name, path)
+        if mended := with_cells_mended(archive, members, path):
             book = CalamineWorkbook.from_filelike(mended)
     sheets = (book.get_sheet_by_name(name, load_merged_cells="content.xml" not in parts) for name in names)
     return [cells for cells in sheets if cells.start is not None]
@@ -104,18 +104,19 @@ def _frames(rows: Iterator[Row], layout: Layout) -> Iterator[pl.DataFrame]:
         yield pl.DataFrame(block, schema={**layout.schema, "line": pl.Int64}, orient="row")
 
 
-def _part_of(archive: zipfile.ZipFile, sheet: str) -> str:
-    entry = next(e for e in ElementTree.parse(archive.open("xl/workbook.xml")).iter() if e.get("name") == sheet)
+def _parts_of(archive: zipfile.ZipFile, sheets: list[str]) -> list[str]:
+    """The member of the archive that holds each sheet."""
+    entries = ElementTree.parse(archive.open("xl/workbook.xml")).iterfind(".//{*}sheet")
+    keys = {entry.get("name"): key for entry in entries for name, key in entry.items() if name.endswith("}id")}
     links = ElementTree.parse(archive.open("xl/_rels/workbook.xml.rels")).getroot()
-    key = next(value for name, value in entry.items() if name.endswith("}id"))
-    target = {link.get("Id"): link.get("Target", "") for link in links}[key]
-    return target[1:] if target.startswith("/") else f"xl/{target}"
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    return [target[1:] if (target := targets[keys[sheet]]).startswith("/") else f"xl/{target}" for sheet in sheets]
 
 
-def _check_extent(archive: zipfile.ZipFile, sheet: str, path: File) -> None:
+def _check_extent(archive: zipfile.ZipFile, member: str, sheet: str, path: File) -> None:
     """Calamine builds the whole rectangle around a sheet's cells, so one stray cell can cost gigabytes."""
     count, lowest, rightmost = 0, (b"A", b"1"), (b"A", b"1")
-    with archive.open(_part_of(archive, sheet)) as part:
+    with archive.open(member) as part:
         while block := part.read(1 << 22):
             if cells := _FILLED_CELL.findall(block):
                 count, lowest = count + len(cells), cells[-1]
