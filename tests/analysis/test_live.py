@@ -9,7 +9,9 @@ import pytest
 from polytopic import fit_topics, load, open_analysis
 from polytopic.analysis.api import live as module
 from polytopic.analysis.api.live import LiveAnalysis
-from polytopic.analysis.api.topics import folder_of, texts_of
+from polytopic.analysis.api.topics import findings_of, folder_of, texts_of
+from polytopic.analysis.inference.conclusions import Conclusions
+from polytopic.analysis.output.page import page_content
 from polytopic.cli import main
 from polytopic.storage import archive, folder
 
@@ -97,3 +99,13 @@ def test_without_a_folder_the_analysis_itself_has_the_edits(found, tmp_path):
     live.change(lambda now: now.rename({0: "Here"}))
     live.close()
     assert (found.names, open_analysis(tmp_path).names, live.version != version) == ({0: "Here"}, {}, True)
+
+
+def test_what_is_carried_over_an_edit_equals_what_is_computed_anew(write, tmp_path):
+    docs = pd.concat([write(120, year=[2018, 2019] * 60), write(120, ["farm", "moon"], 1, year=[2020, 2021] * 60)])
+    live = LiveAnalysis(fit_topics(docs.assign(team=list("abcab") * 48), time="year", group="team", topics=4), None)
+    for edit in ({"names": {0: "A"}}, {"merges": [[0, 1]]}, {"descriptions": {2: "B"}}, {"drops": [2]}, *[None] * 3):
+        page_content(findings_of(live.current()))
+        edited = findings_of(live.change(lambda now, edit=edit: now.edit(**edit) if edit else now.undo()))
+        assert page_content(edited) == page_content(Conclusions(edited.state))
+    assert 2020 in edited.births

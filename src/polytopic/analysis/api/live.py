@@ -1,12 +1,15 @@
 """An analysis that stays in step with its folder, while several tabs and commands edit it."""
 
 import copy
+import operator
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
-from threading import RLock, Timer
+from threading import Lock, RLock, Timer
 from uuid import uuid4
 
+from polytopic._runtime.threads import Workers
 from polytopic.analysis.api.opening import as_saved
 from polytopic.analysis.api.topics import TopicAnalysis
 from polytopic.analysis.browsing.collection import Collection
@@ -28,6 +31,7 @@ class LiveAnalysis:
     def __init__(self, found: TopicAnalysis, folder: Path | None) -> None:
         self._found, self._folder, self._now = found, folder and Path(folder).resolve(), copy.copy(found)
         self._lock, self._stamp, self._timer = RLock(), (0, 0, 0), Timer(0, self._catch_up)
+        self._catching_up = Lock()
         self._unsaved_version = uuid4().hex[:16]
 
     @property
@@ -52,30 +56,36 @@ class LiveAnalysis:
         with locked(self._folder) if self._folder else nullcontext(), self._lock:
             if expected not in (None, self.version):
                 raise ValueError("The topics were changed meanwhile, in another tab or by a command. Look again first.")
-            edit(draft := copy.copy(self.current()))
-            if self._folder:
-                state = draft._state
-                draft._seen = write_model(self._folder, estimator_of(state), to_saved(state, self._folder))
-                draft._saved, self._stamp = {self._folder: draft._findings}, _stamp(self._folder)
-                self._timer.cancel()
-                self._timer = Timer(_QUIET_SECONDS, self._catch_up)
+            self._timer.cancel()
+            self._timer = Timer(_QUIET_SECONDS, self._catch_up)
+            try:
+                edit(draft := copy.copy(self.current()))
+                jobs = partial(self._save, draft), partial(draft._findings.prepare, self._now._findings)
+                with Workers(2) as workers:  # Compressing the model leaves Python free to test the edited topics.
+                    workers.map(operator.call, jobs)
+            finally:
                 self._timer.start()
             self._become(draft)
+            self._stamp = _stamp(self._folder) if self._folder else self._stamp
             return draft
 
     def close(self) -> None:
         """Wait until all the folder's files show the last edit."""
         self._timer.cancel()
-        if self._timer.is_alive():
-            self._timer.join()
         self._catch_up()
+
+    def _save(self, draft: TopicAnalysis) -> None:
+        if self._folder:
+            draft._seen = write_model(self._folder, estimator_of(draft._state), to_saved(draft._state, self._folder))
+            draft._saved = {self._folder: draft._findings}
 
     def _become(self, analysis: TopicAnalysis) -> None:
         self._now, self._unsaved_version = analysis, uuid4().hex[:16]
         self._found.__dict__ = vars(copy.copy(analysis))
 
     def _catch_up(self) -> None:
-        with suppress(OSError, ValueError):  # The mark stays, so the next opening tries again, and says what is wrong.
+        """After a failure the mark stays, so the next opening tries again, and says what is wrong."""
+        with self._catching_up, suppress(OSError, ValueError):
             if self._folder and is_unfinished(self._folder):
                 now = self.current()
                 catch_up(self._folder, now._writers(), now._seen)

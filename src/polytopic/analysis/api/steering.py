@@ -319,6 +319,6 @@ class Steering:
         return list(map(self._findings.numbers.index, numbers))
 
     def _become(self, state: State) -> None:
-        self._findings = Conclusions(state)
+        self._findings = self._findings.after(state)
         for name in ("model", "vectorizer"):
             vars(self).pop(name, None)

@@ -30,7 +30,9 @@ class Browser:
 
     def prepare(self) -> None:
         """Do now what the first list, search and document would wait for."""
-        _ = self.collection.index.tables
+        _ = self.collection.index.tables, self.findings.themes
+        if self.findings.state.settings.grouped:
+            _ = self.collection.findings.group_keys
         self.document(int(self.findings.has_words.argmax()))
 
     def chosen(

@@ -12,7 +12,7 @@ from polytopic.analysis.browsing.search import WordIndex
 from polytopic.analysis.browsing.texts import Texts
 from polytopic.analysis.summaries.findings import Findings
 from polytopic.io.dates import UNDATED
-from polytopic.io.table import as_cell, as_series, encodable
+from polytopic.io.table import as_cells, as_series, encodable
 from polytopic.text.boilerplate import windows_in
 from polytopic.text.pipeline import Pipeline
 
@@ -76,9 +76,9 @@ class Collection:
                 raise ValueError(f"No kept column is named {name!r}.")
             values, codes = self.columns[name]
             if isinstance(wanted, list | tuple):
-                passes = values.is_in([encodable(as_cell(one)) for one in wanted])
+                passes = values.is_in(list(map(encodable, as_cells(wanted))))
             else:
-                passes = values.str.contains("(?i)" + pl.escape_regex(encodable(as_cell(wanted))))
+                passes = values.str.contains("(?i)" + pl.escape_regex(encodable(str(wanted))))
             found &= passes.to_numpy()[codes]
         return found
 

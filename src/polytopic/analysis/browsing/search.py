@@ -115,6 +115,6 @@ def terms_of(query: str) -> list[list[str]]:
 
 
 def pattern_of(words: list[str]) -> str:
-    """A regular expression for whole words in a row, which both Polars and Python read."""
-    before, after = r"(?:^|\W)" * bool(_SPACED.match(words[0])), r"(?:\W|$)" * bool(_SPACED.match(words[-1][-1]))
+    """A regular expression for whole words in a row."""
+    before, after = (r"\b" * bool(_SPACED.match(letter)) for letter in (words[0][0], words[-1][-1]))
     return before + r"\W+".join(re.sub("['’]", "['’]", pl.escape_regex(word)) for word in words) + after

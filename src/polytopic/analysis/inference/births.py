@@ -1,5 +1,7 @@
 """When a topic sets in after being all but absent, if permutations show that to be no chance."""
 
+from functools import lru_cache
+from itertools import count
 from operator import attrgetter
 
 import numpy as np
@@ -15,6 +17,7 @@ from polytopic.io.dates import UNDATED
 _ENOUGH, _AMPLE = 10, 100
 _SHUFFLES, _TRIALS = 200, 5
 _SHUFFLED_SHARES = 8_000_000  # Beyond so many, births are found in an even sample of the documents.
+_FEW_TO_KEEP = 200_000  # Documents.
 _FLOOR = 0.1  # A quantile. The prior gives every document about this share of a topic that it lacks.
 _ABSENT, _SETTING_IN, _PRESENT = 0.05, 0.1, 0.25  # Of a topic's usual share where it occurs.
 
@@ -30,6 +33,29 @@ class History:
         self.runs = np.searchsorted(self.starts, np.arange(len(self.periods)), side="right")[:, np.newaxis] - 1
 
 
+class _Shuffles:
+    """Each document's period, by its place, in a fixed series of shuffles within the `strata`."""
+
+    def __init__(self, places: np.ndarray, strata: np.ndarray) -> None:
+        self._strata, self._ordered = strata, places[np.argsort(strata, kind="stable")]
+        self._known: dict[int, np.ndarray] = {}
+
+    def __getitem__(self, turn: int) -> np.ndarray:
+        if (places := self._known.get(turn)) is None:
+            rng = np.random.Generator(np.random.PCG64(0).advance(turn * len(self._strata)))
+            places = np.empty(len(self._ordered), np.min_scalar_type(self._ordered.max()))
+            places[np.argsort(self._strata + rng.random(len(places)))] = self._ordered
+            if len(places) <= _FEW_TO_KEEP:
+                self._known[turn] = places
+        return places.astype(np.intp)
+
+
+@lru_cache(maxsize=1)
+def _shuffles(places: bytes, strata: bytes) -> _Shuffles:
+    """They take longer than the test itself, and are the same after an edit of the topics."""
+    return _Shuffles(np.frombuffer(places, np.intp), np.frombuffer(strata, np.intp))
+
+
 def births(corpus: Corpus, sources: np.ndarray | None = None, units: np.ndarray | None = None) -> list[int | None]:
     """Each topic's birth as a period, or None. It must be stronger than any topic's in many shuffles of the dates.
 
@@ -42,14 +68,12 @@ def births(corpus: Corpus, sources: np.ndarray | None = None, units: np.ndarray 
     rows = rows[:: 1 + len(rows) * n_topics // _SHUFFLED_SHARES]
     history, values = History(periods[rows]), corpus.cells(attrgetter("shares"), rows)
     values = np.nan_to_num(np.maximum(values - np.quantile(values, _FLOOR, axis=0), 0))
-    spread, rng = values.std(axis=0) + 1e-9, np.random.default_rng(0)
+    spread, turns = values.std(axis=0) + 1e-9, count()
     strata = np.zeros(len(rows), int) if sources is None else sources[rows]
-    ordered = history.places[np.argsort(strata, kind="stable")]
+    shuffles = _shuffles(*(np.asarray(own, np.intp).tobytes() for own in (history.places, strata)))
 
     def shuffled() -> np.ndarray:
-        places = np.empty_like(ordered)
-        places[np.argsort(strata + rng.random(len(rows)))] = ordered
-        return _onsets(history, places, values, spread)[1]
+        return _onsets(history, shuffles[next(turns)], values, spread)[1]
 
     onsets, strengths = _onsets(history, history.places, values, spread)
     if strengths.any():

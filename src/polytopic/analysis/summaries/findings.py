@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from numbers import Integral
-from operator import attrgetter
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -16,12 +15,21 @@ from polytopic.analysis.summaries import labels, shares, wording, words
 from polytopic.analysis.summaries.examples import edited_examples
 from polytopic.analysis.summaries.themes import Themes
 from polytopic.batches import Batch, Corpus
+from polytopic.geometry.rows import padded
 from polytopic.io.spellings import note_spellings, spelling_key, usual_spellings
 from polytopic.io.titles import title_column
-from polytopic.lda.edits import JOINT, Edits
+from polytopic.lda.edits import JOINT
 from polytopic.lda.measuring import average_shares
 
 _SHARES_FOR_THEMES = 4_000_000
+
+
+@dataclass
+class Unedited:
+    """What is slow to find for the topics as they were fitted, and from which any edit of them can start."""
+
+    themes: Themes | None = None
+    span_counts: dict[int, np.ndarray] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,23 @@ class Findings:
     """Whatever is listed by topic has an entry for each of `numbers`."""
 
     state: State
+    unedited: Unedited = field(default_factory=Unedited, compare=False)
+
+    _SLOW: ClassVar[tuple[str, ...]] = "themes", "labels", "coherence", "spans"  # No name or description changes these.
+
+    def after(self, state: State) -> Self:
+        """For a later state. Whatever its edits leave as it was is not computed again."""
+        if state.topics is not self.state.topics:
+            return type(self)(state)
+        later = type(self)(state, self.unedited)
+        ours, theirs = ([edit for edit in own.edits.all if edit.reshapes] for own in (self.state, state))
+        vars(later).update({name: vars(self)[name] for name in self._SLOW if ours == theirs and name in vars(self)})
+        return later
+
+    def prepare(self, earlier: Self) -> None:
+        """Compute now whatever was slow, and was needed of the `earlier` findings."""
+        for name in filter(vars(earlier).__contains__, self._SLOW):
+            getattr(self, name)
 
     @cached_property
     def origins(self) -> dict[int, str]:
@@ -82,11 +107,13 @@ class Findings:
 
     def in_group(self, group: str) -> np.ndarray:
         """Which documents are of a group, given in any spelling."""
-        codes, names = self.groups
-        keys, key = list(map(spelling_key, names)), spelling_key(self.group_names.get(group, group))
-        if key not in keys:
+        if (key := spelling_key(self.group_names.get(group, group))) not in self.group_keys:
             raise ValueError(f"No document is of the group {group!r}.")
-        return codes == keys.index(key)
+        return self.groups[0] == self.group_keys.index(key)
+
+    @cached_property
+    def group_keys(self) -> list[str]:
+        return list(map(spelling_key, self.groups[1]))
 
     @property
     def title_column(self) -> str | None:
@@ -145,23 +172,25 @@ class Findings:
 
     @cached_property
     def spans(self) -> list[Span]:
-        return wording.spans(self.state)
+        return wording.spans(self.state, self.unedited.span_counts)
 
     @cached_property
     def themes(self) -> Themes:
         """They are found among the topics as fitted, so that an edit leaves the other topics' themes as they are."""
-        if (edits := self.state.edits).reshape:
-            fitted, rows = Findings(replace(self.state, edits=Edits())), list(range(len(self.state.topics)))
-            sources = edits.replay(
-                [[row] for row in rows],
-                lambda lists: list(set(chain(*lists))),
-                lambda edit, own: [own] * len(edit.topics),
-                lambda edit, own: {edit.topics[0]: rows} | own,
-            )
-            return fitted.themes.of_heirs(fitted.word_counts, self.word_counts, list(edits.kept(sources).values()))
-        size = self.corpus.size
-        documents = np.arange(0, size, 1 + size * len(self.numbers) // _SHARES_FOR_THEMES)
-        return Themes.of_topics(self.word_counts, self.corpus.cells(attrgetter("shares"), documents))
+        state, size, rows = self.state, self.state.corpus.size, list(range(len(self.state.topics)))
+        if self.unedited.themes is None:
+            documents = np.arange(0, size, 1 + size * len(rows) // _SHARES_FOR_THEMES)
+            sample = state.corpus.cells(lambda batch: padded(batch.shares, len(rows)), documents)
+            self.unedited.themes = Themes.of_topics(state.word_counts, sample)
+        if not state.edits.reshape:
+            return self.unedited.themes
+        sources = state.edits.replay(
+            [[row] for row in rows],
+            lambda lists: sorted(set(chain(*lists))),
+            lambda edit, own: [own] * len(edit.topics),
+            lambda edit, own: {edit.topics[0]: rows} | own,
+        )
+        return self.unedited.themes.of_heirs(state.word_counts, self.word_counts, [*state.edits.kept(sources).values()])
 
     def theme_labels(self, count: int | None = None) -> list[str]:
         """A few words for each theme of `themes.cut(count)`."""

@@ -22,6 +22,7 @@ _POOLED_TOKENS = 3000  # What the overall topic weighs against a period's own co
 _EVEN_USES = 10  # Added to a word's actual and expected uses in a period, so that a few say little.
 _UNUSED = 0.05
 _SPANS, _SPAN_WORDS, _SPAN_SAMPLE = 12, 8, 20_000
+_MOST_KNOWN = 25_000_000
 
 
 def topics_at(state: State, period: int) -> np.ndarray:
@@ -44,8 +45,11 @@ def topics_in(state: State, in_group: np.ndarray) -> np.ndarray:
     return _bent(state, [own.astype(np.float64) for own in members], [own[np.newaxis] for own in members])
 
 
-def spans(state: State) -> list[Span]:
-    """About a dozen runs of periods with similar numbers of rows. A long run's words are those of a sample."""
+def spans(state: State, known: dict[int, np.ndarray]) -> list[Span]:
+    """About a dozen runs of periods with similar numbers of rows. A long run's words are those of a sample.
+
+    The fitted topics' word counts in each run are taken from `known`, and left there for after an edit if they are few.
+    """
     corpus = state.corpus
     remembered = [_edited(span, state) for span in state.uncounted.spans] if state.uncounted else []
     dated = np.sort(np.concatenate([_periods(batch) for batch in corpus.batches]))
@@ -53,12 +57,15 @@ def spans(state: State) -> list[Span]:
         return remembered
     firsts, sizes = np.unique(runs_of_periods(dated, max(1, len(dated) // (_SPANS + 1))), return_counts=True)
     runs = list(zip(firsts, dated[sizes.cumsum() - 1], -(-sizes // _SPAN_SAMPLE), strict=True))
-    samples = list(corpus.map(partial(_sampled, runs), "Sampling the periods"))
+    samples = list(corpus.map(partial(_sampled, runs), "Sampling the periods")) if len(known) < len(runs) else []
     count_words = state.topics.word_counter()
 
     def span(place: int) -> Span:
         first, last, step = runs[place]
-        return _span(first, last, state.edits.word_counts(step * count_words(stacked(own[place] for own in samples))))
+        counts = known[place] if place in known else step * count_words(stacked(own[place] for own in samples))
+        if counts.size * len(runs) <= _MOST_KNOWN:
+            known[place] = counts
+        return _span(first, last, state.edits.word_counts(counts))
 
     with Workers(corpus.threads) as workers:
         return remembered + workers.map(span, range(len(runs)))
