@@ -14,6 +14,7 @@ from polytopic.cli.console import running, show
 from polytopic.cli.options import keywords_of, option
 from polytopic.cli.results import check_table, opened_topics, show_interactions, show_topics, write_table
 from polytopic.cli.steering import edit, effects
+from polytopic.cli.validation import codebook, sample, validate
 
 _CONNECT_SECONDS = 10
 
@@ -228,6 +229,9 @@ def export(folder: o.Folder, out: OutTable) -> None:
 
 app.command()(edit)
 app.command()(effects)
+app.command()(sample)
+app.command()(validate)
+app.command()(codebook)
 
 
 @app.command()

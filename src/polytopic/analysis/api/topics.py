@@ -19,6 +19,7 @@ from polytopic._runtime.files import replacing
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.api.reading import Browsing, held, repeatable
 from polytopic.analysis.api.steering import Steering
+from polytopic.analysis.api.validating import Validating
 from polytopic.analysis.browsing.browser import Browser
 from polytopic.analysis.browsing.collection import Collection
 from polytopic.analysis.browsing.texts import Source, Texts
@@ -33,6 +34,7 @@ from polytopic.analysis.steps.reading import Dates
 from polytopic.analysis.steps.recording import with_input
 from polytopic.analysis.summaries import shares, wording, words
 from polytopic.analysis.summaries.trends import timeline
+from polytopic.analysis.validation.store import copy_codes
 from polytopic.batches import Batch, Corpus
 from polytopic.io.documents import Reading
 from polytopic.io.export import ending_of, write_frame
@@ -48,7 +50,7 @@ if TYPE_CHECKING:
 _MAX_PERIODS = 100_000
 
 
-class TopicAnalysis(Steering, Browsing):
+class TopicAnalysis(Steering, Browsing, Validating):
     """The topics of some documents, and the documents' shares of them.
 
     Get one from `fit_topics` or `open_analysis`, rather than from this constructor.
@@ -511,6 +513,8 @@ class TopicAnalysis(Steering, Browsing):
             writers[TEXTS] = self._texts.write
         model, saved, threads = estimator_of(state), to_saved(state, Path(folder)), state.corpus.threads
         write_folder(Path(folder), model, saved, writers, force, self._seen, threads, [TEXTS] * is_kept)
+        for earlier in self._saved:
+            copy_codes(earlier, path.parent)
         self._saved = {path.parent: self._findings}
         remember(state.key, inputs)
 

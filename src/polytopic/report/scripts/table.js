@@ -25,9 +25,10 @@ const remembered = /** @type {Map<string, {by: string, rising: boolean, whole: b
 /**
  * @template Row
  * @param {string} title @param {Row[]} rows @param {(Column<Row> | false | null)[]} wanted
- * @param {{by: string, rising?: boolean, first?: number}} start The order, and the number of rows to show at first.
+ * @param {{by: string, rising?: boolean, first?: number, downloads?: Child}} start
+ *   The order, the number of rows to show at first, and what stands in place of the usual download.
  */
-export function table(title, rows, wanted, { by, rising = false, first = 25 }) {
+export function table(title, rows, wanted, { by, rising = false, first = 25, downloads }) {
   const columns = wanted.flatMap((column) => column || []);
   const state = remembered.get(title) ?? { by, rising, whole: false };
   remembered.set(title, state);
@@ -79,7 +80,7 @@ export function table(title, rows, wanted, { by, rising = false, first = 25 }) {
     "div",
     { class: "table", onprinting: (event) => update({}, event.detail) },
     html("div", { class: "across" }, grid),
-    html("div", { class: "tools" }, more, csvButton(title, numbers)),
+    html("div", { class: "tools" }, more, downloads ?? csvButton(title, numbers)),
   );
 }
 
