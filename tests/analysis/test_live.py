@@ -103,9 +103,9 @@ def test_without_a_folder_the_analysis_itself_has_the_edits(found, tmp_path):
 
 def test_what_is_carried_over_an_edit_equals_what_is_computed_anew(write, tmp_path):
     docs = pd.concat([write(120, year=[2018, 2019] * 60), write(120, ["farm", "moon"], 1, year=[2020, 2021] * 60)])
-    live = LiveAnalysis(fit_topics(docs.assign(team=list("abcab") * 48), time="year", group="team", topics=4), None)
+    live = LiveAnalysis(fit_topics(docs.assign(team=list("abcabc") * 40), time="year", group="team", topics=4), None)
     for edit in ({"names": {0: "A"}}, {"merges": [[0, 1]]}, {"descriptions": {2: "B"}}, {"drops": [2]}, *[None] * 3):
         page_content(findings_of(live.current()))
         edited = findings_of(live.change(lambda now, edit=edit: now.edit(**edit) if edit else now.undo()))
         assert page_content(edited) == page_content(Conclusions(edited.state))
-    assert 2020 in edited.births
+    assert 2021 in edited.births

@@ -126,7 +126,15 @@ def test_each_input_is_read_as_it_was_at_first(kind, write, tmp_path, monkeypatc
     assert browser_of(open_analysis("model")).listed(words="ћирилица the")["total"] == 20 + added
 
 
-@pytest.mark.parametrize("form", [pd.DataFrame.copy, lambda docs: docs.text.tolist(), lambda docs: iter(docs.text)])
+@pytest.mark.parametrize(
+    "form",
+    [
+        pd.DataFrame.copy,
+        lambda docs: list(docs.text),
+        lambda docs: iter(docs.text),
+        lambda docs: dict(docs.text).values(),
+    ],
+)
 def test_documents_given_in_python_are_at_hand_until_the_model_is_saved(form, write, tmp_path):
     first, later = write(30), write(20, seed=1)
     found = fit_topics(source := form(first), topics=3)

@@ -153,6 +153,11 @@ class State:
             [*([Batch.of_counts(self.uncounted.sample)] if self.uncounted else []), *self.corpus.batches]
         )
 
+    def came_as_counts(self, update: int) -> bool:
+        """Whether an input had word counts in place of texts. A model of texts can take those only with their words."""
+        has_vocab = any(call.name == "update" and call.update == update and call.has("vocab") for call in self.calls)
+        return self.rules.given_as == "word counts" or has_vocab
+
     def require_counts(self, what: str) -> None:
         if self.uncounted:
             raise ValueError(

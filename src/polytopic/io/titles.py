@@ -1,6 +1,6 @@
 """The documents' titles, by which a reader knows them better than by their ids."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -18,10 +18,10 @@ def title_column(names: Iterable[str]) -> str | None:
     return next((plain[title] for title in TITLES if title in plain), None)
 
 
-def titles_in(tables: Sequence[Table], taken: Iterable[str], size: int) -> list[str]:
-    """From the first table with such a column that is not `taken` for another use; or else empty."""
+def titles_in(tables: Sequence[Table], taken: Collection[str], size: int) -> list[str]:
+    """From the first table with such a column. They are empty if none has, or if it is `taken` for another use."""
     for table in tables:
-        if name := title_column(set(table.columns).difference(taken)):
+        if (name := title_column(table.columns)) and name not in taken:
             return [encodable(cell[:_LONGEST]) + " …" * (len(cell) > _LONGEST) for cell in table.columns[name]]
     return [""] * size
 

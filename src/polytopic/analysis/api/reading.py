@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from polytopic._messages.options import option
-from polytopic._runtime.lazy import pd
+from polytopic._runtime.lazy import is_pandas, pd
 from polytopic.analysis.browsing.browser import Browser
 from polytopic.analysis.browsing.collection import Collection
 from polytopic.analysis.browsing.texts import Source, Texts
@@ -136,8 +135,13 @@ def repeatable(source: Any) -> Any:
 
 
 def held(state: State, source: Any, how: Reading) -> list[Source]:
-    """The state's last input, if no file has its texts. The copy shares them, and hides later changes to the source."""
-    if (state.calls[-1].paths and isinstance(how.text, str | None)) or sparse.issparse(source):
+    """The state's last input, if it has texts that no file has."""
+    if (state.calls[-1].paths and isinstance(how.text, str | None)) or state.came_as_counts(state.n_updates):
         return []
-    text = how.text if isinstance(how.text, str | None) else copy.copy(how.text)
-    return [Source(copy.copy(source), Reading(text, usual={"text": state.settings.columns.get("text", "text")}))]
+    usual = {"text": state.settings.columns.get("text", "text")}
+    return [Source(_as_it_is(source), Reading(_as_it_is(how.text), usual=usual))]
+
+
+def _as_it_is(values: Any) -> Any:
+    """A copy shares the texts, and yet no later change shows in it."""
+    return copy.copy(values) if isinstance(values, list | dict | np.ndarray) or is_pandas(values) else values

@@ -77,8 +77,7 @@ class Texts:
     @cached_property
     def is_counts(self) -> np.ndarray:
         """Which documents came as word counts, and so never had a text."""
-        counted = [call.update for call in self.state.calls if call.name == "update" and call.has("vocab")]
-        return np.isin(self._updates, counted) | (self.state.rules.given_as == "word counts")
+        return np.array(list(map(self.state.came_as_counts, range(self.state.n_updates + 1))))[self._updates]
 
     @cached_property
     def problem(self) -> str | None:

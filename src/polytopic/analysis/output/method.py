@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
+from numbers import Integral
 from typing import Any
 
 from polytopic.analysis.inference.conclusions import Conclusions
@@ -61,7 +62,7 @@ def _fit(findings: Conclusions) -> Iterator[str]:
         yield f"Their number was found from the documents, at a resolution of {state.fit.resolution:g}."
     else:
         yield f"The number asked for was {state.fit.n_topics}."
-    if isinstance(state.fit.seed, int):
+    if isinstance(state.fit.seed, Integral):
         yield f"The random seed was {state.fit.seed}."
     for name, columns in state.topics.keywords.items():
         yield f"The topic “{name}” was guided by keywords ({_words(state, columns)})."

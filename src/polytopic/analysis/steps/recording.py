@@ -23,7 +23,7 @@ _MOST_ITEMS = 2000
 
 
 def with_call(state: State, name: str, **options: Any) -> State:
-    return replace(state, calls=[*state.calls, Call(name, state.n_updates, options)])
+    return replace(state, calls=[*state.calls, Call(name, state.n_updates, _listed(options))])
 
 
 def with_input(state: State, name: str, function: Callable[..., Any], given: Mapping[str, Any]) -> State:

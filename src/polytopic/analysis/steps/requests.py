@@ -25,7 +25,7 @@ from polytopic.lda.sampling import corpus_of, draw_sample
 
 _MAX_ROWS, _ROWS_FOR_A_PART = 20_000, 2
 _LABEL = 10  # Words.
-_MOSTLY = 0.4  # Of a topic's words.
+_MOSTLY = 0.25  # Of a topic's words.
 _FORMS = {
     "names": "{3: 'Climate'}",
     "descriptions": "{3: 'Warming, and what to do about it'}",
