@@ -46,6 +46,10 @@ def files(tmp_path, monkeypatch, write, rng, small):
         write(60, seed=seed, year=2020 + seed, party="Left", president=1).to_csv(f"{name}.csv", index=False)
     write(60, date="2021-03-04", source="Post", title="News", url="https://example.com").to_csv("news.csv", index=False)
     write(60, Team="Sales").rename(columns={"text": "Any comments?"}).to_excel("survey.xlsx", index=False)
+    bills = write(120, ["farm", "ward", "school", "coal"], topic=["Farms", "Health", "Education", "Energy"] * 30)
+    bills["summary"] = bills.pop("text") + " " + bills.topic
+    bills.to_json("bills_subset.jsonl", orient="records", lines=True)
+    bills.assign(code=bills.topic.replace("Farms", "other")).to_csv("coded.csv", index=False)
     Path("corpus").mkdir()
     for number in range(2):
         write(40, seed=number).to_csv(f"corpus/part-{number}.csv", index=False)

@@ -72,7 +72,7 @@ def test_the_codes_that_it_asks_for_do_halve_the_interval(rng):
 
 
 def test_agreement_is_krippendorffs_alpha():
-    # The binary example in Krippendorff (2011), "Computing Krippendorff's alpha-reliability"; then a lone coder's code.
+    # Two coders differ on 4 of 10 documents, and give 6 of their 20 codes. The last document has one coder.
     given = np.add([0, 1, 0, 0, 0, 0, 0, 0, 1, 0, 1], [1, 1, 1, 0, 0, 1, 0, 0, 0, 0, 0])[:, np.newaxis]
     by_topic, pooled = agreement(given, np.array([2] * 10 + [1])[:, np.newaxis])
     assert by_topic[0] == pooled == pytest.approx(1 - 19 * 4 / (14 * 6))

@@ -1,6 +1,7 @@
 """From a sample to a validated estimate, in Python."""
 
 import copy
+import re
 import warnings
 
 import numpy as np
@@ -223,3 +224,12 @@ def test_the_codebook(found):
     assert book.words["Ship"].count("ship") >= 10
     assert book.examples["Ship"].count("The ship") == 3
     assert book["size"]["Farm"] == pytest.approx(0.5, abs=0.01)
+
+
+def test_the_manuals_study_finds_the_true_shares_of_the_bills(root, mirror, monkeypatch):
+    monkeypatch.chdir(mirror / "labelled")
+    manual = (root / "docs" / "validation.md").read_text(encoding="utf-8")
+    with pytest.warns(UserWarning, match="No code names these topics: 3, 4"):
+        exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], made := {})
+    assert made["result"]["name"][:3].tolist() == ["Health", "Education", "Energy"]
+    assert covers(made["result"].head(3), made["bills"].topic)
