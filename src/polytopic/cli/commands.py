@@ -21,6 +21,7 @@ from polytopic.cli.results import (
     write_table,
 )
 from polytopic.cli.steering import edit, effects
+from polytopic.cli.validation import codebook, sample, validate
 
 _CONNECT_SECONDS = 10
 
@@ -248,6 +249,9 @@ def export(folder: o.Folder, out: OutTable) -> None:
 
 app.command()(edit)
 app.command()(effects)
+app.command()(sample)
+app.command()(validate)
+app.command()(codebook)
 
 
 @app.command()

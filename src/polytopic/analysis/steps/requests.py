@@ -28,7 +28,7 @@ from polytopic.lda.topics import Topics
 
 _MAX_ROWS, _ROWS_FOR_A_PART = 20_000, 2
 _LABEL = 10  # Words.
-_MOSTLY = 0.4  # Of a topic's words.
+_MOSTLY = 0.25  # Of a topic's words.
 _FORMS = {
     "names": "{3: 'Climate'}",
     "descriptions": "{3: 'Warming, and what to do about it'}",
