@@ -72,6 +72,15 @@ def test_a_steered_and_updated_model_still_opens(opened, version):
     assert found.topics.topic.tolist() == [0, 1, 3]
 
 
+def test_a_model_with_embeddings_still_opens(opened, write):
+    """`tests/models/write.py` gave it these vectors, and a split."""
+    found, first = opened("embedded", 3), write(60, year=[2020, 2021] * 30)
+    vectors = np.tile(np.eye(3, 8), (20, 1)) + np.random.default_rng(0).normal(0, 0.1, (60, 8))
+    assert found.topics.topic.tolist() == [0, 1, 2, 3]
+    pd.testing.assert_frame_equal(found.apply(first, embeddings=vectors), found.documents, atol=1e-4)
+    assert found.update(write(30, seed=1, year=2022), embeddings=vectors[:30] + 0.01) == 30
+
+
 @pytest.mark.parametrize("version", [2, 3])
 def test_a_model_that_began_in_format_1_keeps_its_past(opened, version, tmp_path):
     """`tests/models/write.py` gave it an update and a merge."""

@@ -64,6 +64,10 @@ def analyses(rng):
     found.rename({3: "Space"})
     yield "steered", found
 
+    vectors = np.tile(np.eye(3, 8), (20, 1)) + np.random.default_rng(0).normal(0, 0.1, (60, 8))
+    (found := fit_topics(first, time="year", embeddings=vectors)).split(0)
+    yield "embedded", found
+
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(HERE / "command_sdm.format1.zip", Path(folder, "model.zip"))
         found = open_analysis(folder)

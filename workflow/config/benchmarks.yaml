@@ -14,7 +14,7 @@ studies:
   benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
   benchmarks.file_to_report: {revision: 4, uses: [topic_model]}
   benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
-  benchmarks.labels: {revision: 2, uses: [topic_model]}
+  benchmarks.labels: {revision: 3, uses: [topic_model]}
   benchmarks.file_growth: {revision: 3, uses: [topic_model]}
   benchmarks.steering: {revision: 2, uses: [topic_model, simulation]}
   benchmarks.placebos: {revision: 1, uses: [topic_model]}
@@ -126,7 +126,19 @@ scales:
       labels:
         measure: labels
         downloads:
-          [stackoverflow_true_text, search_snippets_true_text, tweet-original-order.txt, bbc_corpus.tsv, bills_subset.jsonl]
+          - stackoverflow_true_text
+          - search_snippets_true_text
+          - tweet-original-order.txt
+          - bbc_corpus.tsv
+          - bills_subset.jsonl
+          - banking77_train.csv
+        samples:
+          sizes: [[100, 10], [300, 10], [1000, 20], [3000, 50]] # Documents, and the largest classes that they come from.
+          model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+        # A reference: the mean AMI of commit 9741f17 on these samples. Measure it again if they change.
+        release: [[100, 0.4084], [300, 0.5320], [1000, 0.5665], [3000, 0.5875]]
+        languages: {corpus: Bank questions, size: [1000, 20], language: German, translator: google-t5/t5-small}
+        many: {names: [StackOverflow titles, Search snippets, Bank questions], n_documents: 100000}
         methods: {<<: &by_words {gibbs_classes: {}, nmf_classes: {}, gsdmm: {}}, minilm: {}}
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 3, 5, 10]
@@ -194,6 +206,17 @@ scales:
           nmi_themes: {at_least: 0.65}
           speed_up_given: {at_least: 25}
           speed_up_found: {at_least: 25}
+        100 documents: {words_over_release: {at_least: 0.15}}
+        300 documents:
+          <<: &against_bertopic {over_bertopic: {at_least: 0.001}, between_seeds: {at_least: 0.9}}
+          words_over_release: {at_least: 0.06}
+          false_topics: {at_most: 0}
+        1,000 documents: {<<: *against_bertopic, words_over_release: {at_least: 0.03}}
+        3,000 documents: {<<: *against_bertopic, words_over_release: {at_least: 0}, time_to_bertopic: {at_most: 0.2}}
+        All samples with embeddings: {embeddings_over_release: {at_least: 0.13}, over_k_means: {at_least: 0.03}}
+        Bank questions, half model-translated into German:
+          {two_to_one_language: {at_least: 0.85}, ami_with_language: {under: 0.1}}
+        100,000 documents with embeddings: {gigabytes: {under: 2}, time_ratio: {at_most: 15}}
       file_to_report:
         topic_model:
           counting_speed_up: {at_least: 4}
@@ -346,6 +369,7 @@ scales:
         measure: labels
         simulation: {n_documents: 4000, n_words: 1000, n_topics: 10, length: 8, alpha: 0.02, eta: 0.02}
         methods: *by_words
+        samples: {sizes: [[300, 10]]}
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 10]
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1, first_run: false}

@@ -43,6 +43,9 @@ downloads:
   bills_subset.jsonl:
     url: https://raw.githubusercontent.com/chtmp223/topicGPT/e6499ef7f3db8bba2bcff30e4d636b11d2acc97d/data/input/bills_subset.jsonl
     sha256: 8685cd9e1d33fad93fbc8bbbd79f99c63e0a84e7e3780b103aeaef2dfca33b62
+  banking77_train.csv:
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+    sha256: b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b
   gadarian.RData:
     url: https://raw.githubusercontent.com/bstewart/stm/87fe168cb3a83cfd690343dadc95478991ad76f5/data/gadarian.RData
     sha256: 2de41e3a623a43a70756932aed5b7467013e02ac5f0d7e29dc8b3ff215faacbd

@@ -175,11 +175,10 @@ methods:
     marker: s
   minilm:
     label: all-MiniLM-L6-v2 and k-means
-    revision: 1
+    revision: 2
     library: onnxruntime
     adapter: labelling:embeddings
-    settings:
-      {model: Xenova/all-MiniLM-L6-v2, commit: 751bff37182d3f1213fa05d7196b954e230abad9, max_tokens: 256, n_init: 3}
+    settings: {model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41, n_init: 3}
     colour: "#d62728"
     marker: D
   # Classifiers, for the genetics table.

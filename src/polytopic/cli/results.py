@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from polytopic.interactions.analysis.api import InteractionAnalysis
 
 _SHOWN_WORDS, _SHOWN_INTERACTIONS = 10, 10
-_SMALL = 5000  # Documents.
+_SMALL, _SHORT = 5000, 60  # Documents, and the words that count in the average one.
 
 
 def opened_topics(folder: Path, verb: str, inputs: list[Path] | None = None) -> "TopicAnalysis":
@@ -43,11 +43,9 @@ def suggest_embeddings(analysis: "TopicAnalysis") -> None:
     from polytopic.analysis.api.topics import findings_of
 
     state = findings_of(analysis).state
-    is_small = state.corpus.size <= _SMALL and state.topics.emphasis > 0.5
+    is_small = state.corpus.size <= _SMALL and state.topics.n_tokens <= _SHORT * state.corpus.size
     if is_small and state.rules.given_as == "texts" and not state.embedder:
-        show(
-            "These texts are few and short. Add --embeddings to group them by meaning, which usually works better."
-        )
+        show("These texts are few and short. Add --embeddings to group them by meaning, which usually works better.")
 
 
 def show_interactions(analysis: "InteractionAnalysis", folder: Path) -> None:

@@ -126,7 +126,8 @@ def _communities(
     )
     labels = np.full(size := len(points), ALONE)
     if size < _FEWEST:
-        return _filled(points, labels, asked or max(1, int(np.sum(repeats > 1))))[places]
+        count = asked or max(1, int(np.sum(repeats > 1)))
+        return _filled(points[places], _filled(points, labels, min(count, size))[places], count)
     neighbours = nearest(points, min(_MOST_NEIGHBOURS, size // 3), workers)
     if not asked:
         counts = drawn.counts[rng.permutation(np.flatnonzero(np.diff(drawn.counts.indptr)))]
@@ -135,7 +136,7 @@ def _communities(
         labels = communities(neighbours.graph(min(_NEIGHBOURS, round(1.2 * size**0.5))), 1, seed, _TRIALS)
     if (count := asked or max(1, min(size, round(resolution * (labels.max() + 1))))) != labels.max() + 1:
         labels = so_many_communities(neighbours.graph(max(_FEWEST_NEIGHBOURS, size // (3 * count))), count, seed)
-    return _filled(points, labels, count)[places] if count <= size else _filled(points[places], labels[places], count)
+    return _filled(points[places], _filled(points, labels, min(count, size))[places], count)
 
 
 def _stand_out(points: np.ndarray, rng: np.random.Generator, workers: Workers) -> bool:

@@ -17,7 +17,22 @@ _OURS: dict[str, tuple[str, dict[str, Any]]] = {
     "given": ("Ours, K given", {}),
     "found": ("Ours, K found", {"marker": "o", "markerfacecolor": "white"}),
     "themes": ("Ours, K found and cut into themes", {"marker": "o"}),
+    "embedded": ("Ours with embeddings, K given", {"marker": "P"}),
 }
+_ON_SAMPLES = {
+    "words": "Ours from words",
+    "embeddings": "Ours with embeddings",
+    "bertopic": "BERTopic, defaults",
+    "bertopic_reassigned": "BERTopic, outliers reassigned",
+    "words_given": "Ours from words, K given",
+    "embeddings_given": "Ours with embeddings, K given",
+    "k_means": "k-means on the embeddings, K given",
+}
+_SAMPLES = (
+    "Each sample is drawn from its corpus's largest classes. Agreement here is the adjusted mutual information (AMI), "
+    "which is 0 for chance. Documents without shares, and BERTopic's outliers, count as one more group. All methods "
+    "get the same embeddings. Their time is the sample's part, by letters, of the time to embed its whole corpus."
+)
 _METHOD = (
     "Agreement is the normalised mutual information (NMI) between the labels and each document's largest topic, theme "
     "or cluster. Rivals are told the number of classes. Times are from raw text, after a warm-up, in one job."
@@ -44,15 +59,37 @@ def draw(page: Page, runs: Runs) -> None:
         "Agreement with people's labels",
         f"{data} {_METHOD}",
         sizes.reset_index(),
-        "## Agreement\n\nCells are the mean and range over seeds.",
+        *_samples(pd.DataFrame(runs[_RUN]["samples"])),
+        "## Whole corpora: agreement\n\nCells are the mean and range over seeds.",
         table("nmi", mean_and_range, mean=overall.nmi.map("{:.3f}".format)),
-        "## Seconds",
+        "## Whole corpora: seconds",
         table("seconds", lambda times: rounded(times.mean()), total=overall.seconds.map(rounded)),
-        "## Groups that hold a document",
+        "## Whole corpora: groups that hold a document",
         table("groups", lambda groups: mean_and_range(groups, 0)),
         "## Other numbers of topics\n\nOur NMI on the first seed, and the part of the documents in the largest topic.",
         sweep.rename(index="{:g}".format).rename_axis("K ÷ classes").reset_index(),
     )
+
+
+def _samples(rows: pd.DataFrame) -> list[str | pd.DataFrame]:
+    rows = rows[rows.method.isin(_ON_SAMPLES)].assign(whole=lambda own: own.seconds + own.embedding)
+
+    def table(column: str, digits: int, index: list[str], columns: str) -> pd.DataFrame:
+        means = rows.pivot_table(column, index, columns, sort=False)
+        cells = means.map(lambda value: "" if pd.isna(value) else f"{value:.{digits}f}").reset_index()
+        ordered = cells.sort_values("method", key=lambda names: names.map(list(_ON_SAMPLES).index), kind="stable")
+        return ordered.replace({"method": _ON_SAMPLES}).rename(columns=str)
+
+    return [
+        f"## Samples: agreement, by the number of documents\n\n{_SAMPLES}",
+        table("ami", 3, ["method"], "documents"),
+        "## Samples: seconds from the texts",
+        table("whole", 2, ["method"], "documents"),
+        "## Samples: groups found",
+        table("groups", 0, ["method"], "documents"),
+        "## Samples: agreement in each corpus",
+        table("ami", 2, ["method", "documents"], "corpus"),
+    ]
 
 
 def _plot(page: Page, rows: pd.DataFrame, names: dict[str, str], data: str) -> None:
