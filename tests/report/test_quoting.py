@@ -125,7 +125,7 @@ def test_a_downloaded_chart_stands_alone_and_has_a_name_of_its_own(show, report,
         },
         ("view=groups&a=north&b=south", "north"): {
             "north against south",
-            "Difference in share, in percentage points",
+            "Difference, in percentage points",
             "Clearly more in south",
         },
         ("view=time&topics=0,1", "Topics side"): {"Topics 0 and 1 over time"},

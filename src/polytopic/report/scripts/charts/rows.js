@@ -100,7 +100,7 @@ export function intervals(title, names, rows, { mark, sides, label: measure, uni
       width,
       bottom + 2,
       { role: "group", "aria-label": title },
-      text((left + right) / 2, 13, fitted(measure, width - left), { ...AXIS, "text-anchor": "middle" }),
+      text((left + width) / 2, 13, fitted(measure, width - left), { ...AXIS, "text-anchor": "middle" }),
       sides && [
         text(left - 8, 33, fitted(sides[0], width - left), { fill: INK }),
         text(width - 2, top - 29, fitted(sides[1], width - left), { fill: INK, "text-anchor": "end" }),
@@ -111,7 +111,12 @@ export function intervals(title, names, rows, { mark, sides, label: measure, uni
     );
   }
   const numbers = () => [[...names, "low", "high"], ...rows.map((row) => [row.label, row.value, row.low, row.high])];
-  return { draw, numbers };
+  const isCut = rows.some(({ low, high }) => low < least || high > most);
+  return {
+    draw,
+    numbers,
+    key: isCut ? [{ mark: "bar", label: "An interval that ends in an arrow runs off the chart" }] : [],
+  };
 }
 
 /** @param {Row} row @param {number} y @param {number} width @param {number} height @param {Child[]} parts */

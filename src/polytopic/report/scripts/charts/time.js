@@ -3,7 +3,7 @@
 import { AXIS, canvas, INK, legend, line, PAPER, QUIET, text, tickLabel, ticks, WARM } from "report/charts/canvas.js";
 import { addCursor } from "report/charts/cursor.js";
 import { band, ceiling, curve, stretches, thinPoints } from "report/charts/series.js";
-import { time } from "report/data.js";
+import { sum, time } from "report/data.js";
 import { html, svg } from "report/dom.js";
 import { counted, percent, range } from "report/format.js";
 
@@ -11,7 +11,7 @@ import { counted, percent, range } from "report/format.js";
 /** @typedef {{label: string, colour: string, series: Series, steady?: (number | null)[]}} Trend */
 /** @typedef {import("report/charts/series.js").Scale} Scale */
 
-const [MOST_DOTS, BAND_ROOM] = [60, 0.25];
+const [MOST_DOTS, BAND_ROOM, NARROW_BAND] = [60, 0.25, 0.2];
 
 /** @param {Trend["steady"]} shares @returns {Series} */
 const withoutBand = (shares = []) =>
@@ -40,6 +40,10 @@ export function timeChart(
   const thin = thinPoints(timeline);
   const all = trends.flatMap(({ series, steady }) => [series, withoutBand(steady)]);
   const most = stacked ? 1 : ceiling(all, thin, bands ? BAND_ROOM : 0);
+  const heights = trends.flatMap(({ series }) =>
+    series.map((point) => (point ? Math.min(point.high, most) - Math.min(point.low, most) : 0)),
+  );
+  const opacity = Math.min(0.18, 0.18 * Math.sqrt((NARROW_BAND * most * sizes.length) / sum(heights)));
   const link = open && html("a", { id: "behind", class: "behind on-screen" });
   let current = peak ?? sizes.findLastIndex((size, place) => size > 0 && !thin[place]);
 
@@ -81,8 +85,8 @@ export function timeChart(
         text(left - 7, y(tick) + 4, `${tickLabel(tick)}%`, { "text-anchor": "end" }),
       ]),
       stacked && trends.map((trend) => layer(trend, thin, x, y)),
-      // The bands lie under all the lines, and are fainter the more there are.
-      !stacked && bands && trends.map((trend) => bandOf(trend, thin, x, y, 0.16 / trends.length ** 0.7)),
+      // The bands lie under all the lines, and are fainter the more of the chart they cover.
+      !stacked && bands && trends.map((trend) => bandOf(trend, thin, x, y, opacity)),
       !stacked && trends.map((trend) => lineOf(trend, thin, most, x, y)),
       born && birth(born, x(placeOf(timeline, born)), top, bottom, width),
       peak !== null && summit(x(peak), y(trends[0].series[peak]?.value ?? 0), width),

@@ -123,7 +123,7 @@ function ranking(rows, [a, b], { held, unit }) {
     hollow: !row.isClear,
   }));
   const sides = /** @type {[string, string]} */ ([`← More in ${b}`, `More in ${a} →`]);
-  const label = "Difference in share, in percentage points";
+  const label = "Difference, in percentage points";
   const chart = intervals(title, ["topic", "difference"], drawn, { mark: 0, sides, label, unit: "", format: points });
   /** @type {Key[]} */
   const key = [
@@ -131,6 +131,7 @@ function ranking(rows, [a, b], { held, unit }) {
     { mark: "dot", colour: WARM, label: `Clearly more in ${b}` },
     { mark: "hollow", label: "May be chance, at a false-discovery rate of 5%" },
     { mark: "bar", label: `95% interval${held ? `, with ${held} held constant` : ""}. ${unit}` },
+    ...(chart.key ?? []),
   ];
   const heading = title + (shown.length < rows.length ? `: ${shown.length} of ${counted(rows.length, "topic")}` : "");
   const clear = rows.filter(({ isClear }) => isClear).length;

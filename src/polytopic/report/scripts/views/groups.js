@@ -155,6 +155,7 @@ export function groupsOf(groups, topic) {
   }));
   const title = `Topic ${topic.number} by group`;
   const axis = { mark: topic.share, label: `Share of the documents, by ${groups.column}`, unit: "%", format: percent };
+  const chart = intervals(title, ["group", "share"], drawn, axis);
   const { colour } = themeOf(topic);
   /** @type {Key[]} */
   const key = [
@@ -165,6 +166,7 @@ export function groupsOf(groups, topic) {
     },
     { mark: "hollow", colour, label: "May differ by chance, at a false-discovery rate of 5%" },
     { mark: "bar", colour, label: `95% interval. ${groups.unit}` },
+    ...(chart.key ?? []),
     { mark: "dashes", label: "The share of all the documents" },
   ];
   /**
@@ -180,7 +182,7 @@ export function groupsOf(groups, topic) {
   return section(
     "Share by group",
     figure(title, {
-      ...intervals(title, ["group", "share"], drawn, axis),
+      ...chart,
       key,
       heading: `${title}: ${labelOf(topic)}`,
     }),
