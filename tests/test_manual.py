@@ -16,6 +16,7 @@ import pytest
 from distributed import LocalCluster
 from scipy import sparse
 
+from polytopic.analysis.api.serving import Workbench
 from polytopic.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -86,9 +87,12 @@ def test_the_python_examples_run(page, files, local):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "sh")])
-def test_the_commands_run(page, files, local):
+def test_the_commands_run(page, files, local, monkeypatch):
     for line in local("sh").replace("\\\n", "").splitlines():
         match shlex.split(line, comments=True):
+            case ["polytopic", "serve", *arguments]:
+                monkeypatch.setattr(Workbench, "wait", Workbench.stop)
+                assert main(["serve", *arguments]) == 0, line
             case ["polytopic", *arguments] | ["TMPDIR=./scratch", "polytopic", *arguments]:
                 assert main(arguments) == 0, line
             case ["python", "-c", code]:

@@ -1,4 +1,3 @@
-import json
 import re
 from xml.etree import ElementTree
 
@@ -39,7 +38,7 @@ def test_only_web_addresses_are_links(show, report, number):
     assert "javascript:alert(3)" in page.inner_text("#detail")
     assert page.locator("a:not([href^='#'])").count() == 0
     page = show(report, f"topic={number['ship']}")
-    assert page.locator(".example a").first.get_attribute("href") == "https://example.org/letters"
+    assert page.locator(".example .about a").first.get_attribute("href") == "https://example.org/letters"
 
 
 def test_the_address_and_the_title_name_the_topic(show, report):
@@ -123,30 +122,6 @@ def test_charts_download_with_users_text_as_text(show, report, number, downloade
     picture = ElementTree.parse(downloaded(figure.get_by_text("SVG"))).getroot()
     assert len(picture.findall(".//{http://www.w3.org/2000/svg}circle")) == 4 + 2  # The key has two.
     assert f"{hostile} (1)" in picture.itertext()
-
-
-def test_names_and_merges_are_kept_and_download(show, report, downloaded, hostile):
-    page = show(report, "topic=1")
-    page.fill("#name", hostile)
-    page.fill("#merge", "3, 77")
-    assert "There is no topic 77" in page.inner_text(".editor")
-    page.reload()
-    assert page.inner_text("#detail h2") == f"Topic 1: {hostile}"
-    assert show(report, "topic=3").input_value("#merge") == "1"
-    page.get_by_role("link", name="Edits (2)").click()
-    file = downloaded(page.get_by_text("Download edits.json"))
-    assert json.loads(file.read_text(encoding="utf-8")) == {"names": {"1": hostile}, "merges": [[1, 3]]}
-    for _ in range(2):
-        page.get_by_text("Remove").first.click()
-    assert "There are none yet" in page.inner_text("main")
-
-
-def test_typing_one_merge_leaves_another_alone(show, report):
-    show(report, "topic=1").fill("#merge", "2")
-    page = show(report, "topic=3")
-    page.locator("#merge").press_sequentially("17")
-    assert show(report, "topic=1").input_value("#merge") == "2"
-    page.fill("#merge", "")
 
 
 def test_the_method_says_how_the_text_was_prepared(show, report, found):

@@ -13,6 +13,7 @@ from polytopic.cli import options as o
 from polytopic.cli.console import running, show
 from polytopic.cli.options import keywords_of, option
 from polytopic.cli.results import check_table, opened_topics, show_interactions, show_topics, write_table
+from polytopic.cli.serving import serve
 from polytopic.cli.steering import edit, effects
 from polytopic.cli.validation import codebook, sample, validate
 
@@ -227,6 +228,7 @@ def export(folder: o.Folder, out: OutTable) -> None:
     show(f"Wrote {size:,} rows to {out}")
 
 
+app.command()(serve)
 app.command()(edit)
 app.command()(effects)
 app.command()(sample)

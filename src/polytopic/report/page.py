@@ -10,10 +10,15 @@ _SCRIPTS = Path(__file__).with_name("scripts")
 
 
 def write_page(path: Path, template: str, content: dict[str, Any]) -> None:
+    path.write_bytes(filled(template, content))
+
+
+def filled(template: str, content: dict[str, Any], nonce: str = "") -> bytes:
+    """A page that is served has a `nonce`, without which its policy lets no script run."""
     templates = Environment(loader=PackageLoader("polytopic.report"), autoescape=True, undefined=StrictUndefined)
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":"), "allow_nan": False}
-    page = templates.get_template(template).render(content, import_map=_import_map)
-    path.write_text(page, encoding="utf-8", errors="replace")
+    page = templates.get_template(template).render(content, import_map=_import_map, nonce=nonce)
+    return page.encode(errors="replace")
 
 
 def _import_map() -> dict[str, dict[str, str]]:

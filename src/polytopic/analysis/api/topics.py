@@ -18,6 +18,7 @@ from polytopic._messages.options import option
 from polytopic._runtime.files import replacing
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.api.reading import Browsing, held, repeatable
+from polytopic.analysis.api.serving import Serving
 from polytopic.analysis.api.steering import Steering
 from polytopic.analysis.api.validating import Validating
 from polytopic.analysis.browsing.browser import Browser
@@ -50,7 +51,7 @@ if TYPE_CHECKING:
 _MAX_PERIODS = 100_000
 
 
-class TopicAnalysis(Steering, Browsing, Validating):
+class TopicAnalysis(Steering, Browsing, Validating, Serving):
     """The topics of some documents, and the documents' shares of them.
 
     Get one from `fit_topics` or `open_analysis`, rather than from this constructor.

@@ -21,12 +21,15 @@ function indexes() {
   return {
     bySize: topics.toSorted((a, b) => b.share - a.share),
     byNumber: new Map(topics.map((topic) => [topic.number, topic])),
-    rowOf: new Map(topics.map((topic, row) => [topic, row])),
+    rowOf: new Map(topics.map((topic, row) => [topic.number, row])),
   };
 }
 
-/** The topics with these numbers. Numbers of no topic are skipped. @param {number[]} numbers */
-export const numbered = (numbers) => numbers.flatMap((number) => byNumber.get(number) ?? []);
+/** The topics that have these numbers, or have taken them in. Other numbers are skipped. @param {number[]} numbers */
+export const numbered = (numbers) => [...new Set(numbers.map(successorOf))].flatMap((one) => byNumber.get(one) ?? []);
+
+/** The topic that this one has been merged into, or else itself. @param {number} number */
+export const successorOf = (number) => data.successors[number] ?? number;
 
 /** @param {number} column */
 export const wordAt = (column) => data.vocabulary.words[column];
@@ -36,7 +39,7 @@ export const wordAt = (column) => data.vocabulary.words[column];
  * @param {Sets} sets @param {Topic} topic @param {number} place @returns {Estimate | null}
  */
 export function shareIn(sets, topic, place) {
-  const row = rowOf.get(topic) ?? -1;
+  const row = rowOf.get(topic.number) ?? -1;
   const [value, low, high] = [sets.shares[row][place], sets.lows[row][place], sets.highs[row][place]];
   if (value === null || low === null || high === null) return null;
   return { value: value / PARTS, low: low / PARTS, high: high / PARTS };
@@ -47,7 +50,7 @@ export const sharesIn = (sets, topic) => sets.sizes.map((_, place) => shareIn(se
 
 /** @param {Timeline} timeline @param {Topic} topic */
 export const steadySharesIn = ({ steady }, topic) =>
-  steady[rowOf.get(topic) ?? -1]?.map((share) => (share === null ? null : share / PARTS));
+  steady[rowOf.get(topic.number) ?? -1]?.map((share) => (share === null ? null : share / PARTS));
 
 /**
  * The test of set `a` against set `b` or the `OTHERS`, as a function from a topic to its difference. Null if none.
@@ -58,7 +61,7 @@ export function testOf({ tests }, a, b) {
   if (!test) return null;
   /** @param {Topic} topic */
   return (topic) => {
-    const row = rowOf.get(topic) ?? -1;
+    const row = rowOf.get(topic.number) ?? -1;
     const [parts, margin] = [test.values[row], test.margins[row]];
     if (parts === null || margin === null) return null;
     const value = (test.a === a ? parts : -parts) / PARTS;

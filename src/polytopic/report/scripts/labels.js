@@ -3,17 +3,17 @@
 import { linkTo } from "report/address.js";
 import { bySize, data, sum } from "report/data.js";
 import { html } from "report/dom.js";
-import { edits } from "report/edits.js";
+import { textOf } from "report/edits.js";
 
 export const UNSTABLE = 0.5;
 
 export const COLOURS = [
   ...["#2f66b3", "#d9730d", "#1b8a5a", "#b3306b", "#7a55c2", "#b08900"],
   ...["#1596b0", "#c8402f", "#6b8e23", "#8c5a3c", "#d16ba5", "#44507a"],
-];
+].map((light, place) => `var(--colour-${place}, ${light})`);
 
 /** @param {Topic} topic */
-export const nameOf = (topic) => edits.names[topic.number] ?? topic.name;
+export const nameOf = (topic) => textOf(topic, "name");
 
 /** @param {Topic} topic */
 export const labelOf = (topic) => nameOf(topic) ?? topic.label;
@@ -47,3 +47,6 @@ addEventListener("replaced", () => {
 
 /** @param {Topic} topic */
 export const themeOf = (topic) => themes.find(({ number }) => number === topic.theme) ?? themes[0];
+
+/** Its title, or else its id. A bare number would not say what it is. @param {{title: string, id: string}} document */
+export const documentName = ({ title, id }) => title.trim() || (/^\d*$/.test(id) ? `Document ${id}` : id);

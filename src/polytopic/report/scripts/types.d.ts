@@ -2,14 +2,22 @@
 
 interface Data {
   title: string;
-  /** Differs between models, so that the edits typed for one are not offered for another. */
+  /** Differs between fits, and stays through edits and updates. */
   key: string;
+  /** The ids of the downloads of edits that were ever applied. */
+  applied: string[];
+  /** The topic that each merged one is now a part of. */
+  successors: Record<number, number>;
+  live?: Live;
   topics: Topic[];
   themes: string[];
   vocabulary: Vocabulary;
-  /** The names of the cells of each document that is listed. The first is the id. */
+  /** The names of the cells of each document that the file holds. The first is the id. `roles` has places in it. */
   fields: string[];
-  documents: string[][];
+  roles: { title?: number; period?: number; group?: number };
+  documents: Held[];
+  /** By the topic's number. */
+  examples: Record<number, Example[]>;
   time: Time | null;
   groups: Groups | null;
   /** A sentence on what the intervals and tests take as independent. */
@@ -24,6 +32,7 @@ interface Topic {
   /** The name that a user gave, and a few of its words. */
   name: string | null;
   label: string;
+  description: string | null;
   theme: number;
   share: number;
   coherence: number;
@@ -38,8 +47,6 @@ interface Topic {
   peak: Period | null;
   born: Period | null;
   spans: { label: string; words: number[] }[];
-  examples: Example[];
-  leading: Listed[];
 }
 
 interface Vocabulary {
@@ -51,13 +58,17 @@ interface Vocabulary {
   leftOut: string[];
 }
 
-/** A place in `Data.documents`, and the topic's share of that whole document. */
-interface Listed {
-  document: number;
-  share: number | null;
+/** `row` is its place in the corpus, `group` a place in `Groups.labels`, and `shares` has its main topics by number. */
+interface Held {
+  row: number;
+  cells: string[];
+  period: number | null;
+  group: number;
+  shares: Record<number, number>;
 }
 
-interface Example extends Listed {
+interface Example {
+  row: number;
   text: string;
 }
 
@@ -110,7 +121,6 @@ interface Time {
   /** Round numbers of periods, for the distance between ticks. */
   rounds: number[];
   eras: Compared;
-  leftOut: number;
 }
 
 interface Groups extends Compared {
@@ -137,4 +147,7 @@ interface Chart {
 interface View {
   title: string;
   content: Child;
+  /** What a screen reader says when the view opens, and what takes the focus in place of its heading. */
+  status?: string;
+  focus?: HTMLElement;
 }

@@ -1,100 +1,75 @@
-// Type names and merges while reading, and take them to `polytopic edit`.
+// The edits so far: in the workbench those of the model, and in the file those that wait for `polytopic edit`.
 
-import { numbersIn } from "report/address.js";
-import { byNumber, numbered } from "report/data.js";
-import { heading, html, note, replace, section, separated } from "report/dom.js";
+import { once } from "report/clicks.js";
+import { data, numbered } from "report/data.js";
+import { heading, html, note, section, separated } from "report/dom.js";
 import { download } from "report/download.js";
-import { areKept, countEdits, edits, mergeWith, partnersOf, rename } from "report/edits.js";
+import { areKept, forDownload, mergeWith, waiting, write } from "report/edits.js";
 import { nameOf, topicLink } from "report/labels.js";
+import { needsWorkbench } from "report/source.js";
+import { undoButton } from "report/views/editor.js";
 
-const unkept = () => !areKept && "This browser does not keep them when the page is closed, so download them first. ";
+export const unkept = () =>
+  !areKept && "This browser does not keep them when the page is closed, so download them first. ";
 
-/** @param {Topic} topic @param {() => void} renamed */
-export function editor(topic, renamed) {
-  const status = html("p", { class: "quiet", role: "status" });
-  const name = html("input", { id: "name", value: nameOf(topic), placeholder: topic.label, autocomplete: "off" });
-  const merge = html("input", {
-    id: "merge",
-    value: partnersOf(topic).join(", "),
-    placeholder: "numbers",
-    autocomplete: "off",
-  });
+/** @returns {View} */
+export function editsView() {
+  const isEmpty = (data.live?.steps ?? waiting()).length === 0;
+  const none = html("p", {}, "There are none yet. Open a topic, and type a name or the topics to merge it with.");
+  return {
+    title: "Your edits",
+    content: [heading("Your edits"), isEmpty ? none : data.live ? made(data.live) : typed()],
+  };
+}
 
-  function report() {
-    const unknown = numbersIn(merge.value).filter((number) => !byNumber.has(number));
-    const partners = numbered(partnersOf(topic)).map((other) => topicLink(other));
-    const isEdited = partners.length > 0 || topic.number in edits.names;
-    replace(
-      status,
-      /\p{L}/u.test(merge.value) && "Give the topics' numbers, such as 4, 7. ",
-      unknown.length > 0 && `There is no topic ${unknown.join(" or ")}. `,
-      partners.length > 0 && ["To be merged with ", separated(partners), ". "],
-      isEdited && [html("a", { href: "#view=edits" }, "Apply your edits to the model"), ". ", unkept()],
-    );
-  }
-  name.addEventListener("input", () => {
-    rename(topic, name.value);
-    renamed();
-    report();
-  });
-  // Each keystroke starts from the same merges, or the 1 of "12" would swallow the merge of topic 1.
-  let before = edits.merges;
-  merge.addEventListener("focus", () => {
-    before = edits.merges;
-  });
-  merge.addEventListener("input", () => {
-    mergeWith(topic, numbersIn(merge.value), before);
-    report();
-  });
-  report();
-  return html(
-    "div",
-    { class: "editor controls on-screen" },
-    html("span", { class: "control" }, html("label", { for: "name" }, "Your name for it"), name),
-    html("span", { class: "control" }, html("label", { for: "merge" }, "Merge with topics"), merge),
-    status,
+/** @param {Live} live */
+function made({ steps, folder }) {
+  const items = steps.map((step, place) => html("li", {}, step, " ", place === steps.length - 1 && undoButton("undo")));
+  return section(
+    "Made so far",
+    note(
+      folder === null ? "They are in Python's memory until you call save. " : `Each is saved in ${folder} at once. `,
+      "The latest comes first, and Undo takes it back.",
+    ),
+    html("ol", { class: "steps", reversed: true }, items.toReversed()),
   );
 }
 
-/** @param {() => void} redraw @returns {View} */
-export function editsView(redraw) {
-  /** @param {Child} what @param {string} label @param {() => void} undo */
-  function item(what, label, undo) {
-    const onclick = () => {
-      undo();
-      redraw();
-    };
-    return html(
-      "li",
-      {},
-      what,
-      " ",
-      html("button", { class: "small", "aria-label": `Remove ${label}`, onclick }, "Remove"),
-    );
-  }
-  const names = numbered(Object.keys(edits.names).map(Number)).map((topic) =>
-    item(["Name ", topicLink(topic)], `the name of topic ${topic.number}`, () => rename(topic, "")),
+function typed() {
+  const onclick = () => download("edits.json", "application/json", `${JSON.stringify(forDownload(), null, 2)}\n`);
+  return section(
+    "Waiting to be applied",
+    html("ul", { class: "plain" }, waiting().map(item)),
+    note("They are in this browser only, and the figures do not reflect merges yet. ", unkept()),
+    html("p", {}, html("button", { onclick }, "Download edits.json")),
+    html("p", {}, "Then run this, with the folder of the results in place of DIR. It writes the report anew."),
+    html("pre", {}, "polytopic edit DIR --from edits.json"),
+    needsWorkbench("have each edit applied as you make it"),
   );
-  const merges = edits.merges.map(numbered).map((members) => {
-    const links = separated(
-      members.map((topic) => topicLink(topic)),
-      " + ",
-    );
-    return item(["Merge ", links], `the merge of topic ${members[0].number}`, () => mergeWith(members[0], []));
-  });
-  const onclick = () => download("edits.json", "application/json", `${JSON.stringify(edits, null, 2)}\n`);
-  const content = [
-    heading("Your names and merges"),
-    countEdits() === 0
-      ? html("p", {}, "There are none yet. Open a topic, and type a name or the topics to merge it with.")
-      : section(
-          "Waiting to be applied",
-          html("ul", { class: "plain" }, names, merges),
-          note("They are in this browser only, and the figures do not reflect merges yet. ", unkept()),
-          html("p", {}, html("button", { onclick }, "Download edits.json")),
-          html("p", {}, "Then run this, with the folder of the results in place of DIR. It writes the report anew."),
-          html("pre", {}, "polytopic edit DIR --from edits.json"),
-        ),
-  ];
-  return { title: "Your edits", content };
+}
+
+/** @param {import("report/edits.js").Typed} edit */
+function item({ kind, topics, text }) {
+  const members = numbered(topics);
+  const links = members.map((topic) => topicLink(topic));
+  const names = [...new Set(members.flatMap((topic) => nameOf(topic) ?? []))];
+  const what =
+    kind === "merge"
+      ? ["Merge ", separated(links, " + "), names.length > 0 && `, to be called “${names.join(" + ")}”`]
+      : text === null
+        ? [`Clear the ${kind} of `, links]
+        : [kind === "name" ? "Name " : "Describe ", links, kind === "description" && ` as “${text}”`];
+  function remove() {
+    if (kind === "merge") mergeWith(members[0], []);
+    else write(members[0], kind, members[0][kind] ?? "");
+    dispatchEvent(new Event("changed"));
+  }
+  const label = `Remove the ${kind} of topic ${members[0].number}`;
+  return html(
+    "li",
+    {},
+    what,
+    " ",
+    html("button", { class: "small", "aria-label": label, onclick: once(remove) }, "Remove"),
+  );
 }

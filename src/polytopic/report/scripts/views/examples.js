@@ -1,88 +1,45 @@
 // A topic's documents: passages that show it, and a list of those with the most of it.
 
-import { data, wordAt } from "report/data.js";
+import { documentsLink, linkTo } from "report/address.js";
+import { data } from "report/data.js";
 import { html, note, section, separated } from "report/dom.js";
 import { percent } from "report/format.js";
-import { table } from "report/table.js";
-import { isLeftOut, termsOf } from "report/vocabulary.js";
-
-const MARKED = 30;
-const TITLE = data.fields.findIndex((field) => /^(title|headline|subject)$/i.test(field));
+import { documentName } from "report/labels.js";
+import { cell, mainWords, withMarks } from "report/marks.js";
+import { heldAt } from "report/sources/file.js";
 
 /** @param {Topic} topic */
-export function examplesOf(topic) {
-  const marked = new Set(topic.words.slice(0, MARKED));
-  /** @type {import("report/table.js").Column<Listed>[]} */
-  const columns = data.fields.map((name, field) => ({
-    name,
-    value: ({ document }) => data.documents[document][field],
-    show: ({ document }) => cell(data.documents[document][field]),
-    minor: TITLE < 0 ? field > 2 : field !== TITLE,
-  }));
-  /** @type {import("report/table.js").Column<Listed>} */
-  const share = {
-    name: "Topic's share",
-    numeric: true,
-    value: (one) => one.share,
-    show: (one) => percent(one.share ?? 0),
-  };
-  return section(
+export const examplesOf = (topic) =>
+  section(
     "Documents",
     note(
       "Passages that show the topic well, with its main words marked. A long document may be mostly " +
         "about other things.",
     ),
-    topic.examples.map((one) => example(one, marked)),
-    topic.leading.length > 0 &&
-      html(
-        "details",
-        { open: topic.examples.length === 0 },
-        html("summary", {}, "The documents with the most of this topic"),
-        table(`Documents of topic ${topic.number}`, topic.leading, [...columns, share], { by: share.name }),
-      ),
+    html(
+      "p",
+      { class: "on-screen" },
+      html("a", { href: documentsLink({ topic: topic.number }) }, "List the documents with the most of this topic"),
+    ),
+    data.examples[topic.number].map((one) => example(one, topic)),
   );
-}
 
-/** @param {Example} example @param {Set<number>} marked */
-function example({ document, share, text }, marked) {
-  const cells = data.documents[document];
+/** @param {Example} example @param {Topic} topic */
+function example({ row, text }, topic) {
+  const { cells, shares } = /** @type {Held} */ (heldAt(row));
+  const [share, title] = [shares[topic.number], cells[data.roles.title ?? -1] ?? ""];
   const about = cells.flatMap((value, field) =>
-    value && field !== TITLE
+    value && field !== data.roles.title
       ? html("span", {}, html("span", { class: "quiet" }, `${data.fields[field]}\u00a0`), cell(value))
       : [],
   );
+  const href = linkTo({ document: row, topics: topic.number });
   return html(
     "article",
     { class: "example" },
-    cells[TITLE] && html("h4", { dir: "auto" }, cells[TITLE]),
+    html("h4", { dir: "auto" }, html("a", { href }, documentName({ title, id: cells[0] }))),
     html("p", { class: "about" }, separated(about, " · ")),
-    text && html("blockquote", { dir: "auto" }, withMarks(text, marked)),
-    share !== null && note(`This topic makes up ${percent(share)} of the whole document.`),
+    text && html("blockquote", { dir: "auto" }, withMarks(text, mainWords([topic]))),
+    share !== undefined && note(`This topic makes up ${percent(share)} of the whole document.`),
   );
-}
-
-/** Only a web address becomes a link. @param {string} value */
-function cell(value) {
-  if (!/^https?:\/\/\S+$/i.test(value) || !URL.canParse(value)) return html("bdi", {}, value);
-  return html(
-    "a",
-    { href: value, target: "_blank", rel: "noopener noreferrer", title: value },
-    `${new URL(value).host}\u00a0↗`,
-  );
-}
-
-/** @param {string} text @param {Set<number>} marked */
-function withMarks(text, marked) {
-  const words = new Set([...marked].map(wordAt));
-  /** @param {number} column */
-  const isMarked = (column) =>
-    marked.has(column) ||
-    wordAt(column)
-      .split(" ")
-      .some((part) => words.has(part) && !isLeftOut(part));
-  const found = termsOf(text).filter(({ column }) => column !== undefined && isMarked(column));
-  return [
-    found.map((term, place) => [text.slice(found[place - 1]?.end, term.start), html("mark", {}, term.text)]),
-    text.slice(found.at(-1)?.end),
-  ];
 }

@@ -1,6 +1,6 @@
 // What is in the corpus: a few findings, then the themes and their topics by size.
 
-import { linkTo } from "report/address.js";
+import { documentsLink, linkTo, pointOf } from "report/address.js";
 import { downloads, figure } from "report/charts/figure.js";
 import { bars } from "report/charts/rows.js";
 import { timeChart } from "report/charts/time.js";
@@ -10,7 +10,7 @@ import { counted, percent, points } from "report/format.js";
 import { themeOf, themes, titleOf, topicLink } from "report/labels.js";
 import { compare } from "report/views/comparison.js";
 import { againstOthers, specialityOf } from "report/views/groups.js";
-import { trendOf } from "report/views/trend.js";
+import { notDrawn, trendOf } from "report/views/trend.js";
 
 const [SHOWN, MOST_GROUPS] = [6, 100];
 
@@ -27,7 +27,7 @@ export function overview() {
       "Choose a topic to see its words and read its documents.",
     ),
     findings(),
-    time && themes.length > 1 && themesOverTime(time.timelines[time.usual]),
+    time && themes.length > 1 && themesOverTime(time),
     html(
       "div",
       { class: "titled" },
@@ -35,7 +35,7 @@ export function overview() {
         "The themes and their topics, largest first. A bar shows a topic's share",
         time ? ", and a curve its rise and fall." : ".",
       ),
-      downloads("Topics by theme", bars("Topics by theme", ["topic", "share"], rows)),
+      downloads("Topics by theme", bars("Topics by theme", ["topic", "share of the documents"], rows, themes)),
     ),
     html("div", { class: "themes" }, themes.map(card)),
   ];
@@ -43,7 +43,7 @@ export function overview() {
 }
 
 /** @param {(typeof themes)[number]} theme */
-function card({ label, members, share, colour }) {
+function card({ number, label, members, share, colour }) {
   /** @param {Topic} topic */
   const item = (topic) =>
     html(
@@ -57,7 +57,12 @@ function card({ label, members, share, colour }) {
   return html(
     "section",
     { class: "theme", style: `--colour:${colour}` },
-    html("h3", {}, html("bdi", {}, label), html("span", { class: "number" }, percent(share))),
+    html(
+      "h3",
+      {},
+      html("a", { href: linkTo({ theme: number }), dir: "auto" }, label),
+      html("span", { class: "number" }, percent(share)),
+    ),
     html("ul", {}, members.slice(0, members.length - rest.length).map(item)),
     rest.length > 0 &&
       html("details", {}, html("summary", {}, counted(rest.length, "smaller topic")), html("ul", {}, rest.map(item))),
@@ -99,8 +104,9 @@ function findings() {
   return found.length > 0 && html("ul", { class: "findings" }, found);
 }
 
-/** @param {Timeline} timeline */
-function themesOverTime(timeline) {
+/** @param {Time} time */
+function themesOverTime(time) {
+  const timeline = time.timelines[time.usual];
   const floors = timeline.sizes.map(() => 0);
   const trends = themes.map(({ label, colour, members }) => {
     const series = timeline.sizes.map((_, place) => {
@@ -115,8 +121,12 @@ function themesOverTime(timeline) {
   return section(
     title,
     note(
-      "Each layer's thickness is that theme's share of the documents of the time. Times with few documents are blank.",
+      "Each layer's thickness is that theme's share of the documents of the time. Times with few documents are blank. ",
+      notDrawn(time, timeline),
     ),
-    figure(title, timeChart(title, timeline, trends, { stacked: true })),
+    figure(
+      title,
+      timeChart(title, timeline, trends, { stacked: true, open: (place) => documentsLink(pointOf(timeline, place)) }),
+    ),
   );
 }

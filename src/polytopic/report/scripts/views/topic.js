@@ -5,7 +5,7 @@ import { bySize, groups, numbered, time } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { percent } from "report/format.js";
 import { labelOf, themeOf, topicLink } from "report/labels.js";
-import { editor } from "report/views/edits.js";
+import { editor } from "report/views/editor.js";
 import { examplesOf } from "report/views/examples.js";
 import { groupsOf } from "report/views/groups.js";
 import { COHERENCE, STABILITY } from "report/views/topics.js";
@@ -13,14 +13,15 @@ import { shareOverTime } from "report/views/trend.js";
 import { wordsOf, wordsOverTime } from "report/views/words.js";
 
 /** @param {Topic} topic */
-const fullTitle = (topic) => `Topic ${topic.number}: ${labelOf(topic)}`;
+const fullTitle = (topic, label = labelOf(topic)) => `Topic ${topic.number}: ${label}`;
 
 /** @param {Topic} topic @returns {View} */
 export function topicView(topic) {
   const title = heading(fullTitle(topic));
-  function renamed() {
-    title.textContent = fullTitle(topic);
-    document.title = fullTitle(topic);
+  /** @param {string | null} name */
+  function renamed(name) {
+    title.textContent = fullTitle(topic, name ?? topic.label);
+    document.title = title.textContent;
   }
   const content = html(
     "div",
@@ -41,9 +42,9 @@ export function topicView(topic) {
 
 /** @param {Topic} topic */
 function facts(topic) {
-  /** @param {string} name @param {string} value @param {string} meaning */
+  /** @param {string} name @param {Child} value @param {string} meaning */
   const fact = (name, value, meaning) => html("li", {}, `${name} `, html("strong", {}, value), note(meaning));
-  const { label, members } = themeOf(topic);
+  const { number, label, members } = themeOf(topic);
   return html(
     "ul",
     { class: "facts" },
@@ -54,7 +55,12 @@ function facts(topic) {
     ),
     fact("Coherence", topic.coherence.toFixed(2), COHERENCE),
     topic.stability !== null && fact("Stability", topic.stability.toFixed(2), STABILITY),
-    members.length > 1 && fact("Theme", label, `A family of ${members.length} related topics.`),
+    members.length > 1 &&
+      fact(
+        "Theme",
+        html("a", { href: linkTo({ theme: number }) }, label),
+        `A family of ${members.length} related topics.`,
+      ),
   );
 }
 

@@ -6,7 +6,9 @@ import { time, topics } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { percent } from "report/format.js";
 import { themeOf, titleOf, topicLink } from "report/labels.js";
+import { isLive } from "report/source.js";
 import { table } from "report/table.js";
+import { newTopic } from "report/views/editor.js";
 import { trendOf } from "report/views/trend.js";
 
 export const COHERENCE =
@@ -60,6 +62,7 @@ export function topicsView() {
       ),
       html("div", { id: "list" }, list),
     ),
+    isLive && section("Add a topic", note("Name a subject that is missing, and give a few words for it."), newTopic()),
   ];
   return { title: "All topics", content };
 }
