@@ -13,6 +13,8 @@ studies:
   benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
   benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
   benchmarks.file_to_report: {revision: 4, uses: [topic_model]}
+  benchmarks.workbench: {revision: 1, uses: [topic_model]}
+  benchmarks.validation: {revision: 1, uses: [topic_model, simulation]}
   benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
   benchmarks.labels: {revision: 2, uses: [topic_model]}
   benchmarks.file_growth: {revision: 3, uses: [topic_model]}
@@ -138,6 +140,18 @@ scales:
         n_few: 1000
         repeats: 3
         first_run: true # Also time a run with an empty cache of kernels.
+      workbench: &workbench
+        measure: workbench
+        download: allsides.tar.xz
+        n_documents: null
+        n_requests: 30
+        n_merges: 5
+      validation:
+        measure: validation
+        downloads: [stackoverflow_true_text, search_snippets_true_text, tweet-original-order.txt, bbc_corpus.tsv, bills_subset.jsonl]
+        n_samples: 200
+        size: 300
+        seed: 11
       steering: &steering
         measure: steering
         downloads: [allsides.tar.xz, gadarian.RData, stackoverflow_true_text, search_snippets_true_text, bills_subset.jsonl]
@@ -200,6 +214,22 @@ scales:
           speed_up: {at_least: 10}
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
+      workbench:
+        topic_model:
+          list_to_command: {under: 0.01}
+          document_to_command: {under: 0.01}
+          search_to_command: {under: 0.01}
+          merge_to_command: {under: 0.1}
+          list_ratio: {at_most: 3}
+      validation:
+        US bills: &covering
+          validated_coverage: {at_least: 0.93}
+          useless_coverage: {at_least: 0.93}
+          group_coverage: {at_least: 0.93}
+        StackOverflow titles: &validated {<<: *covering, good_width: {at_most: 0.75}}
+        Search snippets: *validated
+        Tweets: *validated
+        BBC articles: *validated
       steering:
         A planted effect, 20 tokens: &covered {coverage: {at_least: 0.9}}
         A planted effect, 300 tokens: *covered
@@ -349,6 +379,13 @@ scales:
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 10]
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1, first_run: false}
+      workbench: &short_workbench {<<: *workbench, download: null}
+      validation: &simulated_codes
+        measure: validation
+        simulation: {n_documents: 4000, n_words: 1000, n_topics: 10, length: 8, alpha: 0.02, eta: 0.02}
+        n_samples: 20
+        size: 300
+        seed: 11
       steering: &short_steering {<<: *steering, downloads: [], first_year: 1946, n_runs: 10, seeds: [11]}
       trends: &short_trends
         <<: *trends
@@ -386,6 +423,8 @@ scales:
       cosac_growth: {<<: *growth, simulation: *tiny}
       labels: {<<: *simulated_labels, seeds: [11], multiples: [2]}
       file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
+      workbench: {<<: *short_workbench, n_documents: 1000, n_requests: 3, n_merges: 1}
+      validation: {<<: *simulated_codes, n_samples: 2}
       steering: {<<: *short_steering, first_year: 1990, n_runs: 2}
       trends:
         <<: *short_trends

@@ -12,6 +12,7 @@ from experiments.phrases import in_symbols, rounded
 from experiments.tidy import Runs, machine
 
 _TABULAR = {"mifm": "MiFM", "linear": "the linear model", "fm": "FM", "boosting": "gradient boosting"}
+_REQUESTS = "list", "document", "search", "merge"
 _FIGURES = {
     "seconds": "seconds",
     "speed_up": "times faster than the rival",
@@ -61,6 +62,11 @@ _FIGURES = {
     "few_seconds": "the small file: seconds",
     "first_seconds": "the small file, first run after installing: seconds",
     "help_seconds": "`--help`: seconds",
+    "start_seconds": "from starting the workbench to its page: seconds",
+    **{f"{kind}_seconds": f"a {kind}: seconds" for kind in _REQUESTS},
+    **{f"{kind}_to_command": f"time of a {kind} ÷ the command's" for kind in _REQUESTS},
+    "slowest_seconds": "the slowest list, document or search: seconds",
+    "list_ratio": "time of a list in ten times the documents ÷ time",
     "nmi_given": "mean NMI with the labels, K given",
     "nmi_found": "mean NMI with the labels, K found",
     "nmi_themes": "mean NMI with the labels, K found and cut into as many themes as classes",
@@ -109,6 +115,16 @@ _FIGURES = {
     "effects_time": "time of effects ÷ the fit's",
     "merge_time": "time of a merge ÷ the fit's",
     "split_time": "time of a split ÷ the fit's",
+    "validated_coverage": "share of 95% intervals that cover the share of documents with the label",
+    "useless_coverage": "the same, for a useless model",
+    "group_coverage": "the same, within groups, for the fitted model",
+    "worst_coverage": "coverage of the worst topic",
+    "worst_useless_coverage": "coverage of the useless model's worst topic",
+    "useless_width": "the useless model: width of the intervals ÷ the sample's own",
+    "good_topics": "good, common topics",
+    "good_width": "their intervals' width ÷ the sample's own, mean",
+    "worst_good_width": "the same, at worst",
+    "rare_good_width": "the same for good but rare topics, mean",
     "gigaflops": "one core's arithmetic limit: GFLOP/s of BLAS",
     "memory_rate": "one core's main-memory limit: GB/s",
     "em_arithmetic": "EM kernel: share of the arithmetic limit",
