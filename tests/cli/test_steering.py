@@ -89,5 +89,8 @@ def test_a_file_of_edits_is_for_one_model_and_may_be_taken_twice(run, fitted):
 def test_the_texts_are_copied_only_on_request(run, fitted):
     run("fit docs.csv --topics 4 --keep-texts --out other")
     run("edit other --name 0=A")
+    if hasattr(os, "mkfifo"):
+        os.mkfifo("pipe.csv")
+        assert "twice" in run("fit pipe.csv --keep-texts --out piped", code=1).err
     Path("docs.csv").unlink()
     assert [texts_of(open_analysis(name)).problem is None for name in ("model", "other")] == [False, True]

@@ -129,6 +129,8 @@ def fit(
             from polytopic.analysis import fit_topics
 
             _check_out(out, force, *sources, vocab, metadata, stop_words, keep_words, keywords)
+            if keep_texts and (pipes := [one for one in sources if one.is_fifo()]):
+                raise ValueError(f"--keep-texts reads the input twice, which {pipes[0]} does not allow. Save it first.")
             client = connection.enter_context(_connected(scheduler)) if scheduler else None
             analysis = fit_topics(sources if len(sources) > 1 else sources[0], **given, client=client)
         if stability:

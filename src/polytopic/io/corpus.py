@@ -110,10 +110,10 @@ def _show(corpus: Corpus, reading: Reading) -> None:
     notes.info(said + _start(first.texts), extra={"is_early": True})
 
 
-def _start(texts: Iterable[str]) -> str:
+def _start(texts: Sequence[str]) -> str:
     """`repr` writes out the control characters by which a text could steer a terminal."""
-    for place, text in enumerate(texts):
-        if start := " ".join(mended(text.lstrip()[: 10 * _SHOWN]).split()):
+    for place in range(len(texts)):  # A loop over a Polars series would first convert thousands of texts.
+        if start := " ".join(mended(texts[place].lstrip()[: 10 * _SHOWN]).split()):
             shown = start[:_SHOWN] + "…" * (len(start) > _SHOWN)
             return f" The first{' that is not empty' * (place > 0)} begins: {shown!r}"
     return ""

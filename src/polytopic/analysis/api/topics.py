@@ -509,7 +509,7 @@ class TopicAnalysis(Steering, Browsing, Validating, Serving):
         state, path, writers = self._state, Path(folder).resolve() / TEXTS, self._writers()
         inputs = [one for call in state.calls for one in call.paths]
         is_kept = texts is None and path.exists() and (path.parent in self._seen or path in map(Path.resolve, inputs))
-        if texts or (is_kept and self._texts.outgrow(path)):
+        if (texts and not self._texts.is_counts.all()) or (is_kept and self._texts.outgrow(path)):
             self._texts.require()  # They are read now, since the files are written on other threads.
             writers[TEXTS] = self._texts.write
         model, saved, threads = estimator_of(state), to_saved(state, Path(folder)), state.corpus.threads

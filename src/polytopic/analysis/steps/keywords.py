@@ -61,7 +61,7 @@ def checked_words(name: Any, words: Any) -> list[str]:
 
 
 def checked_name(name: Any, what: str = "name") -> str:
-    if not isinstance(name, str) or not name.strip() or name.encode(errors="replace").decode() != name:
+    if not isinstance(name, str) or not name.strip() or "\0" in name or name.encode(errors="replace").decode() != name:
         raise ValueError(f"A topic's {what} must be some text, not {name!r}.")
     return str(name).strip()
 
