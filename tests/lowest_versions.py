@@ -1,8 +1,10 @@
-"""One fit through the command, and one mistake. `make test-lowest` runs this with the oldest dependencies."""
+"""One fit, one mistake and the workbench. `make test-lowest` runs this with the oldest dependencies."""
 
 import random
 import tempfile
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from polytopic import open_analysis
 from polytopic.cli import main
@@ -15,3 +17,7 @@ with tempfile.TemporaryDirectory() as folder:
     assert main(["fit", str(table), "--out", str(out), "--time", "year"]) == 0
     assert len(open_analysis(out).topics) == len(subjects)
     assert main(["fit", "--no-such-option"]) == 2
+    with open_analysis(out).serve(block=False) as workbench:
+        link = urlsplit(workbench.url)
+        (connection := HTTPConnection(link.netloc)).request("GET", f"/?{link.query}")
+        assert b"farm" in connection.getresponse().read()

@@ -54,7 +54,7 @@ def test_two_coders_code_a_sample_blind_and_get_pythons_results(
     expect(page.locator("#validated tbody tr")).to_have_count(4)
     for row in page.locator("#validated tbody tr").all():
         own, cells = results.loc[int(row.locator(".tag").inner_text())], row.locator("td").all_inner_texts()
-        assert cells[4].split("\n") == [percent(own.prevalence), f"{percent(own.low)} to {percent(own.high)}"]
+        assert cells[1].split("\n") == [percent(own.prevalence), f"{percent(own.low)} to {percent(own.high)}"]
         for cell, value in zip(cells[2:4], (own.precision, own.recall), strict=True):
             assert cell.split("\n")[0] == ("–" if pd.isna(value) else percent(value))
 

@@ -146,7 +146,7 @@ def test_every_view_of_documents_fits_and_is_accessible(visit, source, send, key
         for coder in "AB":
             turn = {"key": key, "coder": coder}
             row = re.search(r'"row":(\d+)', send(source.url, "/api/sample", turn | {"size": 5}).text)[1]
-            send(source.url, "/api/code", turn | {"row": int(row), "codes": [0]})
+            send(source.url, "/api/code", turn | {"row": int(row), "codes": [0], "offered": [0, 1, 2, 3]})
         send(source.url, "/api/edit", {"key": key, "version": "", "names": {0: "Named"}})
         views += ["topic=1", "view=topics", "view=coding", "view=coding&coder=A", "view=edits"]
     page = visit(source, "view=documents&topic=1", width)

@@ -82,6 +82,7 @@ def test_a_bad_request_says_why_and_changes_nothing(serve, folder, send, key):
         ("document", {"key": key, "row": -1}, 409, "document"),
         ("documents", {"key": key, "group": "nobody"}, 409, "nobody"),
         ("edit", {"key": key, "version": "", "names": {"0": "A"}, "merges": [[1, 77]]}, 409, "77"),
+        ("code", {"key": key, "coder": "A", "row": 0, "codes": [0], "offered": [0, 1, 2]}, 409, "changed elsewhere"),
         ("edit", {"key": "another", "version": "", "drops": [0]}, 409, "fitted anew"),
     ]:
         answer = send(url, f"/api/{name}", content)

@@ -138,8 +138,10 @@ class Requests:
             document = {"place": place, "row": row, "text": text, "codes": given, "isOutdated": is_outdated}
         return {"size": len(rows), "coded": sum(row in codes for row in rows), "document": document}
 
-    def code(self, *, key: str, coder: str, row: int, codes: list[int] | None) -> None:
-        self._coding(self._current(key)).record(row, coder, codes)
+    def code(self, *, key: str, coder: str, row: int, codes: list[int] | None, offered: list[int]) -> None:
+        if findings_of(found := self._current(key)).numbers != offered:
+            raise ValueError("The topics have just been changed elsewhere. Give the code again.")
+        self._coding(found).record(row, coder, codes)
 
     def validation(self, *, key: str, by: str | None = None) -> dict[str, Any]:
         found = self._current(key)

@@ -22,11 +22,11 @@ export const labelOf = (topic) => nameOf(topic) ?? topic.label;
 export const titleOf = (topic) => `${topic.number}: ${labelOf(topic)}`;
 
 /** @param {Topic} topic @param {import("report/address.js").Place} place */
-export const topicLink = (topic, place = {}) =>
+export const topicLink = (topic, place = {}, colour = themeOf(topic).colour) =>
   html(
     "a",
     { class: "topic", href: linkTo({ ...place, topic: topic.number }) },
-    html("span", { class: "tag", style: `--colour:${themeOf(topic).colour}` }, String(topic.number)),
+    html("span", { class: "tag", style: `--colour:${colour}` }, String(topic.number)),
     " ",
     html("bdi", {}, labelOf(topic), (topic.stability ?? 1) < UNSTABLE && html("i", { class: "quiet" }, " (unstable)")),
   );

@@ -151,7 +151,7 @@ search.addEventListener("keydown", (event) => {
 history.scrollRestoration = "manual";
 addEventListener("hashchange", () => {
   // Leaving a field saves it, also by Back.
-  for (const field of typedFields()) field.dispatchEvent(new Event("change"));
+  for (const field of typedFields()) field.dispatchEvent(new Event("blur"));
   clearNotice();
   show().then(catchUp);
 });
@@ -160,6 +160,7 @@ addEventListener("beforeunload", (event) => {
 });
 addEventListener("edited", markTabs);
 addEventListener("changed", () => show());
+addEventListener("refused", catchUp);
 addEventListener("focus", catchUp);
 document.addEventListener("visibilitychange", catchUp);
 show(false);

@@ -16,5 +16,8 @@ export function notify(words, action = null, kind = "") {
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @param {unknown} error */
-export const notSaved = (error) => notify(`Not saved. ${messageOf(error)}`, null, "failed");
+/** The cause may be a change that this tab has not seen. @param {unknown} error */
+export function notSaved(error) {
+  notify(`Not saved. ${messageOf(error)}`, null, "failed");
+  dispatchEvent(new Event("refused"));
+}

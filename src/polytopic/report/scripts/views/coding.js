@@ -95,6 +95,7 @@ function sheet(coder, { size, coded }, { place, row, text, codes, isOutdated }) 
     ),
     option(OTHER, "Other", "None of these topics"),
   ];
+  const offered = topics.map((topic) => topic.number);
   let isLeaving = false;
   /** Whether the last change reached the folder. */
   let isSaved = Promise.resolve(true);
@@ -162,7 +163,7 @@ function sheet(coder, { size, coded }, { place, row, text, codes, isOutdated }) 
   function save() {
     const chosen = ticked().map(({ code }) => code);
     const codes = chosen.length > 0 ? chosen.filter((code) => code !== OTHER) : null;
-    isSaved = inTurn(() => ask("code", { coder, row, codes })).then(
+    isSaved = inTurn(() => ask("code", { coder, row, codes, offered })).then(
       () => true,
       (error) => notSaved(error) ?? false,
     );
@@ -249,5 +250,6 @@ function sheet(coder, { size, coded }, { place, row, text, codes, isOutdated }) 
       ),
     ),
   ];
-  return { title, content, status: title, focus: typed };
+  // On a phone, the focus would bring up a keyboard over the text.
+  return { title, content, status: title, focus: matchMedia("(hover: none)").matches ? undefined : typed };
 }

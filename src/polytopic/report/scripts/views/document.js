@@ -3,7 +3,7 @@
 import { byNumber } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { percent } from "report/format.js";
-import { documentName, themeOf, topicLink } from "report/labels.js";
+import { COLOURS, documentName, topicLink } from "report/labels.js";
 import { cell, withMarks } from "report/marks.js";
 import { isLive, needsWorkbench, readDocument } from "report/source.js";
 import { chosenTopics, documentList, markedWords } from "report/views/documents.js";
@@ -15,6 +15,7 @@ export async function documentView(row) {
   const whole = await readDocument(row);
   const [title, chosen] = [documentName(whole), chosenTopics()];
   const fields = whole.fields.map(([name, value]) => value && [html("dt", {}, name), html("dd", {}, cell(value))]);
+  const similar = whole.similar.map((one) => ({ ...one, share: null }));
   const content = [
     heading(html("bdi", {}, title)),
     html(
@@ -27,11 +28,17 @@ export async function documentView(row) {
         section("Its topics", mixture(whole, chosen)),
       ),
       text(whole, chosen),
-      whole.similar.length > 0 && html("div", {}, section("Similar documents", documentList(whole.similar))),
+      similar.length > 0 && html("div", {}, section("Similar documents", documentList(similar))),
     ),
   ];
   return { title, content };
 }
+
+/**
+ * A document's topics are often of one theme, so here they are coloured by their rank in it.
+ * @param {Whole["shares"]} shares @param {number | null} number
+ */
+const colourIn = (shares, number) => COLOURS[shares.findIndex(({ topic }) => topic === number)] ?? "var(--edge)";
 
 /** @param {Whole} whole @param {Topic[]} chosen */
 function mixture({ shares }, chosen) {
@@ -39,14 +46,19 @@ function mixture({ shares }, chosen) {
     const topic = byNumber.get(number);
     if (!topic || !(chosen.includes(topic) || (rank < SHOWN && share >= LEAST_SHARE))) return null;
     const amount = html("span", { class: "number" }, percent(share));
-    return html("li", { class: "bar", style: `--part:${100 * share}%` }, topicLink(topic), amount);
+    return html(
+      "li",
+      { class: "bar", style: `--part:${100 * share}%;--colour:${colourIn(shares, number)}` },
+      topicLink(topic, {}, colourIn(shares, number)),
+      amount,
+    );
   });
   return shares.length > 0 ? html("ul", { class: "mixture" }, items) : note("It has no words that the model counts.");
 }
 
 /** @param {Whole} whole @param {Topic[]} chosen */
-function text({ passages, problem }, chosen) {
-  const parts = passages.map((one) => passage(one, chosen));
+function text({ passages, shares, problem }, chosen) {
+  const parts = passages.map((one) => passage(one, chosen, colourIn(shares, one.topic)));
   const own = parts.filter((part) => part.classList.contains("chosen"));
   let next = 0;
   function onclick() {
@@ -74,8 +86,8 @@ function text({ passages, problem }, chosen) {
   );
 }
 
-/** @param {Passage} passage @param {Topic[]} chosen */
-function passage({ text, topic: number, share }, chosen) {
+/** @param {Passage} passage @param {Topic[]} chosen @param {string} colour */
+function passage({ text, topic: number, share }, chosen, colour) {
   const topic = byNumber.get(number ?? -1);
   const isChosen = topic !== undefined && chosen.includes(topic);
   return html(
@@ -83,9 +95,15 @@ function passage({ text, topic: number, share }, chosen) {
     {
       class: isChosen ? "passage chosen" : "passage",
       tabindex: -1,
-      style: topic && `--colour:${themeOf(topic).colour}`,
+      style: topic && `--colour:${colour}`,
     },
-    topic && html("p", { class: "about" }, topicLink(topic), share !== null && ` · ${percent(share)} of the passage`),
+    topic &&
+      html(
+        "p",
+        { class: "about" },
+        topicLink(topic, {}, colour),
+        share !== null && ` · ${percent(share)} of the passage`,
+      ),
     html("p", { class: "words", dir: "auto" }, withMarks(text.trim(), markedWords(isChosen ? [topic] : []))),
   );
 }

@@ -57,7 +57,12 @@ export async function documentsView() {
       html("p", { id: "total" }, status),
       needsWorkbench("list them all and read them whole"),
       documentList(documents, chosen, selection.offset + 1),
-      html("div", { class: "tools" }, pages(selection, total), total > 0 && csvButton(title, rows)),
+      html(
+        "div",
+        { class: "tools" },
+        pages(selection, total),
+        total > 0 && csvButton(`Page ${selection.offset / PAGE + 1} of ${title}`, rows),
+      ),
     ),
   ];
   return { title, content, status };

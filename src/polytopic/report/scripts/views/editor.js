@@ -8,7 +8,7 @@ import { mergeWith, partnersOf, textOf, tidy, waiting, write } from "report/edit
 import { nameOf, topicLink } from "report/labels.js";
 import { notify, notSaved } from "report/notice.js";
 import { isLive, needsWorkbench } from "report/source.js";
-import { edit, refresh } from "report/sources/server.js";
+import { edit } from "report/sources/server.js";
 import { unkept } from "report/views/edits.js";
 
 /** Whether a change of the topics is under way. */
@@ -44,8 +44,13 @@ export function editor(topic, renamed) {
     ["name", name],
     ["description", description],
   ])) {
-    if (isLive) field.addEventListener("change", () => saveText(topic, kind, field));
-    else field.addEventListener("input", () => write(topic, kind, field.value));
+    if (isLive) {
+      field.addEventListener("blur", () => saveText(topic, kind, field));
+      field.addEventListener(
+        "keydown",
+        ({ key, isComposing }) => key === "Enter" && !isComposing && saveText(topic, kind, field),
+      );
+    } else field.addEventListener("input", () => write(topic, kind, field.value));
   }
   name.addEventListener("input", () => renamed(tidy(name.value) || null));
   if (!isLive) {
@@ -151,12 +156,12 @@ async function reshape(request, topic) {
       const heir = successorOf(topic.number);
       history.replaceState(history.state, "", linkTo(byNumber.has(heir) ? { topic: heir } : { view: "topics" }));
     }
+    dispatchEvent(new Event("changed"));
   } catch (error) {
     notSaved(error);
-    await refresh().catch(() => {});
+  } finally {
+    isBusy = false;
   }
-  isBusy = false;
-  dispatchEvent(new Event("changed"));
 }
 
 /** @param {Child[]} remarks */

@@ -78,10 +78,10 @@ function results({ rows, notes, coded, coders, compared, agreement }, by) {
     [
       { name: "Topic", value: ({ topic, name }) => `${topic}: ${name}`, show: linked },
       by !== null && { name: "Among", value: ({ set }) => set ?? null },
-      plain("Coded so", "coded", number),
+      estimate("Prevalence", "prevalence", "low", "high"),
       estimate("Precision", "precision", "precision_low", "precision_high"),
       estimate("Recall", "recall", "recall_low", "recall_high"),
-      estimate("Prevalence", "prevalence", "low", "high"),
+      plain("Times coded", "coded", number),
       plain("Model's share", "share", percent),
       coders.length > 1 && plain("Agreement", "agreement", (alpha) => alpha.toFixed(2)),
       plain("More codes to halve it", "to_halve", number),
@@ -110,12 +110,17 @@ function results({ rows, notes, coded, coders, compared, agreement }, by) {
         ` On the ${number(compared)} that several coded, their agreement (Krippendorff's alpha) is ${agreement.toFixed(2)}, where 0 is chance and 1 is perfect.`,
     ),
     notes.map((words) => html("p", { class: "problem" }, words)),
-    options.length > 1 && choice("by", "Results by", options, by ?? "", (value) => change({ by: value || null })),
+    options.length > 1 &&
+      html(
+        "div",
+        { class: "controls" },
+        choice("by", "Results by", options, by ?? "", (value) => change({ by: value || null })),
+      ),
     html("div", { id: "validated" }, list),
     note(
-      "Precision: of the documents that the model gives the topic, how many the coders gave it too. Recall: of those ",
-      "that the coders gave it, how many the model found. Prevalence: how many of all the documents the coders would ",
-      "give it. Under each is its 95% interval, and that of the prevalence holds however poor the model is.",
+      "Prevalence: how many of all the documents the coders would give the topic. Precision: of the documents that ",
+      "the model gives it, how many the coders gave it too. Recall: of those that the coders gave it, how many the ",
+      "model found. Under each is its 95% interval, and that of the prevalence holds however poor the model is.",
     ),
   );
 }
