@@ -109,3 +109,28 @@ def test_what_is_carried_over_an_edit_equals_what_is_computed_anew(write, tmp_pa
         edited = findings_of(live.change(lambda now, edit=edit: now.edit(**edit) if edit else now.undo()))
         assert page_content(edited) == page_content(Conclusions(edited.state))
     assert 2021 in edited.births
+
+
+def test_what_a_notebook_does_to_the_analysis_is_not_lost(live, found, tmp_path, write):
+    version = live.version
+    found.rename({0: "Cell"})
+    found.update(write(20, seed=1))
+    assert (live.current().names, live.version != version) == ({0: "Cell"}, True)
+    live.change(lambda now: now.rename({1: "Tab"}))
+    assert (found.names, len(open_analysis(tmp_path).documents)) == ({0: "Cell", 1: "Tab"}, 140)
+    found.rename({2: "Unsaved"})
+    assert main(["edit", str(tmp_path), "--name", "3=Command"]) == 0
+    with pytest.raises(ValueError, match="both in Python and in"):
+        live.change(lambda now: now.rename({4: "Refused"}))
+    assert (list(found.names), list(open_analysis(tmp_path).names)) == ([0, 1, 2], [0, 1, 3])
+
+
+def test_an_update_does_not_undo_an_edit_that_was_made_while_it_ran(live, found, write):
+    class Slow:
+        def __iter__(self):
+            live.change(lambda now: now.rename({0: "Meanwhile"}))
+            return iter(write(20, seed=1).text)
+
+    with pytest.raises(ValueError, match="during the update"):
+        found.update(Slow())
+    assert found.names == {0: "Meanwhile"}

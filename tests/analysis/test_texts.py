@@ -186,4 +186,6 @@ def test_titles_are_kept_unasked_but_not_people_or_whole_texts(write, tmp_path):
     assert "Headline" not in found.documents
     for column in ({"subject": [f"Ann Smith{n}" for n in range(30)]}, {"title": docs.text}):
         assert findings_of(fit_topics(docs.assign(**column), topics=3)).titles([0]) == [""]
+    both = fit_topics(docs.assign(title=titles, subject="Farming"), keep="subject", topics=3)
+    assert findings_of(both).titles([0]) == titles[:1]
     assert findings_of(fit_topics(docs.assign(title="Short"), keep="title", topics=3)).titles([0]) == ["Short"]

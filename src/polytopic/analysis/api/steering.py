@@ -314,7 +314,7 @@ class Steering:
     def _places(self, topics: Any) -> list[int] | None:
         if topics is None:
             return None
-        if not (numbers := self._findings.numbers_of(topics, successors=True)):
+        if not (numbers := self._findings.numbers_of(topics)):
             raise ValueError("No topic was given, so there is nothing to draw.")
         return list(map(self._findings.numbers.index, numbers))
 

@@ -371,7 +371,12 @@ class TopicAnalysis(Steering, Browsing, Validating, Serving):
         source, text = repeatable(source), repeatable(text)
         given = dict(locals())
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, cluster=cluster)
-        state = pipeline.update(before := self._on(threads), source, how, Dates(date_order, skip_bad_dates))
+        findings, before = self._findings, self._on(threads)
+        state = pipeline.update(before, source, how, Dates(date_order, skip_bad_dates))
+        if findings is not self._findings:
+            raise ValueError(
+                "The topics were edited in the workbench during the update, which would undo that. Repeat it."
+            )
         if state.corpus.size > before.corpus.size:
             state = with_input(state, "update", TopicAnalysis.update, given)
             self._collection = Collection(Texts(state, [*self._texts.sources, *held(state, source, how)]))

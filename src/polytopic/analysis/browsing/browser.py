@@ -15,7 +15,7 @@ from polytopic.analysis.browsing import passages
 from polytopic.analysis.browsing.collection import Collection
 from polytopic.analysis.browsing.search import terms_of
 from polytopic.analysis.summaries.findings import Findings
-from polytopic.analysis.summaries.words import frequent
+from polytopic.analysis.summaries.words import distinctive
 from polytopic.io.dates import UNDATED
 
 _TOP_WORDS = 15  # Of a topic, for choosing an excerpt.
@@ -30,7 +30,7 @@ class Browser:
 
     def prepare(self) -> None:
         """Do now what the first list, search and document would wait for."""
-        _ = self.collection.index.tables, self.findings.themes
+        _ = self.collection.index.tables, self.findings.themes, self._top_words
         if self.findings.state.settings.grouped:
             _ = self.collection.findings.group_keys
         self.document(int(self.findings.has_words.argmax()))
@@ -141,7 +141,7 @@ class Browser:
 
     @cached_property
     def _top_words(self) -> list[np.ndarray]:
-        return frequent(self.findings.word_counts, _TOP_WORDS)
+        return distinctive(self.findings.word_counts, _TOP_WORDS, self.findings.state.common)
 
     def _passages(self, row: int, shares: np.ndarray) -> list[dict[str, Any]]:
         texts, are_tokens = self.collection.texts, self.findings.state.rules.given_as == "lists of tokens"

@@ -115,10 +115,10 @@ class Findings:
     def group_keys(self) -> list[str]:
         return list(map(spelling_key, self.groups[1]))
 
-    @property
+    @cached_property
     def title_column(self) -> str | None:
-        """The kept column that holds the documents' titles, if one does."""
-        return title_column(self.state.settings.kept)
+        """The kept column that holds the documents' titles, if one does, and the input had none better."""
+        return None if len(self.state.corpus.batches[0].titles) else title_column(self.state.settings.kept)
 
     def titles(self, documents: Sequence[int] | np.ndarray) -> list[str]:
         """From that column, or else as they were found in the input. They are empty where there is none."""
