@@ -18,6 +18,7 @@ from polytopic._messages.options import option
 from polytopic._runtime.files import replacing
 from polytopic._runtime.lazy import pd
 from polytopic.analysis.api.reading import Browsing, held, repeatable
+from polytopic.analysis.api.serving import Serving
 from polytopic.analysis.api.steering import Steering
 from polytopic.analysis.api.validating import Validating
 from polytopic.analysis.browsing.browser import Browser
@@ -51,7 +52,7 @@ if TYPE_CHECKING:
 _MAX_PERIODS = 100_000
 
 
-class TopicAnalysis(Steering, Browsing, Validating):
+class TopicAnalysis(Steering, Browsing, Validating, Serving):
     """The topics of some documents, and the documents' shares of them.
 
     Get one from `fit_topics` or `open_analysis`, rather than from this constructor.
@@ -375,9 +376,12 @@ class TopicAnalysis(Steering, Browsing, Validating):
         source, text = repeatable(source), repeatable(text)
         given = dict(locals())
         how = Reading(text, id, time, group, vocab, metadata, format, encoding, sheet, columns, cluster=cluster)
-        state = pipeline.update(
-            before := self._on(threads), source, how, Dates(date_order, skip_bad_dates), as_given(embeddings)
-        )
+        findings, before = self._findings, self._on(threads)
+        state = pipeline.update(before, source, how, Dates(date_order, skip_bad_dates), as_given(embeddings))
+        if findings is not self._findings:
+            raise ValueError(
+                "The topics were edited in the workbench during the update, which would undo that. Repeat it."
+            )
         if state.corpus.size > before.corpus.size:
             state = with_input(state, "update", TopicAnalysis.update, given)
             self._collection = Collection(Texts(state, [*self._texts.sources, *held(state, source, how)]))
@@ -519,7 +523,7 @@ class TopicAnalysis(Steering, Browsing, Validating):
         state, path, writers = self._state, Path(folder).resolve() / TEXTS, self._writers()
         inputs = [one for call in state.calls for one in call.paths]
         is_kept = texts is None and path.exists() and (path.parent in self._seen or path in map(Path.resolve, inputs))
-        if texts or (is_kept and self._texts.outgrow(path)):
+        if (texts and not self._texts.is_counts.all()) or (is_kept and self._texts.outgrow(path)):
             self._texts.require()  # They are read now, since the files are written on other threads.
             writers[TEXTS] = self._texts.write
         model, saved, threads = estimator_of(state), to_saved(state, Path(folder)), state.corpus.threads
