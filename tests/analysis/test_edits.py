@@ -88,6 +88,7 @@ def test_edits_are_saved_survive_an_update_and_are_undone_one_by_one(found, firs
 
 def test_a_topic_that_an_update_added_can_be_merged_and_split(found, write, tmp_path):
     found.update(write(150, ["moon", "star", "farm"], seed=1, year=2022, team="a"))
+    assert len(found.topics) == 7
     found.merge([5, 6])
     found.split(5)
     assert subjects(found)[5] | subjects(found)[7] == {"moon", "star"}

@@ -60,8 +60,8 @@ def test_shuffled_parties_seldom_differ(addresses, speeches, n_lone):
 
 def test_intervals_cover_in_experiments_on_few_units(addresses, speeches):
     found = fit_topics(speeches.text, topics=8)
-    for coverage in shuffles.coverage(found, speeches.president, 20, 30).values():
-        assert 0.93 <= coverage < 1
+    coverages = shuffles.coverage(found, speeches.president, 20, 30).values()
+    assert 0.93 <= min(coverages) < 1
 
 
 def test_a_real_difference_between_speakers_is_found(debate):

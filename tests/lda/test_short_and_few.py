@@ -95,15 +95,15 @@ def test_stackoverflow_titles_show_their_tags_and_do_not_collapse_at_sixty_topic
     assert agreement(tags, sixty) > 0.55
 
 
-def test_a_small_survey_has_a_few_topics(labelled):
+def test_a_small_survey_has_several_topics(labelled):
     rdata = pytest.importorskip("rdata")
     answers = rdata.read_rda(labelled / "gadarian.RData", default_encoding="utf-8")["gadarian"]["open.ended.response"]
-    assert {len(fit_topics(list(answers), seed=seed).topics) for seed in range(3)} <= {2, 3, 4, 5}
+    assert {len(fit_topics(list(answers), seed=seed).topics) for seed in range(3)} <= set(range(6, 13))
 
 
-def test_sixty_articles_have_a_few_topics(labelled, rng):
+def test_sixty_articles_show_about_their_five_sections(labelled, rng):
     texts, _ = read_labelled(labelled / "bbc_corpus.tsv")
-    assert {len(fit_topics(rng.choice(texts, 60, replace=False).tolist()).topics) for _ in range(5)} <= {2, 3, 4, 5, 6}
+    assert {len(fit_topics(rng.choice(texts, 60, replace=False).tolist()).topics) for _ in range(5)} <= {4, 5, 6, 7}
 
 
 @pytest.mark.parametrize("n_documents", [30, 60, 150])

@@ -16,6 +16,7 @@ from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.keywords import with_keywords_at_home
 from polytopic.lda.sampling import Sample
 from polytopic.lda.topics import Topics
+from polytopic.lda.updating import unlike
 
 _SAME, _SAME_IF_EDITED = 0.5, 0.85  # Likenesses. An old topic with a match this good becomes that match.
 _RELATED = 0.25  # A fresh topic that is less like every other is a subject of its own, and always gets a row.
@@ -98,7 +99,8 @@ def _in_all_words(topics: Topics, sample: Sample) -> Topics:
 def _subjects(topics: Topics, sample: Sample, first_new: int) -> list[Subject]:
     """The subjects of all the documents that the topics miss, and that a new document has."""
     with Workers(sample.corpus.threads) as workers:
-        return [one for one in small_subjects(topics, sample, workers) if sample.owners[one.rows].max() >= first_new]
+        found = unlike(small_subjects(topics, sample, workers), topics.word_counts)
+    return [one for one in found if sample.owners[one.rows].max() >= first_new]
 
 
 def _directions(components: np.ndarray, totals: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ def update_topic_model(topics: Topics, word_counts: np.ndarray, later: Corpus) -
     if not n_tokens:
         return topics.widened(past.shape[1])
     with Workers(later.threads) as workers:
-        updated = relearnt(topics, past, _unlike(new_subjects(topics, sample, workers), past), sample.counts, workers)
+        updated = relearnt(topics, past, unlike(new_subjects(topics, sample, workers), past), sample.counts, workers)
     if not sample.is_all:
         updated = close_on_all(sample, updated, np.pad(past, ((0, len(updated) - len(past)), (0, 0))))
     return replace(updated, n_tokens=topics.n_tokens + n_tokens)
@@ -46,7 +46,7 @@ def relearnt(
     return replace(topics, components=smoothed(totals), prior=topics.prior.sum() * sizes / sizes.sum())
 
 
-def _unlike(subjects: list[Subject], past: np.ndarray) -> list[Subject]:
+def unlike(subjects: list[Subject], past: np.ndarray) -> list[Subject]:
     """Without those that are an old topic in some new words."""
     centre = past.sum(axis=0) / past.sum()
     old = unit(proportions(past) - centre)
