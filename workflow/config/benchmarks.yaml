@@ -139,7 +139,8 @@ scales:
           model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
         # A reference: the mean AMI of commit 9741f17 on these samples. Measure it again if they change.
         release: [[100, 0.4084], [300, 0.5320], [1000, 0.5665], [3000, 0.5875]]
-        languages: {corpus: Bank questions, size: [1000, 20], language: German, translator: google-t5/t5-small}
+        languages:
+          {names: [StackOverflow titles, Bank questions], size: [1000, 20], language: German, translator: google-t5/t5-small}
         many: {names: [StackOverflow titles, Search snippets, Bank questions], n_documents: 100000}
         methods: {<<: &by_words {gibbs_classes: {}, nmf_classes: {}, gsdmm: {}}, minilm: {}}
         seeds: [11, 12, 13]
@@ -228,8 +229,9 @@ scales:
         1,000 documents: {<<: *against_bertopic, words_over_release: {at_least: 0.03}}
         3,000 documents: {<<: *against_bertopic, words_over_release: {at_least: 0}, time_to_bertopic: {at_most: 0.2}}
         All samples with embeddings: {embeddings_over_release: {at_least: 0.13}, over_k_means: {at_least: 0.03}}
-        Bank questions, half model-translated into German:
+        StackOverflow titles, half model-translated: &by_subject
           {two_to_one_language: {at_least: 0.85}, ami_with_language: {under: 0.1}}
+        Bank questions, half model-translated: *by_subject
         100,000 documents with embeddings: {gigabytes: {under: 2}, time_ratio: {at_most: 15}}
       file_to_report:
         topic_model:

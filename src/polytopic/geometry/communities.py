@@ -56,7 +56,7 @@ def modularity(graph: sparse.csr_array) -> float:
 
 def communities(graph: sparse.csr_array, resolution: float, seed: int, trials: int = 1) -> np.ndarray:
     """Each document's community, numbered from 0, or `ALONE`. Of several `trials`, the best counts."""
-    return _numbered(_leiden(graph, resolution, seed, trials)[1], _SMALLEST)
+    return _numbered(_leiden(_evened(graph), resolution, seed, trials)[1], _SMALLEST)
 
 
 def so_many_communities(graph: sparse.csr_array, count: int, seed: int) -> np.ndarray:
@@ -64,7 +64,7 @@ def so_many_communities(graph: sparse.csr_array, count: int, seed: int) -> np.nd
 
     There are fewer than `count` only if the documents are too few or too alike.
     """
-    resolution, smallest = 1.0, int(np.clip(graph.shape[0] // (3 * count), 1, _SMALLEST))
+    graph, resolution, smallest = _evened(graph), 1.0, int(np.clip(graph.shape[0] // (3 * count), 1, _SMALLEST))
     best = labels = _numbered(_leiden(graph, resolution, seed, 1)[1], smallest)
     while labels.max() + 1 < count and resolution < _FINEST:
         resolution *= max(_FINER, (count / max(1, labels.max() + 1)) ** 0.5)
@@ -78,6 +78,12 @@ def members_of(labels: np.ndarray, count: int = 0) -> sparse.csr_array:
     places = np.flatnonzero(labels != ALONE)
     shape = max(count, labels.max() + 1), len(labels)
     return sparse.csr_array((np.ones(len(places), np.float32), (labels[places], places)), shape)
+
+
+def _evened(graph: sparse.csr_array) -> sparse.csr_array:
+    """Each edge over the root of its ends' degrees, or documents that are a little like all others would join them."""
+    scales = sparse.diags_array((graph.sum(axis=1) + 1e-9) ** -0.5)
+    return sparse.csr_array(scales @ graph @ scales)
 
 
 def _leiden(graph: sparse.csr_array, resolution: float, seed: int, trials: int) -> tuple[float, np.ndarray]:

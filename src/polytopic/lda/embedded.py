@@ -25,6 +25,7 @@ _DRAWN = 10_000  # Rows. The graph costs their square, and more of them hardly m
 _NEIGHBOURS, _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 20, 8, 30
 _TRIALS = 4  # The best of several depends less on the seed.
 _FEWEST = 6  # Distinct rows for a graph.
+_ROWS_OF_A_LANGUAGE = 50  # Fewer would not average out their subjects.
 _TESTED, _NOISES = 300, 3
 _BEYOND_NOISE = (60, 100, 300), (1.2, 1.3, 1.55)  # For so many rows, more than texts of shuffled words reach.
 _SEEDS, _ALIKE, _CLAIMED, _GROWTH = 3, 2, 0.3, 2
@@ -34,14 +35,23 @@ _STRENGTH = 0.1  # The mean α of the topics' words, which only place the words 
 
 @dataclass(frozen=True)
 class Drawn:
-    """Rows that have an embedding and are no near-copies, with their `counts` and each one's document."""
+    """Rows that have an embedding and are no near-copies, with their `counts`, documents and `languages`."""
 
-    embeddings: np.ndarray
     counts: sparse.csr_array
+    embeddings: np.ndarray
     owners: np.ndarray
+    languages: np.ndarray
+
+    def points(self) -> np.ndarray:
+        """Directions from the centre of each row's own language, so that a language draws no rows together."""
+        centres = np.tile(self.embeddings.mean(axis=0, dtype=np.float64), (self.languages.max() + 2, 1))
+        for language in np.flatnonzero(np.bincount(self.languages + 1)[1:] >= _ROWS_OF_A_LANGUAGE):
+            centres[language] = self.embeddings[self.languages == language].mean(axis=0, dtype=np.float64)
+        return directions(self.embeddings, centres[self.languages])
 
     def as_corpus(self, rows: np.ndarray, threads: int | None) -> Corpus:
-        return Corpus([Batch.of_counts(self.counts[rows], embeddings=self.embeddings[rows])], threads)
+        columns = {"embeddings": self.embeddings[rows], "languages": self.languages[rows]}
+        return Corpus([Batch.of_counts(self.counts[rows], **columns)], threads)
 
 
 def draw_embedded(corpus: Corpus, weights: np.ndarray | None = None) -> Drawn:
@@ -49,10 +59,8 @@ def draw_embedded(corpus: Corpus, weights: np.ndarray | None = None) -> Drawn:
     weights = np.ones(corpus.size) if weights is None else weights
     chances = weights * _DRAWN / max(1, sum(weights[own][batch.owners].sum() for own, batch in corpus.slices()))
     own = (chances[documents] for documents, _ in corpus.slices())
-    embeddings, counts, owners = zip(
-        *corpus.map(_drawn, "Drawing a sample", own, corpus.starts, counting()), strict=True
-    )
-    return Drawn(np.concatenate(embeddings), stacked(counts), np.concatenate(owners))
+    counts, *others = zip(*corpus.map(_drawn, "Drawing a sample", own, corpus.starts, counting()), strict=True)
+    return Drawn(stacked(counts), *map(np.concatenate, others))
 
 
 def fit_embedded(
@@ -105,13 +113,14 @@ def update_embedded(
         return _with_words(corpus, simplex, topics.keywords)
 
 
-def _drawn(batch: Batch, chances: np.ndarray, first: int, seed: int) -> tuple[np.ndarray, sparse.csr_array, np.ndarray]:
+def _drawn(batch: Batch, chances: np.ndarray, first: int, seed: int) -> tuple[Any, ...]:
     embeddings, is_drawn = (
         batch.embeddings,
         np.random.default_rng(seed).random(len(batch.owners)) < chances[batch.owners],
     )
     rows = np.flatnonzero(is_drawn & ~batch.is_copy & embeddings.any(axis=1))
-    return embeddings[rows], batch.counts[rows], first + batch.owners[rows]
+    languages = batch.languages[rows] if len(batch.languages) else np.full(len(rows), -1, np.int8)
+    return batch.counts[rows], embeddings[rows], first + batch.owners[rows], languages
 
 
 def _communities(
@@ -120,10 +129,7 @@ def _communities(
     """Each row's community. Equal rows are one point, or a stock answer would be a community of its own."""
     keys = np.ascontiguousarray(drawn.embeddings).view(f"V{drawn.embeddings[0].nbytes}").ravel()
     _, firsts, places, repeats = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-    points, seed = (
-        directions(drawn.embeddings[firsts], drawn.embeddings.mean(axis=0, dtype=np.float64)),
-        int(rng.integers(1 << 31)),
-    )
+    points, seed = drawn.points()[firsts], int(rng.integers(1 << 31))
     labels = np.full(size := len(points), ALONE)
     if size < _FEWEST:
         count = asked or max(1, int(np.sum(repeats > 1)))
@@ -177,7 +183,7 @@ def _guided(
     """
     seeds = members_of(_seeds(drawn.counts, keywords), len(keywords))
     sums, sizes = (
-        seeds @ directions(drawn.embeddings, drawn.embeddings.mean(axis=0, dtype=np.float64)),
+        seeds @ drawn.points(),
         seeds.sum(axis=1),
     )
     is_subject = (sizes >= _SEEDS) & (

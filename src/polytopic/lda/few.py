@@ -6,7 +6,7 @@ from scipy import sparse
 from polytopic._runtime.threads import Workers
 from polytopic.geometry.communities import communities, members_of, modularity, nearest, so_many_communities
 
-_RESOLUTION = 1.25
+_RESOLUTION, _TRIALS = 1.35, 2
 _NEIGHBOURS, _FEWEST_NEIGHBOURS = 2, 8  # The first is a factor on the root of the number of documents.
 _TESTED = 600  # Documents. More would only show fainter structure than makes topics.
 _SHUFFLES, _BEYOND_CHANCE = (4, 20), (12, 3.3)  # In standard deviations, after so many shuffles.
@@ -19,7 +19,7 @@ class WordGraph:
     def __init__(self, counts: sparse.csr_array, rng: np.random.Generator, workers: Workers) -> None:
         self._counts, self._seed = counts, int(rng.integers(1 << 31))
         self._neighbours = nearest(_weights(counts), _n_neighbours(counts.shape[0]), workers)
-        self._labels = communities(self._neighbours.graph(counts.shape[0]), _RESOLUTION, self._seed)
+        self._labels = communities(self._neighbours.graph(counts.shape[0]), _RESOLUTION, self._seed, _TRIALS)
 
     def count_topics(self) -> int:
         return max(1, int(self._labels.max()) + 1)

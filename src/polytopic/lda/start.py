@@ -24,6 +24,8 @@ Clusters = Callable[[int], np.ndarray]  # From a number of clusters to their wor
 _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
 _FEW_DOCUMENTS, _FEW_ENTRIES = range(6, 4001), 100_000  # Within both, a graph of neighbours shows more than a spectrum.
 _SURE_OF_A_STEP = 200  # Among fewer documents, chance puts steps into the spectrum of pairs.
+_SHORT = 0.5  # The emphasis from which most texts have one subject.
+_VERTICES_SHOW = 500  # Among more long texts, the vertices lead to a lower perplexity than as many communities.
 _SURELY_SOME = 4  # Noise never shows so many topics.
 _BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
 _LONG = 40  # Tokens. A shorter document needs the prior to tell it which topics are common.
@@ -124,13 +126,13 @@ class _Scan:
         """The vertices of the sample's polytope or, where the documents are too short or too few, its clusters."""
         found, exact, clusters = self._count(asked)
         if is_few := not exact and self._are_few():
-            found, clusters = self._count_communities(found, asked)
+            found, clusters = self._count_communities(found, clusters, asked)
         found = found if asked or exact else max(found, self._in_passages())
         count, emphasis = asked or max(1, round(resolution * found)), 0.0 if exact else self.emphasis
         if clusters:
             sums = clusters(count)
             topics, sizes = sums / sums.sum(axis=1, keepdims=True), sums.sum(axis=1)
-            if is_few and emphasis and len(topics) == count:  # Among few short texts, EM only blurs the communities.
+            if is_few and emphasis > _SHORT and len(topics) == count:  # EM would only blur the communities.
                 start = _start(self._rows, self._matrix.frequencies, topics, sizes, exact, emphasis)
                 return replace(start, topics=topics, passes=0)
         else:
@@ -146,14 +148,17 @@ class _Scan:
     def _are_few(self) -> bool:
         return len(self._documents) in _FEW_DOCUMENTS and len(self._rows[1]) <= _FEW_ENTRIES and len(self._chosen) > 1
 
-    def _count_communities(self, found: int, asked: int | None) -> tuple[int, Clusters | None]:
+    def _count_communities(
+        self, found: int, clusters: Clusters | None, asked: int | None
+    ) -> tuple[int, Clusters | None]:
         """At least as many topics as the spectra have `found`; or one, if the documents show no structure."""
         counts = as_matrix(self._rows, self._n_words)[self._chosen]
         if not (asked or found >= _SURELY_SOME or has_structure(counts, self._rng, self._workers)):
             return 1, None
         graph = WordGraph(counts, self._rng, self._workers)
-        if not (asked or self.emphasis or graph.count_topics() > found):  # Vertices predict long texts better.
-            return found, None
+        is_long = self.emphasis <= _SHORT and len(self._chosen) > _VERTICES_SHOW
+        if is_long and not asked and graph.count_topics() <= found:
+            return found, clusters
         return asked or max(found, graph.count_topics()), graph.clusters
 
     def _in_passages(self) -> int:

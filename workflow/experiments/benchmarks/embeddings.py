@@ -18,10 +18,16 @@ _NOISE = 0.01  # In each dimension of a unit vector, so that a text that is draw
 
 
 def two_languages(
-    corpora: Labelled, seeds: list[int], threads: int, *, corpus: str, size: list[int], language: str, translator: str
+    texts: list[str],
+    labels: list[str],
+    seeds: list[int],
+    threads: int,
+    *,
+    size: list[int],
+    language: str,
+    translator: str,
 ) -> dict[str, float]:
     """Every second text of a sample is model-translated. The English sample is fitted by the same model, and by its own."""
-    texts, labels = corpora[corpus]
     samples = [drawn(labels, size[0], size[1], seed) for seed in seeds]
     jobs = [{"texts": [texts[n] for n in own[1::2]], "language": language, "model": translator} for own in samples]
     rows = []

@@ -17,7 +17,7 @@ from experiments.datasets.labelled import NAMES, read_labelled
 from experiments.datasets.simulated import as_texts
 from experiments.meters import timed
 from experiments.methods.labelling import embedded
-from experiments.recipes import resolve
+from experiments.recipes import resolve, without
 from polytopic.analysis import fit_topics
 from polytopic.simulate import simulate_lda
 
@@ -57,9 +57,9 @@ def measure(
         sampled = measure_samples(corpora, seeds, threads, **samples)
         figures = {"topic_model": _figures(pd.DataFrame(rows))}
         figures |= sample_figures(sampled, {int(size): ami for size, ami in release or []})
-        if languages:
-            name = f"{languages['corpus']}, half model-translated into {languages['language']}"
-            figures[name] = two_languages(corpora, seeds, threads, **languages)
+        for corpus in languages["names"] if languages else ():
+            name, settings = f"{corpus}, half model-translated", without(languages or {}, "names")
+            figures[name] = two_languages(*corpora[corpus], seeds, threads, **settings)
         if many:
             name = f"{many['n_documents']:,} documents with embeddings"
             figures[name] = many_embedded(corpora, seeds[0], threads, model=samples["model"], **many)
