@@ -132,6 +132,11 @@ def test_an_input_that_is_not_the_fitted_one_is_named_and_not_shown(visit, serve
         shown = visit(workbench, address).inner_text("main")
         assert re.search(r"letters\.csv.*read_texts", shown), shown
         assert "Replaced" not in shown
+    page = visit(workbench, "view=documents&words=unheard")
+    assert "needs the texts" in page.inner_text(".problem")
+    page.fill("#words", "")
+    page.press("#words", "Enter")
+    expect(page.locator("#total")).to_have_text(f"{len(letters)} documents.")
     (found := open_analysis(folder)).read_texts(moved)
     with found.serve(block=False) as workbench:
         assert whole_text(visit(workbench, "document=5")) == letters.text[5].strip()

@@ -52,6 +52,16 @@ def test_a_split_keywords_and_a_drop_are_undone_in_turn(visit, serve, folder, nu
     assert open_analysis(folder).topics.topic.tolist() == [0, 1, 2, 3]
 
 
+def test_passing_through_the_fields_edits_nothing(visit, serve, folder):
+    (found := open_analysis(folder)).describe({0: "Two\nlines"})
+    found.save(folder, force=True)
+    page = visit(serve(folder), "topic=0")
+    page.press("#name", "Tab")
+    page.press("#description", "Tab")
+    enter(page, "#name", "Last")
+    expect(page.get_by_role("link", name="Edits (2)")).to_be_visible()
+
+
 def test_keywords_add_a_topic(visit, serve, folder):
     page = visit(serve(folder), "view=topics")
     page.fill("#new-name", "Slavery")

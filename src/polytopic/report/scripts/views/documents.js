@@ -7,6 +7,7 @@ import { csvButton } from "report/download.js";
 import { counted, number, percent } from "report/format.js";
 import { documentName, themes, titleOf, topicLink } from "report/labels.js";
 import { mainWords, withMarks } from "report/marks.js";
+import { messageOf } from "report/notice.js";
 import { filters, isLive, listDocuments, needsWorkbench } from "report/source.js";
 import { labelled } from "report/views/editor.js";
 import { termsOf } from "report/vocabulary.js";
@@ -36,21 +37,29 @@ export async function documentsView() {
   if (chosen.length === 0 && ["topic", "theme"].some((name) => address().get(name))) {
     throw new Error("That topic or theme is no longer in the model.");
   }
-  const [{ total, documents, problem }, offered] = await Promise.all([listDocuments(selection), filters()]);
+  // The controls stay after a failure, so that the reader can take back what caused it.
+  const listing = listDocuments(selection).catch((error) => ({
+    total: null,
+    documents: [],
+    problem: messageOf(error),
+  }));
+  const [{ total, documents, problem }, offered] = await Promise.all([listing, filters()]);
   const title = described(selection, chosen);
-  const order =
-    chosen.length > 0 ? `, those with the most of ${chosen.length > 1 ? "these topics" : "the topic"} first` : "";
-  const status = isLive
-    ? `${counted(total)}${total > 1 ? order : ""}.`
-    : `This file holds ${total === 0 ? "none" : number(total)} of them${total > 1 ? order : ""}.`;
+  const top = [
+    heading(title),
+    html("div", { class: "controls filters on-screen" }, controls(selection, chosen), offered.map(filter)),
+    problem && html("p", { class: "problem" }, problem),
+  ];
+  if (total === null) return { title, content: top, status: problem ?? "" };
+  const subject = chosen.length > 1 ? "these topics" : "the topic";
+  const order = chosen.length > 0 && total > 1 ? `, those with the most of ${subject} first` : "";
+  const status = `${isLive ? counted(total) : `This file holds ${total ? number(total) : "none"} of them`}${order}.`;
   const rows = () => [
     ["id", "title", "period", "group", "topic", "share", "excerpt"],
     ...documents.map((one) => [one.id, one.title, one.period, one.group, one.topic, one.share, one.excerpt]),
   ];
   const content = [
-    heading(title),
-    html("div", { class: "controls filters on-screen" }, controls(selection, chosen), offered.map(filter)),
-    problem && html("p", { class: "problem" }, problem),
+    top,
     html(
       "section",
       {},

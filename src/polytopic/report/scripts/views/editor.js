@@ -20,8 +20,8 @@ export function editor(topic, renamed) {
   const name = html("input", { id: "name", placeholder: topic.label, autocomplete: "off", dir: "auto" });
   const description = html("input", { id: "description", placeholder: "What belongs in it", autocomplete: "off" });
   const merge = html("input", { id: "merge", placeholder: "numbers", autocomplete: "off" });
-  name.defaultValue = nameOf(topic) ?? "";
-  description.defaultValue = textOf(topic, "description") ?? "";
+  name.defaultValue = tidy(nameOf(topic) ?? "");
+  description.defaultValue = tidy(textOf(topic, "description") ?? "");
   merge.defaultValue = partnersOf(topic).join(", ");
   const typedPartners = () => numbersIn(merge.value).map(successorOf);
 
@@ -128,8 +128,8 @@ export function action(label, act, ...fields) {
  */
 async function saveText({ number }, kind, field) {
   const [text, earlier] = [field.value, field.defaultValue];
-  if (tidy(text) === tidy(earlier)) return;
   field.defaultValue = text;
+  if (tidy(text) === tidy(earlier)) return;
   const others = () => JSON.stringify(topics.map((one) => (one.number === number ? { ...one, [kind]: null } : one)));
   const before = others();
   try {
