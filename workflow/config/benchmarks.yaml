@@ -222,11 +222,11 @@ scales:
           merge_to_command: {under: 0.1}
           list_ratio: {at_most: 3}
       validation:
-        US bills: &covering
+        US bills: &valid_intervals
           validated_coverage: {at_least: 0.93}
           useless_coverage: {at_least: 0.93}
           group_coverage: {at_least: 0.93}
-        StackOverflow titles: &validated {<<: *covering, good_width: {at_most: 0.75}}
+        StackOverflow titles: &validated {<<: *valid_intervals, good_width: {at_most: 0.75}}
         Search snippets: *validated
         Tweets: *validated
         BBC articles: *validated
