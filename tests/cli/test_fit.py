@@ -182,6 +182,8 @@ def test_a_plain_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(w
         "sklearn",
         "pandas",
         "matplotlib",
+        "starlette",
+        "uvicorn",
         "statsmodels",
         "dask",
         "distributed",

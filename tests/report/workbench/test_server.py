@@ -152,3 +152,13 @@ def test_an_analysis_without_a_folder_gets_the_edits_itself(write, visit):
         page.get_by_text("until you call save").wait_for()
         assert visit(workbench, "document=7").inner_text("#text .words") == frame.text[7]
     assert found.names == {1: "Ships"}
+
+
+def test_after_edits_the_page_has_the_numbers_of_a_report_made_afresh(serve, folder, send, key, tmp_path):
+    url = serve(folder).url
+    for edit in ({"names": {3: "Last"}}, {"merges": [[1, 3]]}, {"drops": [0]}, {"descriptions": {1: "Both"}}):
+        live = json.loads(send(url, "/api/edit", {"key": key, "version": ""} | edit).text)["page"]["data"]
+    open_analysis(folder).write_report(report := tmp_path / "afresh.html")
+    afresh = json.loads(re.search(r'"application/json">(.*?)</script>', report.read_text(encoding="utf-8"))[1])
+    assert len(live.pop("live")["steps"]) == 4
+    assert live == afresh
