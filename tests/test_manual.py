@@ -16,6 +16,7 @@ import pytest
 from distributed import LocalCluster
 from scipy import sparse
 
+from polytopic.analysis.api.serving import Workbench
 from polytopic.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -46,6 +47,10 @@ def files(tmp_path, monkeypatch, write, rng, small):
         write(60, seed=seed, year=2020 + seed, party="Left", president=1).to_csv(f"{name}.csv", index=False)
     write(60, date="2021-03-04", source="Post", title="News", url="https://example.com").to_csv("news.csv", index=False)
     write(60, Team="Sales").rename(columns={"text": "Any comments?"}).to_excel("survey.xlsx", index=False)
+    bills = write(120, ["farm", "ward", "school", "coal"], topic=["Farms", "Health", "Education", "Energy"] * 30)
+    bills["summary"] = bills.pop("text") + " " + bills.topic
+    bills.to_json("bills_subset.jsonl", orient="records", lines=True)
+    bills.assign(code=bills.topic.replace("Farms", "other")).to_csv("coded.csv", index=False)
     Path("corpus").mkdir()
     for number in range(2):
         write(40, seed=number).to_csv(f"corpus/part-{number}.csv", index=False)
@@ -82,9 +87,12 @@ def test_the_python_examples_run(page, files, local):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "sh")])
-def test_the_commands_run(page, files, local):
+def test_the_commands_run(page, files, local, monkeypatch):
     for line in local("sh").replace("\\\n", "").splitlines():
         match shlex.split(line, comments=True):
+            case ["polytopic", "serve", *arguments]:
+                monkeypatch.setattr(Workbench, "wait", Workbench.stop)
+                assert main(["serve", *arguments]) == 0, line
             case ["polytopic", *arguments] | ["TMPDIR=./scratch", "polytopic", *arguments]:
                 assert main(arguments) == 0, line
             case ["python", "-c", code]:

@@ -12,8 +12,17 @@ import typer
 from polytopic.cli import options as o
 from polytopic.cli.console import running, show
 from polytopic.cli.options import keywords_of, option
-from polytopic.cli.results import check_table, opened_topics, show_interactions, show_topics, write_table
+from polytopic.cli.results import (
+    check_table,
+    opened_topics,
+    show_interactions,
+    show_topics,
+    suggest_embeddings,
+    write_table,
+)
+from polytopic.cli.serving import serve
 from polytopic.cli.steering import edit, effects
+from polytopic.cli.validation import codebook, sample, validate
 
 _CONNECT_SECONDS = 10
 
@@ -58,6 +67,9 @@ def fit(
     keep: Annotated[
         list[str] | None, option("COL", "Copy this column into documents.csv and the report. May be repeated.")
     ] = None,
+    keep_texts: Annotated[
+        bool, typer.Option("--keep-texts", help="Copy all the texts into --out, so that `serve` needs no input.")
+    ] = False,
     topics: Annotated[
         int | None, option("K", "The number of topics. By default it is chosen from the data.", min=1)
     ] = None,
@@ -66,6 +78,14 @@ def fit(
     ] = 1.0,
     keywords: Annotated[
         Path | None, option("FILE", "Make a named topic from each line, written as `Name: word, word`.")
+    ] = None,
+    embeddings: Annotated[
+        str | None,
+        option(
+            "[MODEL]",
+            "Group the texts by meaning, which suits short texts and mixed languages. MODEL is a name on the Hugging "
+            "Face hub, a folder or a .npy file of vectors. By default it is a small one for the texts' languages.",
+        ),
     ] = None,
     stability: Annotated[
         int | None, option("N", "Refit N times, to see how reliably each topic is found.", min=1)
@@ -116,8 +136,7 @@ def fit(
     force: o.Force = False,
 ) -> None:
     """Find the topics of INPUT, and write a report."""
-    given = keywords_of(locals(), "sources", "out", "force", "stability", "scheduler")
-    given["cluster"] = False if cluster == "none" else cluster
+    given = keywords_of(locals(), "sources", "out", "force", "stability", "scheduler", "keep_texts")
     with running(threads), ExitStack() as connection:
         from polytopic.cli.compiling import compiling_ahead
 
@@ -125,12 +144,15 @@ def fit(
             from polytopic.analysis import fit_topics
 
             _check_out(out, force, *sources, vocab, metadata, stop_words, keep_words, keywords)
+            if keep_texts and (pipes := [one for one in sources if one.is_fifo()]):
+                raise ValueError(f"--keep-texts reads the input twice, which {pipes[0]} does not allow. Save it first.")
             client = connection.enter_context(_connected(scheduler)) if scheduler else None
             analysis = fit_topics(sources if len(sources) > 1 else sources[0], **given, client=client)
         if stability:
             analysis.stability(stability)
-        analysis.save(out, force=force)
+        analysis.save(out, force=force, texts=keep_texts)
     show_topics(analysis, out)
+    suggest_embeddings(analysis)
 
 
 @app.command()
@@ -142,6 +164,7 @@ def update(
     time: o.Time = None,
     group: o.Group = None,
     cluster: o.Cluster = None,
+    embeddings: o.SameEmbeddings = None,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -182,6 +205,7 @@ def apply(
     id: o.Id = None,
     time: o.Time = None,
     group: o.Group = None,
+    embeddings: o.SameEmbeddings = None,
     vocab: o.Vocab = None,
     metadata: o.Metadata = None,
     date_order: o.DateOrder = None,
@@ -206,7 +230,9 @@ def apply(
         if isinstance(analysis, TopicAnalysis):
             size = analysis.write_shares(source, out, **keywords_of(keywords, "decimal"))
         else:
-            frame = analysis.apply(source, **keywords_of(keywords, "threads", "date_order", "skip_bad_dates"))
+            frame = analysis.apply(
+                source, **keywords_of(keywords, "threads", "embeddings", "date_order", "skip_bad_dates")
+            )
             write_table(frame, out)
             size = len(frame)
     show(f"Wrote {size:,} rows to {out}")
@@ -224,8 +250,12 @@ def export(folder: o.Folder, out: OutTable) -> None:
     show(f"Wrote {size:,} rows to {out}")
 
 
+app.command()(serve)
 app.command()(edit)
 app.command()(effects)
+app.command()(sample)
+app.command()(validate)
+app.command()(codebook)
 
 
 @app.command()

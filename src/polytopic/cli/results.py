@@ -13,13 +13,17 @@ if TYPE_CHECKING:
     from polytopic.interactions.analysis.api import InteractionAnalysis
 
 _SHOWN_WORDS, _SHOWN_INTERACTIONS = 10, 10
+_SMALL, _SHORT = 5000, 60  # Documents, and the words that count in the average one.
 
 
-def opened_topics(folder: Path, verb: str) -> "TopicAnalysis":
+def opened_topics(folder: Path, verb: str, inputs: list[Path] | None = None) -> "TopicAnalysis":
+    """`inputs` say where its documents are now."""
     from polytopic.analysis import TopicAnalysis, open_analysis
 
     if not isinstance(analysis := open_analysis(folder), TopicAnalysis):
         raise ValueError(f"{folder} holds a model of interactions, and only topics can be {verb}.")
+    if inputs:
+        analysis.read_texts(inputs)
     return analysis
 
 
@@ -31,7 +35,17 @@ def show_topics(analysis: "TopicAnalysis", folder: Path, known: Collection[int] 
     for topic, share, words in zip(findings.numbers, findings.average, analysis.label_words(_SHOWN_WORDS), strict=True):
         name = f"{names[topic]}: " if topic in names else ""
         rows.append(f"{topic:5}  {share:5.1%}  {name}{words}" + "  (new)" * (known is not None and topic not in known))
-    show("topic  share  words", *rows, "", f"Open {folder / 'report.html'}")
+    lines = ["No topics were found."] if findings.state.has_no_topics else ["topic  share  words", *rows]
+    show(*lines, "", f"Open {folder / 'report.html'}")
+
+
+def suggest_embeddings(analysis: "TopicAnalysis") -> None:
+    from polytopic.analysis.api.topics import findings_of
+
+    state = findings_of(analysis).state
+    is_small = state.corpus.size <= _SMALL and state.topics.n_tokens <= _SHORT * state.corpus.size
+    if is_small and state.rules.given_as == "texts" and not state.embedder:
+        show("These texts are few and short. Add --embeddings to group them by meaning, which usually works better.")
 
 
 def show_interactions(analysis: "InteractionAnalysis", folder: Path) -> None:
@@ -43,6 +57,9 @@ def show_interactions(analysis: "InteractionAnalysis", folder: Path) -> None:
     if curved := analysis.model.curved_:
         show("", f"Columns whose own effect is curved: {', '.join(curved)}")
     show("", f"Held-out {analysis.measure}:", *(f"{error:10.4g}  {name}" for name, error in analysis.errors.items()))
+    if len(steps := analysis.improvements):
+        rows = [f"{one.gain:10.3g}  ({one.low:.3g} to {one.high:.3g})  {one.source}" for one in steps.to_records()]
+        show("", "From the linear model, the error falls (95% interval):", *rows)
     show("", f"Open {folder / 'report.html'}")
 
 

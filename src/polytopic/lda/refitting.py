@@ -16,6 +16,7 @@ from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.keywords import with_keywords_at_home
 from polytopic.lda.sampling import Sample
 from polytopic.lda.topics import Topics
+from polytopic.lda.updating import unlike
 
 _SAME, _SAME_IF_EDITED = 0.5, 0.85  # Likenesses. An old topic with a match this good becomes that match.
 _RELATED = 0.25  # A fresh topic that is less like every other is a subject of its own, and always gets a row.
@@ -63,8 +64,8 @@ def refitted(
             break
         del added[int(others.max(axis=1).argmax())]
     rows = np.append(rows, added).astype(np.intp)
-    joined = fresh
-    if matched.sum() < len(topics) or len(rows) != len(fresh):
+    joined, is_fresh = fresh, matched.sum() == len(topics) and len(rows) == len(fresh)
+    if not is_fresh:
         start = np.vstack([topics.components, fresh.components])[rows]
         joined = fit_topic_model(sample, Settings(init=start, seed=settings.seed))
     # EM may have handed an old topic's subject to a newcomer, which then takes its row. A name goes by the words that
@@ -76,7 +77,8 @@ def refitted(
     order = _matches(likeness * (1 + _PRIORITY * is_edited[:, np.newaxis]), range(len(topics.keywords)))[1]
     order = np.append(order, np.setdiff1d(np.arange(len(joined)), order))
     components, prior = joined.components[order], joined.prior[order]
-    return with_keywords_at_home(replace(joined, components=components, prior=prior, keywords=topics.keywords))
+    joined = replace(joined, components=components, prior=prior, keywords=topics.keywords)
+    return joined if is_fresh and fresh.keywords == topics.keywords else with_keywords_at_home(joined)
 
 
 def _matches(likeness: np.ndarray, first: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -97,7 +99,8 @@ def _in_all_words(topics: Topics, sample: Sample) -> Topics:
 def _subjects(topics: Topics, sample: Sample, first_new: int) -> list[Subject]:
     """The subjects of all the documents that the topics miss, and that a new document has."""
     with Workers(sample.corpus.threads) as workers:
-        return [one for one in small_subjects(topics, sample, workers) if sample.owners[one.rows].max() >= first_new]
+        found = unlike(small_subjects(topics, sample, workers), topics.word_counts)
+    return [one for one in found if sample.owners[one.rows].max() >= first_new]
 
 
 def _directions(components: np.ndarray, totals: np.ndarray) -> np.ndarray:

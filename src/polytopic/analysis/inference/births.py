@@ -1,20 +1,23 @@
-"""When a topic peaks; and when it sets in after being all but absent, if permutations show that to be no chance."""
+"""When a topic sets in after being all but absent, if permutations show that to be no chance."""
 
+from functools import lru_cache
+from itertools import count
 from operator import attrgetter
 
 import numpy as np
 import scipy
 
-from polytopic.analysis.inference.cells import Cells, combinations, totals
+from polytopic.analysis.inference.cells import combinations, totals
 from polytopic.analysis.inference.regression import FALSE_DISCOVERIES, q_values
 from polytopic.analysis.summaries.trends import runs_of_periods
 from polytopic.batches import Corpus
 from polytopic.io.dates import UNDATED
 
-# A peak or a birth rests on a hundredth of the documents, within these bounds, or on a quarter if that is fewer.
+# A birth rests on a hundredth of the documents, within these bounds, or on a quarter if that is fewer.
 _ENOUGH, _AMPLE = 10, 100
 _SHUFFLES, _TRIALS = 200, 5
 _SHUFFLED_SHARES = 8_000_000  # Beyond so many, births are found in an even sample of the documents.
+_FEW_TO_KEEP = 200_000  # Documents.
 _FLOOR = 0.1  # A quantile. The prior gives every document about this share of a topic that it lacks.
 _ABSENT, _SETTING_IN, _PRESENT = 0.05, 0.1, 0.25  # Of a topic's usual share where it occurs.
 
@@ -30,20 +33,27 @@ class History:
         self.runs = np.searchsorted(self.starts, np.arange(len(self.periods)), side="right")[:, np.newaxis] - 1
 
 
-def peaks(corpus: Corpus) -> list[int | None]:
-    """For each topic: in the run whose mean is highest, the period with the most of it.
+class _Shuffles:
+    """Each document's period, by its place, in a fixed series of shuffles within the `strata`."""
 
-    A mean loses its standard error first, which is about as much as one document can add to it.
-    """
-    periods, places = corpus.column("periods"), np.zeros(corpus.size, int)
-    if not len(rows := np.flatnonzero(corpus.column("has_words") & (periods != UNDATED))):
-        return [None] * corpus.batches[0].shares.shape[1]
-    places[rows] = (history := History(periods[rows])).places
-    cells = Cells.of(corpus, rows, None, places)
-    sums, squares = np.nan_to_num([cells.sums, cells.squares])
-    means, squares = (np.add.reduceat(part, history.starts) / history.run_sizes for part in (sums, squares))
-    best = np.argmax(means - np.sqrt(np.maximum(squares - means**2, 0) / history.run_sizes), axis=0)
-    return history.periods[np.argmax(np.where(history.runs == best, sums, -1), axis=0)].tolist()
+    def __init__(self, places: np.ndarray, strata: np.ndarray) -> None:
+        self._strata, self._ordered = strata, places[np.argsort(strata, kind="stable")]
+        self._known: dict[int, np.ndarray] = {}
+
+    def __getitem__(self, turn: int) -> np.ndarray:
+        if (places := self._known.get(turn)) is None:
+            rng = np.random.Generator(np.random.PCG64(0).advance(turn * len(self._strata)))
+            places = np.empty(len(self._ordered), np.min_scalar_type(self._ordered.max()))
+            places[np.argsort(self._strata + rng.random(len(places)))] = self._ordered
+            if len(places) <= _FEW_TO_KEEP:
+                self._known[turn] = places
+        return places.astype(np.intp)
+
+
+@lru_cache(maxsize=1)
+def _shuffles(places: bytes, strata: bytes) -> _Shuffles:
+    """They take longer than the test itself, and are the same after an edit of the topics."""
+    return _Shuffles(np.frombuffer(places, np.intp), np.frombuffer(strata, np.intp))
 
 
 def births(corpus: Corpus, sources: np.ndarray | None = None, units: np.ndarray | None = None) -> list[int | None]:
@@ -58,14 +68,12 @@ def births(corpus: Corpus, sources: np.ndarray | None = None, units: np.ndarray 
     rows = rows[:: 1 + len(rows) * n_topics // _SHUFFLED_SHARES]
     history, values = History(periods[rows]), corpus.cells(attrgetter("shares"), rows)
     values = np.nan_to_num(np.maximum(values - np.quantile(values, _FLOOR, axis=0), 0))
-    spread, rng = values.std(axis=0) + 1e-9, np.random.default_rng(0)
+    spread, turns = values.std(axis=0) + 1e-9, count()
     strata = np.zeros(len(rows), int) if sources is None else sources[rows]
-    ordered = history.places[np.argsort(strata, kind="stable")]
+    shuffles = _shuffles(*(np.asarray(own, np.intp).tobytes() for own in (history.places, strata)))
 
     def shuffled() -> np.ndarray:
-        places = np.empty_like(ordered)
-        places[np.argsort(strata + rng.random(len(rows)))] = ordered
-        return _onsets(history, places, values, spread)[1]
+        return _onsets(history, shuffles[next(turns)], values, spread)[1]
 
     onsets, strengths = _onsets(history, history.places, values, spread)
     if strengths.any():

@@ -10,8 +10,10 @@ from scipy import sparse
 from polytopic._messages.progress import notes
 from polytopic.batches import Batch, Corpus
 from polytopic.io.corpus import with_words
+from polytopic.io.titles import are_titles
 from polytopic.text.boilerplate import counts_without
 from polytopic.text.copies import later_copies, unsigned
+from polytopic.text.mixed import with_languages
 from polytopic.text.rare import with_common_words
 from polytopic.text.rules import TextRules
 
@@ -32,6 +34,10 @@ def learnt_and_counted(
     else:
         rules, whole = rules.learn(corpus.batches[0], corpus.threads)
         corpus = corpus.of(_as_kept(whole, kept, first).cut())
+    if len(rules.pipeline.languages) > 1 and rules.given_as == "texts":
+        corpus = corpus.of(
+            corpus.map(partial(with_languages, rules, corpus.threads_for_a_batch), "Telling the languages apart")
+        )
     corpus = _with_later_copies(earlier, corpus) if earlier else corpus
     if copies := int((is_copy := corpus.column("is_copy")).sum()):
         notes.info(
@@ -85,6 +91,7 @@ def _as_kept(batch: Batch, kept: Sequence[str], first: int) -> Batch:
     return batch.changed(index=batch.index if len(batch.index) else places).storing(
         ids=np.array(batch.ids or [str(place + 1) for place in places], dtype=object),
         groups=np.array([cell.strip() for cell in batch.groups], dtype=object),
+        titles=np.array(batch.titles if are_titles(batch.titles, batch.texts) else [], dtype=object),
         kept={name: np.array(columns.get(name, [""] * batch.size), dtype=object) for name in kept},
         units=batch.units,
         counts=batch.counts,

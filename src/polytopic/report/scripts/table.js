@@ -1,5 +1,6 @@
 // A table that sorts both ways, starts short, and downloads as CSV.
 
+import { once } from "report/clicks.js";
 import { html, replace } from "report/dom.js";
 import { csvButton } from "report/download.js";
 import { number } from "report/format.js";
@@ -24,16 +25,21 @@ const remembered = /** @type {Map<string, {by: string, rising: boolean, whole: b
 /**
  * @template Row
  * @param {string} title @param {Row[]} rows @param {(Column<Row> | false | null)[]} wanted
- * @param {{by: string, rising?: boolean, first?: number}} start The order, and the number of rows to show at first.
+ * @param {{by: string, rising?: boolean, first?: number, downloads?: Child}} start
+ *   The order, the number of rows to show at first, and what stands in place of the usual download.
  */
-export function table(title, rows, wanted, { by, rising = false, first = 25 }) {
+export function table(title, rows, wanted, { by, rising = false, first = 25, downloads }) {
   const columns = wanted.flatMap((column) => column || []);
   const state = remembered.get(title) ?? { by, rising, whole: false };
   remembered.set(title, state);
   const isLong = rows.length > 1.2 * first;
   const body = html("tbody");
   const heads = columns.map((column) => html("th", { scope: "col", class: classOf(column) }, sorter(column)));
-  const more = html("button", { class: "small", hidden: !isLong, onclick: () => update({ whole: !state.whole }) });
+  const more = html("button", {
+    class: "small",
+    hidden: !isLong,
+    onclick: once(() => update({ whole: !state.whole })),
+  });
   let sorted = rows;
 
   /** @param {Column<Row>} column */
@@ -74,7 +80,7 @@ export function table(title, rows, wanted, { by, rising = false, first = 25 }) {
     "div",
     { class: "table", onprinting: (event) => update({}, event.detail) },
     html("div", { class: "across" }, grid),
-    html("div", { class: "tools" }, more, csvButton(title, numbers)),
+    html("div", { class: "tools" }, more, downloads ?? csvButton(title, numbers)),
   );
 }
 
