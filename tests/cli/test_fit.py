@@ -173,10 +173,12 @@ def test_phrases_lemmas_and_kept_words_have_flags(run, table, write):
     assert words("--no-phrases --lemmas --keep-words keep.txt") == {"korea", "the"}
 
 
-def test_a_plain_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(write, tmp_path):
-    write(300).to_csv(source := tmp_path / "texts.csv", index=False)
+@pytest.mark.parametrize("options", [[], ["--group", "side", "--time", "day"]])
+def test_a_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(write, tmp_path, options):
+    days = [f"2020-{1 + row % 12:02}-{1 + row % 28:02}" for row in range(300)]
+    write(300).assign(side=["a", "b"] * 150, day=days).to_csv(source := tmp_path / "texts.csv", index=False)
     script = "import sys; from polytopic.cli import main; assert not main(); print(*sys.modules)"
-    command = [sys.executable, "-c", script, "fit", source, "--out", tmp_path / "out"]
+    command = [sys.executable, "-c", script, "fit", source, "--out", tmp_path / "out", *options]
     imported = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
     slow = [
         "sklearn",
@@ -195,7 +197,7 @@ def test_a_plain_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(w
     ]
     slow += ["pyreadstat", "rdata", "rispy", "bibtexparser", "pylatexenc", "webvtt", "striprtf", "mailparser_reply"]
     slow += ["webencodings", "backports.zstd", "compression.zstd"]
-    slow += [f"scipy.{part}" for part in ("stats", "optimize", "io")]
+    slow += [f"scipy.{part}" for part in ("stats", "optimize", "io", "cluster", "spatial")]
     assert "polars" in imported
     assert not imported.intersection(slow)
 

@@ -62,6 +62,10 @@ def point_name(findings: Conclusions, timeline: Timeline) -> str:
 
 def time_content(findings: Conclusions) -> dict[str, Any] | None:
     """The trends in up to three degrees of detail, and the stretches of time. None unless there are two periods."""
+    if (
+        findings.periods == findings.periods[0]
+    ).all():  # Most have no times, and then need neither averages nor `scipy.special`.
+        return None
     if (usual := findings.usual_timeline) is None or usual.firsts[0] == usual.lasts[-1]:
         return None
     widths, labels, has_words = findings.timeline_widths[0], era_labels(findings), findings.has_words
