@@ -158,7 +158,7 @@ def test_the_same_source_is_needed_again_and_another_is_refused(found, first, tm
     assert opened.shares.equals(found.shares)
     assert pickle.loads(pickle.dumps(opened)).shares.equals(found.shares)
     assert load(tmp_path).transform(found.vectorizer.transform(first.text)) == pytest.approx(found.shares, abs=1e-4)
-    with pytest.raises(ValueError, match="function embed. Give that function"):
+    with pytest.raises(ValueError, match=r"function embed\. Give that function"):
         opened.apply(first)
     for other in (lambda texts: embed(texts, 1), lambda texts: embed(texts)[:, :9], embed(first.text)):
         for method in (opened.apply, opened.update):

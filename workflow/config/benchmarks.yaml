@@ -18,9 +18,9 @@ studies:
   benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
   benchmarks.labels: {revision: 3, uses: [topic_model]}
   benchmarks.file_growth: {revision: 3, uses: [topic_model]}
-  benchmarks.steering: {revision: 2, uses: [topic_model, simulation]}
-  benchmarks.placebos: {revision: 1, uses: [topic_model]}
-  benchmarks.trends: {revision: 2, uses: [topic_model, scoring, simulation]}
+  benchmarks.steering: {revision: 3, uses: [topic_model, simulation]}
+  benchmarks.placebos: {revision: 2, uses: [topic_model]}
+  benchmarks.trends: {revision: 3, uses: [topic_model, scoring, simulation]}
 
 scales:
   full:

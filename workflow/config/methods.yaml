@@ -123,14 +123,14 @@ methods:
     settings: {estimator: SDDM}
   sdm_topic_model:
     label: SDM with TopicModel (ours)
-    revision: 1
+    revision: 2
     uses: [sdm, topic_model]
     adapter: matched:refined
     dated: true
     settings: {estimator: SDM}
   sddm_topic_model:
     label: SDDM with TopicModel (ours)
-    revision: 1
+    revision: 2
     uses: [sddm, topic_model]
     adapter: matched:refined
     dated: true

@@ -4,9 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from polytopic._runtime.threads import Workers
-from polytopic.geometry.communities import communities, members_of, modularity, nearest, so_many_communities
+from polytopic.geometry.communities import Neighbours, communities, members_of, modularity, nearest, so_many_communities
 
-_RESOLUTION, _TRIALS = 1.35, 2
+_RESOLUTION, _TRIALS = 1.25, 2
+_SHARPNESS = 1.5  # A power of the cosines, so that one shared word ties less than in proportion.
 _NEIGHBOURS, _FEWEST_NEIGHBOURS = 2, 8  # The first is a factor on the root of the number of documents.
 _TESTED = 600  # Documents. More would only show fainter structure than makes topics.
 _SHUFFLES, _BEYOND_CHANCE = (4, 20), (12, 3.3)  # In standard deviations, after so many shuffles.
@@ -18,17 +19,18 @@ class WordGraph:
 
     def __init__(self, counts: sparse.csr_array, rng: np.random.Generator, workers: Workers) -> None:
         self._counts, self._seed = counts, int(rng.integers(1 << 31))
-        self._neighbours = nearest(_weights(counts), _n_neighbours(counts.shape[0]), workers)
+        places, cosines = nearest(_weights(counts), _n_neighbours(counts.shape[0]), workers)
+        self._neighbours = Neighbours(places, cosines**_SHARPNESS)
         self._labels = communities(self._neighbours.graph(counts.shape[0]), _RESOLUTION, self._seed, _TRIALS)
 
     def count_topics(self) -> int:
         return max(1, int(self._labels.max()) + 1)
 
-    def clusters(self, count: int) -> np.ndarray:
+    def clusters(self, count: int, _: Workers) -> np.ndarray:
         """The word counts of `count` communities, or of fewer if too few documents differ."""
         labels = self._labels
         if count != labels.max() + 1:
-            within = max(_FEWEST_NEIGHBOURS, len(labels) // count)  # No more than a community can hold.
+            within = max(_FEWEST_NEIGHBOURS, 2 * len(labels) // count)
             labels = so_many_communities(self._neighbours.graph(within), count, self._seed)
         return (members_of(np.maximum(labels, 0) if labels.max() < 0 else labels) @ self._counts).toarray()
 

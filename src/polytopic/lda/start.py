@@ -1,8 +1,6 @@
 """How many topics `TopicModel` looks for, and where they start."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -19,13 +17,12 @@ from polytopic.lda.few import WordGraph, has_structure
 from polytopic.lda.splitting import split_topics
 from polytopic.lda.tokens import as_matrix, lengths_of, without_copies
 
-Clusters = Callable[[int], np.ndarray]  # From a number of clusters to their word counts.
-
 _SCANNED_ENTRIES, _SCANNED_SHARE = 3_000_000, 0.25
 _FEW_DOCUMENTS, _FEW_ENTRIES = range(6, 4001), 100_000  # Within both, a graph of neighbours shows more than a spectrum.
 _SURE_OF_A_STEP = 200  # Among fewer documents, chance puts steps into the spectrum of pairs.
 _SHORT = 0.5  # The emphasis from which most texts have one subject.
-_VERTICES_SHOW = 500  # Among more long texts, the vertices lead to a lower perplexity than as many communities.
+_VERTICES_SHOW = 500  # Among more long texts, the vertices lead to a lower perplexity than communities that are cut.
+_FINEST = 3  # Communities are cut into at most so many times as many topics.
 _SURELY_SOME = 4  # Noise never shows so many topics.
 _BACKGROUND = 0.02  # EM is slow to revive a word that a topic starts without.
 _LONG = 40  # Tokens. A shorter document needs the prior to tell it which topics are common.
@@ -124,15 +121,21 @@ class _Scan:
 
     def start(self, asked: int | None, resolution: float) -> Start:
         """The vertices of the sample's polytope or, where the documents are too short or too few, its clusters."""
-        found, exact, clusters = self._count(asked)
-        if is_few := not exact and self._are_few():
-            found, clusters = self._count_communities(found, clusters, asked)
+        (found, exact, pairs), graph = self._count(asked), None
+        if not exact and self._are_few():
+            counts = as_matrix(self._rows, self._n_words)[self._chosen]
+            if asked or found >= _SURELY_SOME or has_structure(counts, self._rng, self._workers):
+                graph = WordGraph(counts, self._rng, self._workers)
+                found = asked or max(found, graph.count_topics())
+            else:
+                found, pairs = 1, None
         found = found if asked or exact else max(found, self._in_passages())
         count, emphasis = asked or max(1, round(resolution * found)), 0.0 if exact else self.emphasis
-        if clusters:
-            sums = clusters(count)
+        graph = graph if graph and self._suits(graph, count, asked) else None
+        if clustering := graph or pairs:
+            sums = clustering.clusters(count, self._workers)
             topics, sizes = sums / sums.sum(axis=1, keepdims=True), sums.sum(axis=1)
-            if is_few and emphasis > _SHORT and len(topics) == count:  # EM would only blur the communities.
+            if graph and emphasis > _SHORT and len(topics) == count:  # EM would only blur the communities.
                 start = _start(self._rows, self._matrix.frequencies, topics, sizes, exact, emphasis)
                 return replace(start, topics=topics, passes=0)
         else:
@@ -148,18 +151,11 @@ class _Scan:
     def _are_few(self) -> bool:
         return len(self._documents) in _FEW_DOCUMENTS and len(self._rows[1]) <= _FEW_ENTRIES and len(self._chosen) > 1
 
-    def _count_communities(
-        self, found: int, clusters: Clusters | None, asked: int | None
-    ) -> tuple[int, Clusters | None]:
-        """At least as many topics as the spectra have `found`; or one, if the documents show no structure."""
-        counts = as_matrix(self._rows, self._n_words)[self._chosen]
-        if not (asked or found >= _SURELY_SOME or has_structure(counts, self._rng, self._workers)):
-            return 1, None
-        graph = WordGraph(counts, self._rng, self._workers)
-        is_long = self.emphasis <= _SHORT and len(self._chosen) > _VERTICES_SHOW
-        if is_long and not asked and graph.count_topics() <= found:
-            return found, clusters
-        return asked or max(found, graph.count_topics()), graph.clusters
+    def _suits(self, graph: WordGraph, count: int, asked: int | None) -> bool:
+        """Whether its communities start `count` topics better than the spectra do."""
+        if self.emphasis <= _SHORT and len(self._chosen) > _VERTICES_SHOW and not asked:
+            return count <= graph.count_topics()
+        return count <= _FINEST * graph.count_topics()
 
     def _in_passages(self) -> int:
         """About as many topics as very long documents would show in passages, or 0 for others.
@@ -177,8 +173,8 @@ class _Scan:
         factor = (min(length, _LONGEST) / _PASSAGE) ** np.interp(length, _VERY_LONG, [0, 0.5])
         return min(round(found * factor), len(self._chosen) // _DOCUMENTS_FOR_A_TOPIC)
 
-    def _count(self, asked: int | None) -> tuple[int, bool, Clusters | None]:
-        """The number of topics; whether only noise is left beside them; and the clusters that should start them.
+    def _count(self, asked: int | None) -> tuple[int, bool, PairSpectrum | None]:
+        """The number of topics; whether only noise is left beside them; and the pairs, if clusters should start them.
 
         Pairs of words show more than the balanced counts do where documents are short. Their vote on K fades as the
         documents grow longer, so that K does not jump.
@@ -194,4 +190,4 @@ class _Scan:
             return found, exact, None
         exact = paired > 1 and len(self._chosen) >= _SURE_OF_A_STEP and pairs.ends_at(asked or paired)
         found = paired if exact else round(found ** (1 - vote) * max(paired, min(found, 2)) ** vote)
-        return found, exact, partial(pairs.clusters, workers=self._workers) if paired > 1 else None
+        return found, exact, pairs if paired > 1 else None

@@ -27,7 +27,7 @@ def two_languages(
     language: str,
     translator: str,
 ) -> dict[str, float]:
-    """Every second text of a sample is model-translated. The English sample is fitted by the same model, and by its own."""
+    """Every second text of a sample is model-translated. The English one is fitted by both default models."""
     samples = [drawn(labels, size[0], size[1], seed) for seed in seeds]
     jobs = [{"texts": [texts[n] for n in own[1::2]], "language": language, "model": translator} for own in samples]
     rows = []
