@@ -42,8 +42,9 @@ def compiling_ahead(threads: int | None) -> Iterator[None]:
 def _compile_backwards() -> None:
     for interrupt in (signal.SIGINT, signal.SIGTERM):  # The command alone reports one.
         signal.signal(interrupt, signal.SIG_DFL)
-    counts = sparse.csr_array(np.random.default_rng(0).poisson(1, (50, 200)).astype(np.int32))
-    topics = np.full((2, 200), 1 / 200)
+    # Among fewer entries the fit would start from a graph, without the kernels of the usual start.
+    counts = sparse.csr_array(np.random.default_rng(0).poisson(3, (200, 600)).astype(np.int32))
+    topics = np.full((2, 600), 1 / 600)
     infer_shares(counts, topics, np.ones(2), Workers())
     refine(as_rows(counts), np.arange(50), topics, Workers())
     fit_topic_model(draw_sample(corpus_of(counts, 1)), Settings(2, seed=0))
