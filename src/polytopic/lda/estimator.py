@@ -102,6 +102,7 @@ class TopicModel(SharesClient, TopicPolytope):
     keyword_topics_: dict[Any, int]
     token_size_: float
     simplex_: dict[str, np.ndarray] | None = None
+    _by_neighbours = True  # Matching turns it off for the shards of groups.
 
     _parameter_constraints: ClassVar[dict[str, list]] = TopicPolytope._parameter_constraints | {
         "n_components": [Interval(Integral, 1, None, closed="left"), None],
@@ -285,8 +286,9 @@ class TopicModel(SharesClient, TopicPolytope):
             if self.n_components not in (None, len(init)) or self.keywords or self.resolution != 1:
                 raise ValueError(f"init gives all {len(init)} topics: leave out n_components, resolution and keywords.")
         keywords = keyword_columns(self.keywords or {}, names, sample.size.totals)
+        budget = self.max_passes, self.tol
         return Settings(
-            self.n_components, self.resolution, keywords, self.random_state, init, self.max_passes, self.tol
+            self.n_components, self.resolution, keywords, self.random_state, init, *budget, self._by_neighbours
         )
 
     def _become(self, topics: Topics, edits: Edits) -> None:

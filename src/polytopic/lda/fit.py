@@ -41,6 +41,7 @@ class Settings:
     init: np.ndarray | None = None
     max_passes: int | None = None
     tolerance: float = TOLERANCE
+    by_neighbours: bool = True
 
     @property
     def finds_k(self) -> bool:
@@ -79,7 +80,7 @@ def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[
     rows, is_giant = shrink_giants(as_rows(counts, token := token_size(counts)))
     documents = shuffled_documents(rows, rng)
     if settings.init is None:
-        asked = settings.n_topics, settings.resolution
+        asked = settings.n_topics, settings.resolution, settings.by_neighbours
         start = find_start(rows, documents, is_giant, counts.shape[1], *asked, rng, workers)
     else:
         start = given_start(rows, settings.init[:, used])

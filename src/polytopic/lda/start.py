@@ -56,10 +56,11 @@ def find_start(
     n_words: int,
     asked: int | None,
     resolution: float,
+    by_neighbours: bool,
     rng: np.random.Generator,
     workers: Workers,
 ) -> Start:
-    """`asked` topics, or `resolution` times as many as the documents show."""
+    """`asked` topics, or `resolution` times as many as the documents show. Few of them may start `by_neighbours`."""
     usual, is_open = documents[~is_giant[documents]], asked is None or asked > _VERY_MANY
     size = int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / len(rows[1]))))
     scan = _Scan(rows, documents, usual[:size], n_words, rng, workers)
@@ -72,7 +73,7 @@ def find_start(
             coarse = refine(rows, documents, start.topics, workers, max_passes=_COARSE_PASSES, priors=start.priors)
             topics, priors = split_topics(coarse, count, rng)
             return Start(topics, np.ones(count), False, 0.0, priors, _SPLIT_PASSES)
-    return scan.start(asked, resolution)
+    return scan.start(asked, resolution, by_neighbours)
 
 
 def given_start(rows: Rows, topics: np.ndarray) -> Start:
@@ -119,10 +120,10 @@ class _Scan:
         self.spectrum = Spectrum(self._matrix, rng)
         self.emphasis = _emphasis(rows, self._matrix.frequencies)
 
-    def start(self, asked: int | None, resolution: float) -> Start:
+    def start(self, asked: int | None, resolution: float, by_neighbours: bool = False) -> Start:
         """The vertices of the sample's polytope or, where the documents are too short or too few, its clusters."""
         (found, exact, pairs), graph = self._count(asked), None
-        if not exact and self._are_few():
+        if by_neighbours and not exact and self._are_few():
             counts = as_matrix(self._rows, self._n_words)[self._chosen]
             if asked or found >= _SURELY_SOME or has_structure(counts, self._rng, self._workers):
                 graph = WordGraph(counts, self._rng, self._workers)

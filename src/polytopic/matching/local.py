@@ -14,6 +14,7 @@ from polytopic._checks.counts import is_whole
 from polytopic._messages.warnings import FRACTIONS, quiet
 from polytopic._runtime.tasks import in_order
 from polytopic._runtime.threads import Workers
+from polytopic.lda.estimator import TopicModel
 from polytopic.matching.shards import Shard, Shards
 from polytopic.topics.cosac import CoSAC
 from polytopic.topics.recover_kl import DOCUMENTS_FOR_AN_ANCHOR, RecoverKL
@@ -63,6 +64,8 @@ def fit_shard(shard: Shard, threads: int, estimator: Any, min_documents: int, se
     model = clone(estimator)
     if hasattr(model, "set_output"):  # A clone would keep the user's choice of frames, where arrays are needed.
         model.set_output(transform="default")
+    if isinstance(model, TopicModel):  # A small group's communities are its own authors, and match no other group's.
+        model._by_neighbours = shard.group is None
     if settings.get("random_state", 0) is None:
         model.set_params(random_state=zlib.crc32(repr((seed, shard.period, shard.group)).encode()))
     if settings.get("n_jobs", 1) is None:
