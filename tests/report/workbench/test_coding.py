@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from polytopic.analysis import open_analysis
 
-SIZE = 12
+SIZE = 8
 FORMULA = "=SUM(A1:A9)"
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from polytopic.analysis import open_analysis
+from polytopic.analysis import fit_topics, open_analysis
 
 OPEN_ALL = "document.querySelectorAll('details').forEach((fold) => { fold.open = true; })"
 
@@ -113,6 +113,20 @@ def test_a_search_lists_the_documents_with_the_word(visit, serve, folder, shares
     assert set(rows) <= set(wanted)
     page.locator(".documents .title").first.click()
     expect(page.locator("#text mark")).to_have_text(["slavery"] * shares.text[rows[0]].count("slavery"))
+
+
+def test_a_word_that_the_model_does_not_count_is_found_and_marked(visit, serve, folder, letters):
+    page = visit(serve(folder), "view=documents&words=Theirs")
+    assert page.inner_text("#total") == f"{len(letters)} documents."
+    assert set(page.locator("mark").all_inner_texts()) == {"theirs"}
+
+
+def test_documents_without_ids_are_called_by_their_titles(visit, letters, tmp_path):
+    titled = letters[["text"]].assign(Headline=[f"Letter {row} on {one}s" for row, one in letters.subject.items()])
+    fit_topics(titled, topics=4).save(tmp_path / "titled")
+    page = visit(tmp_path / "titled", "topic=0")
+    expect(page.locator(".example h4")).to_have_text([re.compile(r"^Letter \d+ on farms$")] * 5)
+    assert page.locator(".example .about").all_inner_texts() == [""] * 5
 
 
 def test_a_list_downloads_with_a_formula_as_text(visit, serve, folder, downloaded, hostile):

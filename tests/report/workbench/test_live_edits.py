@@ -92,4 +92,5 @@ def test_what_is_being_typed_outlasts_another_change_and_back(visit, serve, fold
     page.keyboard.type("me")
     page.go_back()
     expect(page.locator("#list")).to_contain_text("Half a name")
+    expect(page.get_by_role("link", name="Edits (2)")).to_be_visible()
     assert open_analysis(folder).names == {0: "Half a name"}

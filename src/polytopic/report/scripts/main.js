@@ -91,6 +91,9 @@ async function show(mayMove = true) {
   const start = (isChosen && main.querySelector("#detail h2")) || main.querySelector("h2");
   const target = before && (document.getElementById(before.id) ?? main.querySelectorAll("a")[before.link]);
   if (focused !== search) /** @type {HTMLElement} */ (focus ?? target ?? start).focus({ preventScroll: true });
+  if (target instanceof HTMLInputElement && focused instanceof HTMLInputElement && target.type === "text") {
+    target.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  }
   if (!before && isChosen) start?.scrollIntoView();
   else scrollTo(0, before?.scroll ?? 0);
 }

@@ -1,7 +1,7 @@
 // Documents as the report's own file holds them: a few for each topic, with excerpts in place of texts.
 
 import { data, groups, sum } from "report/data.js";
-import { termsOf } from "report/vocabulary.js";
+import { keysOf } from "report/marks.js";
 
 /** @param {number} row */
 export const heldAt = (row) => data.documents.find((one) => one.row === row);
@@ -81,6 +81,3 @@ const excerptsOf = ({ row }) =>
   Object.entries(data.examples).flatMap(([topic, own]) =>
     own.filter((one) => one.row === row && one.text).map(({ text }) => ({ text, topic: Number(topic), share: null })),
   );
-
-/** @param {string} text */
-const keysOf = (text) => termsOf(text).map((term) => term.column ?? term.text.toLowerCase());

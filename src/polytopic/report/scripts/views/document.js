@@ -1,5 +1,6 @@
 // One document: its text with each passage's topic, its fields, and the documents most like it.
 
+import { address } from "report/address.js";
 import { byNumber } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { percent } from "report/format.js";
@@ -59,14 +60,16 @@ function mixture({ shares }, chosen) {
 /** @param {Whole} whole @param {Topic[]} chosen */
 function text({ passages, shares, problem }, chosen) {
   const parts = passages.map((one) => passage(one, chosen, colourIn(shares, one.topic)));
-  const own = parts.filter((part) => part.classList.contains("chosen"));
+  const words = address().get("words");
+  const own = parts.filter((part) => part.matches(words ? ":has(mark)" : ".chosen"));
   let next = 0;
   function onclick() {
     own[next].scrollIntoView({ block: "center" });
     own[next].focus({ preventScroll: true });
     next = (next + 1) % own.length;
   }
-  const where = `${own.length} of ${parts.length} are mainly on ${chosen.length > 1 ? "these topics" : `topic ${chosen[0]?.number}`}`;
+  const subject = chosen.length > 1 ? "these topics" : chosen[0] && `topic ${chosen[0].number}`;
+  const sought = words ? "a word that you searched for" : subject;
   return html(
     "section",
     { id: "text" },
@@ -79,7 +82,10 @@ function text({ passages, shares, problem }, chosen) {
       html(
         "div",
         { class: "guide" },
-        note("Each passage is headed by its main topic", chosen.length > 0 && `: ${where}`, "."),
+        note(
+          "Each passage is headed by its main topic. ",
+          sought && `${own.length} of ${parts.length} ${own.length === 1 ? "has" : "have"} ${sought}.`,
+        ),
         own.length > 0 && html("button", { class: "small on-screen", onclick }, "Go to the next of them"),
       ),
     parts,

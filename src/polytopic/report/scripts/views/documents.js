@@ -6,11 +6,10 @@ import { choice, heading, html, separated } from "report/dom.js";
 import { csvButton } from "report/download.js";
 import { counted, number, percent } from "report/format.js";
 import { documentName, themes, titleOf, topicLink } from "report/labels.js";
-import { mainWords, withMarks } from "report/marks.js";
+import { keysOf, mainWords, withMarks } from "report/marks.js";
 import { messageOf } from "report/notice.js";
 import { filters, isLive, listDocuments, needsWorkbench } from "report/source.js";
 import { labelled } from "report/views/editor.js";
-import { termsOf } from "report/vocabulary.js";
 
 const PAGE = 20;
 // In an address, the names of the filters by a kept column's whole value, and by a part of it, start so.
@@ -28,7 +27,7 @@ export const chosenTopics = () =>
 /** The words to mark in a text: those that were searched for, or else those of some topics. @param {Topic[]} shown */
 export function markedWords(shown) {
   const words = address().get("words");
-  return words ? new Set(termsOf(words).flatMap(({ column }) => column ?? [])) : mainWords(shown);
+  return words ? new Set(keysOf(words)) : mainWords(shown);
 }
 
 /** @returns {Promise<View>} */
@@ -136,10 +135,9 @@ function described(selection, chosen) {
   const [point, theme, { group, words }] = [pointIn(selection), chosenTheme(), selection];
   const subject =
     chosen.length > 1 ? `topics ${selection.topics.join(", ")}` : chosen[0] && `topic ${titleOf(chosen[0])}`;
-  const parts = [point?.timeline.labels[point.place], group, words && `with “${words}”`];
-  return [`Documents${subject ? ` of ${theme ? `the theme ${theme.label}` : subject}` : ""}`, ...parts]
-    .filter(Boolean)
-    .join(" · ");
+  const of = subject && `of ${theme ? `the theme ${theme.label}` : subject}`;
+  const what = ["Documents", of, words && `with “${words}”`].filter(Boolean).join(" ");
+  return [what, point?.timeline.labels[point.place], group].filter(Boolean).join(" · ");
 }
 
 /** @param {DocumentQuery} selection @param {Topic[]} chosen */
@@ -166,7 +164,7 @@ function controls(selection, chosen) {
 
 /** @param {Groups} groups @param {string | null} group */
 function groupChoice({ column, labels }, group) {
-  const sorted = labels.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true }));
+  const sorted = labels.toSorted(new Intl.Collator("en", { numeric: true }).compare);
   return oneOf("group", column, sorted, sorted.indexOf(group ?? ""), (place) =>
     narrow({ group: sorted[place] ?? null }),
   );

@@ -45,7 +45,8 @@ export function editor(topic, renamed) {
     ["description", description],
   ])) {
     if (isLive) {
-      field.addEventListener("blur", () => saveText(topic, kind, field));
+      // A field also loses the focus when its view is drawn anew, perhaps in the middle of a word.
+      field.addEventListener("blur", () => field.closest("[aria-busy]") ?? saveText(topic, kind, field));
       field.addEventListener(
         "keydown",
         ({ key, isComposing }) => key === "Enter" && !isComposing && saveText(topic, kind, field),

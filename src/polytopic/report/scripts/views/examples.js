@@ -8,6 +8,9 @@ import { documentName } from "report/labels.js";
 import { cell, mainWords, withMarks } from "report/marks.js";
 import { heldAt } from "report/sources/file.js";
 
+// The field of ids, if the input had none. A heading gives that number unless there is a title.
+const ROW_NUMBER = "document";
+
 /** @param {Topic} topic */
 export const examplesOf = (topic) =>
   section(
@@ -29,7 +32,7 @@ function example({ row, text }, topic) {
   const { cells, shares } = /** @type {Held} */ (heldAt(row));
   const [share, title] = [shares[topic.number], cells[data.roles.title ?? -1] ?? ""];
   const about = cells.flatMap((value, field) =>
-    value && field !== data.roles.title
+    value && field !== data.roles.title && (field > 0 || data.fields[0] !== ROW_NUMBER)
       ? html("span", {}, html("span", { class: "quiet" }, `${data.fields[field]}\u00a0`), cell(value))
       : [],
   );
