@@ -18,6 +18,9 @@ from scipy import sparse
 
 from polytopic.analysis.api.serving import Workbench
 from polytopic.cli import main
+from polytopic.text.embeddings import embedder
+
+from .text.sentence_model import write_model
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -36,6 +39,8 @@ def examples(name, language):
 def files(tmp_path, monkeypatch, write, rng, small):
     """Work in a folder that has every input which the examples name."""
     monkeypatch.chdir(tmp_path)
+    model = write_model(tmp_path / "model")
+    monkeypatch.setattr(embedder, "_hub_folder", lambda *_: model)
     subjects = {"farm": "farm", "ship": "ship", "bank": "bank", "climate emissions": "heat"}
     years, presidents = rng.integers(2016, 2021, 80), rng.integers(10, size=80)
     speeches = write(80, list(subjects.values()), year=years, president=presidents, party=presidents % 2)
