@@ -2,6 +2,7 @@
 
 import pickle
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -107,6 +108,27 @@ def test_the_estimators_give_the_shares_of_apply_after_any_edit(found, first):
         assert found.model.transform(found.vectorizer.transform(first.text)) == pytest.approx(applied, abs=1e-4)
 
 
+def test_a_dropped_topics_documents_go_to_the_nearest_others(found):
+    found.drop([0])
+    assert found.shares.sum(axis=1).to_numpy() == pytest.approx(1)
+
+
+def test_a_repeated_text_on_another_subject_gets_its_own_topic(found):
+    found.update(pd.DataFrame({"text": ["moona moonb"] * 30, "year": 2024, "subject": 3}))
+    assert topic_of(found, "moon") == 3
+    assert found.topics.words[3] == "moona moonb"
+    assert not found.topics.words[:3].str.contains("moon").any()
+
+
+def test_later_texts_in_another_language_get_a_warning(found):
+    with pytest.warns(UserWarning, match=r"another language \(de\)"):
+        found.update(tickets(30, seed=1, languages=(GERMAN,)))
+
+
+def test_an_object_that_encodes_serves_as_a_function(first):
+    assert len(fit_topics(first, embeddings=SimpleNamespace(encode=embed)).topics) == 3
+
+
 def test_a_split_follows_the_embeddings_and_is_saved(first, tmp_path):
     leaning = partial(embed, lean=0.3)
     found = fit_topics(first, embeddings=leaning, topics=3, phrases=False)
@@ -190,6 +212,7 @@ def test_all_of_a_long_text_is_embedded_and_no_footer(first):
         (lambda vectors: vectors[1:], "150 documents, but embeddings= has 149 rows"),
         (lambda vectors: vectors[:, 0], "a row of at least two numbers"),
         (lambda vectors: np.where(np.arange(150)[:, None] == 6, np.nan, vectors), "NaN or infinity, first in row 7"),
+        (lambda vectors: 0 * vectors, "all zeros"),
         (lambda vectors: [["a", "b"]] * 150, "must be numbers"),
         (lambda vectors: lambda texts: vectors[:3], "each of the 150 texts"),
     ],
@@ -253,3 +276,4 @@ def test_the_command_lists_no_topics_where_there_are_none(tmp_path, rng, capsys)
     assert main(["fit", str(tmp_path / "noise.csv"), "--out", str(tmp_path / "out")]) == 0
     assert (out := capsys.readouterr().out).startswith("No topics were found.")
     assert "farma" not in out
+    assert "No topics were found in 300 documents." in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")

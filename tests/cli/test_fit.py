@@ -197,7 +197,7 @@ def test_a_fit_imports_none_of_the_slow_libraries_that_it_can_do_without(write, 
     ]
     slow += ["pyreadstat", "rdata", "rispy", "bibtexparser", "pylatexenc", "webvtt", "striprtf", "mailparser_reply"]
     slow += ["webencodings", "backports.zstd", "compression.zstd"]
-    slow += [f"scipy.{part}" for part in ("stats", "optimize", "io", "cluster", "spatial")]
+    slow += [f"scipy.{part}" for part in ("stats", "optimize", "io")]
     assert "polars" in imported
     assert not imported.intersection(slow)
 

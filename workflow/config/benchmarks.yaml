@@ -12,7 +12,7 @@ studies:
   benchmarks.limits: {revision: 1, uses: [topic_model]}
   benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
   benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
-  benchmarks.file_to_report: {revision: 4, uses: [topic_model]}
+  benchmarks.file_to_report: {revision: 5, uses: [topic_model]}
   benchmarks.workbench: {revision: 1, uses: [topic_model]}
   benchmarks.validation: {revision: 1, uses: [topic_model, simulation]}
   benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
@@ -235,8 +235,10 @@ scales:
         100,000 documents with embeddings: {gigabytes: {under: 2}, time_ratio: {at_most: 15}}
       file_to_report:
         topic_model:
-          counting_speed_up: {at_least: 4}
-          speed_up: {at_least: 10}
+          counting_speed_up: {at_least: 12}
+          speed_up: {at_least: 45}
+          few_to_imports: {at_most: 2.5}
+          gigabytes: {at_most: 1.24}
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
       workbench:

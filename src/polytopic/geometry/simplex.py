@@ -13,9 +13,11 @@ from polytopic._runtime.threads import Workers
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.communities import ALONE, members_of
 from polytopic.geometry.projection import project_near
+from polytopic.geometry.rows import proportions
 
 _SHRINKAGE = 1.0  # The mean variance that is added in every direction, as a multiple. Documents are few for so many.
 _LOCALITY = 0.2
+_TRACE, _REACH, _FARTHEST = 1e-4, 0.1, 40
 _ROWS_AT_ONCE = 2048
 
 
@@ -39,12 +41,18 @@ class Simplex:
         return cls(centre, vertices, np.linalg.solve(scatter, vertices.T).T)
 
     def shares(self, embeddings: np.ndarray, workers: Workers) -> np.ndarray:
-        """The coordinates of the simplex's point that is nearest to each row. A row of zeros gets zeros."""
+        """The coordinates of the simplex's point that is nearest to each row. A row of zeros gets zeros.
+
+        A trace goes to every vertex by its nearness, so that a row still has shares if its own topic is dropped.
+        """
         gram = self.vertices @ self.duals.T
 
         def of_block(first: int) -> np.ndarray:
             block = embeddings[first : first + _ROWS_AT_ONCE]
-            found = project_near(gram, directions(block, self.centre) @ self.duals.T, _LOCALITY)
+            products = directions(block, self.centre) @ self.duals.T
+            nearness = (products - np.diag(gram) / 2) / (_REACH * np.diag(gram).mean() + 1e-30)
+            traces = proportions(np.exp(np.maximum(nearness - nearness.max(axis=1, keepdims=True), -_FARTHEST)))
+            found = (1 - _TRACE) * project_near(gram, products, _LOCALITY) + _TRACE * traces
             return found * block.any(axis=1, keepdims=True)
 
         return np.concatenate(workers.map(of_block, range(0, max(1, len(embeddings)), _ROWS_AT_ONCE)))

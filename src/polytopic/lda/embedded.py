@@ -25,6 +25,7 @@ _DRAWN = 10_000  # Rows. The graph costs their square, and more of them hardly m
 _NEIGHBOURS, _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 20, 8, 30
 _TRIALS = 4  # The best of several depends less on the seed.
 _FEWEST = 6  # Distinct rows for a graph.
+_STOCK = 8, 0.01  # Equal rows that may be a topic: so many, and such a part of all.
 _ROWS_OF_A_LANGUAGE = 50  # Fewer would not average out their subjects.
 _TESTED, _NOISES = 300, 3
 _BEYOND_NOISE = (60, 100, 300), (1.2, 1.3, 1.55)  # For so many rows, more than texts of shuffled words reach.
@@ -67,7 +68,8 @@ def fit_embedded(
     corpus: Corpus, n_topics: int | None, resolution: float, keywords: dict[Any, list[int]], rng: np.random.Generator
 ) -> Topics:
     """Topics from keywords come first, and the others follow from the largest down."""
-    drawn = draw_embedded(corpus)
+    if not len((drawn := draw_embedded(corpus)).owners):
+        raise ValueError("The embeddings are all zeros.")
     with Workers(corpus.threads) as workers:
         labels = _communities(drawn, n_topics, resolution, rng, workers)
         labels = np.append(np.argsort(np.argsort(-members_of(labels).sum(axis=1), kind="stable")), ALONE)[labels]
@@ -126,7 +128,7 @@ def _drawn(batch: Batch, chances: np.ndarray, first: int, seed: int) -> tuple[An
 def _communities(
     drawn: Drawn, asked: int | None, resolution: float, rng: np.random.Generator, workers: Workers
 ) -> np.ndarray:
-    """Each row's community. Equal rows are one point, or a stock answer would be a community of its own."""
+    """Each row's community. Equal rows are one point, which is a community only if it is far from all others."""
     keys = np.ascontiguousarray(drawn.embeddings).view(f"V{drawn.embeddings[0].nbytes}").ravel()
     _, firsts, places, repeats = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
     points, seed = drawn.points()[firsts], int(rng.integers(1 << 31))
@@ -140,6 +142,9 @@ def _communities(
         if not (_stand_out(points, rng, workers) or (counts.shape[0] > 1 and has_structure(counts, rng, workers))):
             return np.zeros(len(places), dtype=np.intp)
         labels = communities(neighbours.graph(min(_NEIGHBOURS, round(1.2 * size**0.5))), 1, seed, _TRIALS)
+        closeness = neighbours.cosines[:, :_SEEDS].mean(axis=1)
+        is_stock = (repeats >= max(_STOCK[0], _STOCK[1] * len(places))) & (closeness < np.quantile(closeness, 0.1))
+        labels = _renumbered(np.where(is_stock, size + np.arange(size), labels))
     if (count := asked or max(1, min(size, round(resolution * (labels.max() + 1))))) != labels.max() + 1:
         labels = so_many_communities(neighbours.graph(max(_FEWEST_NEIGHBOURS, size // (3 * count))), count, seed)
     return _filled(points[places], _filled(points, labels, min(count, size))[places], count)

@@ -13,6 +13,15 @@ from experiments.tidy import Runs, machine
 
 _TABULAR = {"mifm": "MiFM", "linear": "the linear model", "fm": "FM", "boosting": "gradient boosting"}
 _REQUESTS = "list", "document", "search", "merge"
+_STAGES = {
+    "reading": "reading",
+    "counting": "counting words",
+    "fitting": "the fit",
+    "measuring": "shares and excerpts",
+    "writing": "writing",
+    "rest": "imports and the rest",
+    "whole": "the whole command",
+}
 _FIGURES = {
     "seconds": "seconds",
     "speed_up": "times faster than the rival",
@@ -61,6 +70,10 @@ _FIGURES = {
     "counting_speed_up": "text to counts: times faster than CountVectorizer",
     "few_seconds": "the small file: seconds",
     "first_seconds": "the small file, first run after installing: seconds",
+    "few_to_imports": "the small file: time ÷ that of importing Numba, Polars and SciPy",
+    "hashing_seconds": "reading the file and hashing its tokens: seconds",
+    "limit_seconds": "the limit, which is that plus the fit: seconds",
+    **{f"{key}_to_limit": f"{name}: time ÷ the limit" for key, name in _STAGES.items()},
     "help_seconds": "`--help`: seconds",
     "start_seconds": "from starting the workbench to its page: seconds",
     **{f"{kind}_seconds": f"a {kind}: seconds" for kind in _REQUESTS},

@@ -148,7 +148,9 @@ class Browser:
         if not (pieces := passages.cut(texts.known([row])[0])) or texts.is_counts[row]:
             return [{"text": "".join(pieces)} | self._share(None, 0)] * bool(pieces)
         counts = passages.counted(pieces, self.collection.pipeline, are_tokens)
-        found = passages.passage_shares(counts, self.findings.word_counts, shares)
+        # Shares from embeddings are mostly next to nothing, which would bar those topics from every passage.
+        leaning = (shares + self.findings.average) / 2 if self.findings.state.embedder else shares
+        found = passages.passage_shares(counts, self.findings.word_counts, leaning)
         if len(pieces) == 1:
             found = shares[np.newaxis]
         return [

@@ -31,6 +31,7 @@ def page_content(findings: Conclusions) -> dict[str, Any]:
         "applied": findings.state.applied,
         "successors": findings.successors,
         "topics": topics,
+        "hasNoTopics": findings.state.has_no_topics,
         "themes": findings.theme_labels(),
         "vocabulary": _vocabulary(findings),
         **listed_content(findings, has_trends=time is not None),
@@ -39,7 +40,8 @@ def page_content(findings: Conclusions) -> dict[str, Any]:
         "unit": findings.unit.describe(findings.has_words),
         **method_content(findings),
     }
-    summary = f"{counted(len(topics), 'topic')} in {counted(len(periods), 'document')}"
+    found = "No topics were found" if findings.state.has_no_topics else counted(len(topics), "topic")
+    summary = f"{found} in {counted(len(periods), 'document')}"
     if time:
         dated = periods[periods != UNDATED]
         summary += f", from {period_labels(findings, [dated.min()])[0]} to {end_labels(findings, [dated.max()])[0]}"

@@ -29,7 +29,7 @@ def topic_columns(findings: Conclusions, described: bool = False) -> dict[str, A
     columns = {
         "topic": np.array(findings.numbers),
         "share": findings.average.round(6),
-        "words": words.spelt(words.frequent(counts, _LISTED_WORDS), state.rules.words),
+        "words": words.spelt(words.used(counts, words.frequent(counts, _LISTED_WORDS)), state.rules.words),
     }
     for code, own in findings.languages.word_counts(counts).items() if findings.languages else ():
         tops = [top[row[top] >= _SAID] for row, top in zip(own, words.frequent(own, _LISTED_WORDS), strict=True)]

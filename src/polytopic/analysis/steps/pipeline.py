@@ -57,6 +57,7 @@ def update(state: State, source: Any, how: Reading, dates: reading.Dates, embedd
     state = replace(state, embedder=embedding.for_later(state.embedder, embeddings))
     with read_corpus(source, reading.like_first(source, how, state, True), LATER, state.corpus.threads) as given:
         reading.check_later_columns(given, state.settings, is_added=True)
+        reading.warn_of_other_languages(given, state, is_added=True)
         given = dating.fingerprinted(dating.dated(given, dates.over(state.settings, given)))
         if (new := repeats.without_repeats(embedding.with_vectors(given, embeddings), state.corpus)).size:
             first_new, known, new = state.corpus.size, state.corpus.unit_names, dating.as_update(new, state)
@@ -74,6 +75,7 @@ def apply(state: State, source: Any, how: Reading, dates: reading.Dates, embeddi
     embedder = embedding.for_later(state.embedder, embeddings)
     with read_corpus(source, reading.like_first(source, how, state, False), LATER, state.corpus.threads) as corpus:
         reading.check_later_columns(corpus, state.settings, is_added=False)
+        reading.warn_of_other_languages(corpus, state, is_added=False)
         corpus = dating.dated(corpus, dates.over(state.settings, corpus))
         corpus = counting.counted(embedding.with_vectors(corpus, embeddings), state.rules)
         return measuring.measured(embedding.embedded(corpus, state.rules, embedder), state)

@@ -1,5 +1,6 @@
 """What a model remembers of how its first input was read, so that later inputs are read in the same way."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,10 @@ from polytopic.io.dates import Calendar, read_periods
 from polytopic.io.documents import Reading
 from polytopic.io.headers import with_header
 from polytopic.io.paths import table_files
+from polytopic.text.embeddings.embedder import ENGLISH
+from polytopic.text.languages import guess_languages
+
+_TEXTS_FOR_A_LANGUAGE = 5
 
 
 class Dates(NamedTuple):
@@ -78,3 +83,17 @@ def check_later_columns(corpus: Corpus, first: InputSettings, is_added: bool) ->
         raise ValueError(f"The model has clusters, so name their column in {batch.source} with {option('cluster')}.")
     if "id" in first.columns and not len(batch.ids):
         notes.info(f"{batch.source} has no column {first.columns['id']!r}, so its documents are numbered.")
+
+
+def warn_of_other_languages(corpus: Corpus, state: State, is_added: bool) -> None:
+    """The stop words and the embedding model were chosen by the first texts."""
+    known, is_english = state.rules.pipeline.languages, state.embedder and ENGLISH.startswith(f"{state.embedder.name}@")
+    if known and (is_added or is_english) and len(texts := sample_of(corpus, LATER).texts) >= _TEXTS_FOR_A_LANGUAGE:
+        guessed = heard(guess_languages, uses_flags(), state.rules.pipeline.clean(texts))[0]
+        if others := [code for code in guessed if code not in [*known, "en"]]:  # Lists of terms pass for English.
+            harm = "The embedding model knows only English" if is_english else "Their stop words are counted"
+            warnings.warn(
+                f"Some of these texts are in another language ({', '.join(others)}) than the first ones. {harm}, so "
+                "fit all the documents anew.",
+                stacklevel=4,
+            )

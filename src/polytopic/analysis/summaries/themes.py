@@ -6,10 +6,11 @@ from numbers import Integral
 from typing import Self
 
 import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
 
 from polytopic.geometry.cloud import unit
 from polytopic.geometry.rows import proportions
-from polytopic.geometry.ward import ward_joins
 
 _FEWEST, _MOST = 5, 10  # Themes in the default cut.
 
@@ -46,7 +47,8 @@ class Themes:
         by_words, by_documents = (points @ points.T for points in map(unit, views))
         products = by_words + by_documents  # Distances come many times faster from these than from `pdist`.
         squares = np.add.outer(lengths := products.diagonal(), lengths) - 2 * products
-        return cls(ward_joins(np.sqrt(np.maximum(squares, 0))), sizes)
+        distances = squareform(np.sqrt(np.maximum(squares, 0)), checks=False)
+        return cls(linkage(distances, "ward")[:, :2].astype(np.intp), sizes)
 
     def of_heirs(self, fitted: np.ndarray, edited: np.ndarray, sources: Sequence[list[int]]) -> Self:
         """The tree of edited topics, from the word counts of both kinds. An edit thus moves no other topic.

@@ -11,18 +11,24 @@ from polytopic.lda.em import SMOOTHING
 from polytopic.metrics.coherence import npmi_of_pairs, pair_counts
 
 _DISTINCTIVE_AMONG, _RARITY = 200, 0.7
+_USED = 0.25  # An expected count.
 
 
 def frequent(word_counts: np.ndarray, count: int) -> list[np.ndarray]:
     """Each topic's most probable words, as columns. Words that no document has are left out."""
-    used = np.flatnonzero(word_counts.any(axis=0))
-    return list(used[largest(word_counts[:, used], count)])
+    seen = np.flatnonzero(word_counts.any(axis=0))
+    return list(seen[largest(word_counts[:, seen], count)])
+
+
+def used(word_counts: np.ndarray, tops: list[np.ndarray]) -> list[np.ndarray]:
+    """Without the words that a topic next to never has, which would pad a small one's list."""
+    return [top[own[top] >= min(_USED, own.max() * _USED)] for own, top in zip(word_counts, tops, strict=True)]
 
 
 def distinctive(word_counts: np.ndarray, count: int, common: Iterable[int] = ()) -> list[np.ndarray]:
     """Among its frequent words that are not `common`, those that others use least (Sievert and Shirley's relevance)."""
     overall, found = np.log(word_counts.sum(axis=0) + SMOOTHING), []
-    for own, words in zip(word_counts, frequent(word_counts, _DISTINCTIVE_AMONG), strict=True):
+    for own, words in zip(word_counts, used(word_counts, frequent(word_counts, _DISTINCTIVE_AMONG)), strict=True):
         words = words if (left_out := np.isin(words, list(common))).all() else words[~left_out]
         relevance = np.log(own[words] + 1e-9) - _RARITY * overall[words]
         found.append(words[np.argsort(-relevance, kind="stable")[:count]])

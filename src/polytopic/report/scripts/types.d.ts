@@ -6,6 +6,8 @@ interface Data {
   key: string;
   /** The ids of the downloads of edits that were ever applied. */
   applied: string[];
+  /** Whether the fit could tell no topic from chance. One then stands for all the documents. */
+  hasNoTopics: boolean;
   /** The topic that each merged one is now a part of. */
   successors: Record<number, number>;
   live?: Live;

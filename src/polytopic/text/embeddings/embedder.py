@@ -152,10 +152,12 @@ def as_given(embeddings: Any) -> Any:
         return embeddings or None
     if is_path(embeddings) and os.fspath(embeddings).lower().endswith(".npy"):
         try:
-            return as_vectors(np.load(embeddings), os.fspath(embeddings))
-        except EOFError as error:
-            raise ValueError(f"{os.fspath(embeddings)} is empty.") from error
-    return embeddings if is_path(embeddings) or callable(embeddings) else as_vectors(embeddings, option("embeddings"))
+            vectors = np.load(embeddings)
+        except (EOFError, ValueError) as error:
+            raise ValueError(f"{os.fspath(embeddings)} is not an array of numbers that numpy.save wrote.") from error
+        return as_vectors(vectors, os.fspath(embeddings))
+    is_source = is_path(embeddings) or callable(embeddings) or hasattr(embeddings, "encode")
+    return embeddings if is_source else as_vectors(embeddings, option("embeddings"))
 
 
 def as_vectors(given: Any, what: str, n_rows: int | None = None) -> np.ndarray:

@@ -8,7 +8,7 @@ import { UNSTABLE } from "report/labels.js";
 export function methodView() {
   const hasStability = topics.some(({ stability }) => stability !== null);
   const cautions = [
-    "Topics are found from the words alone. Dates and groups play no part, and are only used to add up the results.",
+    "Topics are found from the texts alone. Dates and groups play no part, and are only used to add up the results.",
     "A topic is a pattern of words, which may reflect a style, a source or a formula as well as a " +
       "subject. Read its documents before you name it.",
     "Every document counts the same in a share, however long it is.",

@@ -4,7 +4,7 @@ import { documentsLink, linkTo, pointOf } from "report/address.js";
 import { downloads, figure } from "report/charts/figure.js";
 import { bars } from "report/charts/rows.js";
 import { timeChart } from "report/charts/time.js";
-import { bySize, groups, shareIn, sum, time } from "report/data.js";
+import { bySize, data, groups, shareIn, sum, time } from "report/data.js";
 import { heading, html, note, section } from "report/dom.js";
 import { counted, percent, points } from "report/format.js";
 import { themeOf, themes, titleOf, topicLink } from "report/labels.js";
@@ -16,6 +16,7 @@ const [SHOWN, MOST_GROUPS] = [6, 100];
 
 /** @returns {View} */
 export function overview() {
+  if (data.hasNoTopics) return noTopics();
   const rows = themes
     .flatMap(({ members }) => members)
     .map((topic) => ({ label: titleOf(topic), value: topic.share, colour: themeOf(topic).colour }));
@@ -129,4 +130,17 @@ function themesOverTime(time) {
       timeChart(title, timeline, trends, { stacked: true, open: (place) => documentsLink(pointOf(timeline, place)) }),
     ),
   );
+}
+
+/** @returns {View} */
+function noTopics() {
+  const content = [
+    heading("No topics were found"),
+    note(
+      "These documents are too few, too alike or too short to differ by more than chance, so they all count as one ",
+      "topic. More documents may show some. For short texts, try --embeddings. To get groups anyway, ask for a ",
+      "number of them with --topics.",
+    ),
+  ];
+  return { title: "Overview", content };
 }
