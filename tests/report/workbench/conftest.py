@@ -3,6 +3,7 @@ import shutil
 import warnings
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from itertools import product
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -35,32 +36,41 @@ def serve():
 
 
 @pytest.fixture(scope="session")
-def screens(browser):
-    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-    return {1280: browser.new_context(), 390: browser.new_context(**phone)}
+def second_tab(browser):
+    return browser.new_page()
 
 
 @pytest.fixture
-def visit(screens, serve):
-    """Open a workbench, or a folder's report, in a new tab. It may not fail, open a dialog or ask another host."""
-    mishaps, pages = [], []
+def visit(tabs, second_tab, serve):
+    """Open a workbench, or a folder's report. It may not fail, open a dialog or ask another host."""
+    mishaps, origins, pages = [], set(), [*tabs.values(), second_tab]
+    listeners = {
+        "pageerror": lambda error: mishaps.append(error),
+        "dialog": lambda dialog: (dialog.type == "beforeunload" or mishaps.append(dialog), dialog.accept()),
+        "console": lambda line: "Failed to load resource" in line.text or mishaps.append(line.text),
+        "request": lambda sent: urlsplit(sent.url)[:2] in origins or mishaps.append(sent),
+    }
 
-    def visit(source, address="", width=1280):
+    def visit(source, address="", width=1280, beside=False):
         url = source.url if hasattr(source, "url") else (source / "report.html").as_uri()
-        pages.append(page := screens[width].new_page())
-        page.set_default_timeout(10_000)
-        page.on("pageerror", mishaps.append)
-        page.on("dialog", lambda dialog: mishaps.append(dialog) or dialog.dismiss())
-        page.on("console", lambda line: "Failed to load resource" in line.text or mishaps.append(line.text))
-        page.on("request", lambda sent: urlsplit(sent.url)[:2] == urlsplit(url)[:2] or mishaps.append(sent))
+        origins.add(urlsplit(url)[:2])
+        (page := second_tab if beside else tabs[width]).goto("about:blank")
         page.goto(f"{url}#{address}")
         page.locator("main h2").first.wait_for()
         return page
 
+    for page in pages:
+        page.context.set_offline(False)
+    for page, (event, listener) in product(pages, listeners.items()):
+        page.on(event, listener)
     yield visit
     n_images = sum(page.locator("img").count() for page in pages)
     for page in pages:
-        page.close()
+        if page.url != "about:blank":
+            page.goto("about:blank")
+        page.context.set_offline(True)
+    for page, (event, listener) in product(pages, listeners.items()):
+        page.remove_listener(event, listener)
     assert (mishaps, n_images) == ([], 0)
 
 

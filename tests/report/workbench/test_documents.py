@@ -156,7 +156,9 @@ def test_an_input_that_is_not_the_fitted_one_is_named_and_not_shown(visit, serve
         assert whole_text(visit(workbench, "document=5")) == letters.text[5].strip()
 
 
-@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize(
+    ("source", "width"), [("workbench", 1280), ("workbench", 390), ("file", 390)], indirect=["source"]
+)
 def test_every_view_of_documents_fits_and_is_accessible(visit, source, send, key, root, width):
     if not (axe := root / "node_modules" / "axe-core" / "axe.min.js").exists():
         pytest.skip("needs axe-core: run npm ci")

@@ -72,7 +72,7 @@ def test_keywords_add_a_topic(visit, serve, folder):
 
 def test_two_tabs_and_a_command_lose_no_edit(visit, serve, folder):
     workbench = serve(folder)
-    first, second = visit(workbench, "topic=0"), visit(workbench, "topic=1")
+    first, second = visit(workbench, "topic=0"), visit(workbench, "topic=1", beside=True)
     enter(first, "#name", "First")
     assert main(["edit", str(folder), "--name", "2=Command"]) == 0
     enter(second, "#name", "Second")
