@@ -68,7 +68,7 @@ def test_real_dates_added_in_updates_give_the_trends_of_one_fit():
 
 
 def test_random_years_added_by_updates_bring_no_change(passages):
-    assert updates.with_random_years(passages, 200, 6)["false_changes"] <= 1 / 6
+    assert updates.with_random_years(passages, 200, 20)["false_changes"] <= 0.15
 
 
 def test_documents_that_say_nothing_keep_a_marked_row_and_enter_no_average(write, tmp_path):

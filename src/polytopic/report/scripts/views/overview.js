@@ -142,5 +142,5 @@ function noTopics() {
       "number of them with --topics.",
     ),
   ];
-  return { title: "Overview", content };
+  return { title: "", content };
 }
