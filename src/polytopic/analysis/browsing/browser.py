@@ -15,6 +15,7 @@ from polytopic.analysis.browsing import passages
 from polytopic.analysis.browsing.collection import Collection
 from polytopic.analysis.browsing.search import terms_of
 from polytopic.analysis.summaries.findings import Findings
+from polytopic.analysis.summaries.shares import largest
 from polytopic.analysis.summaries.words import distinctive
 from polytopic.io.dates import UNDATED
 
@@ -80,7 +81,7 @@ class Browser:
         if places:
             shares = self.shares(places)
             rows = np.flatnonzero(is_chosen & (shares >= least))
-            page = rows[_largest(shares[rows], offset + limit)[offset:]]
+            page = rows[largest(shares[rows], offset + limit)[offset:]]
         else:
             page = (rows := np.flatnonzero(is_chosen))[offset : offset + limit]
         return {"total": len(rows), "documents": self._entries(page, places, words)}
@@ -162,21 +163,14 @@ class Browser:
         corpus, roots = self.findings.corpus, np.sqrt(shares[main])
         by_topics = np.nan_to_num(np.concatenate([np.sqrt(one.shares[:, main]) @ roots for one in corpus.batches]))
         by_topics[row] = 0
-        rows = np.array([one for one in _largest(by_topics, _CANDIDATES) if by_topics[one] > 0], dtype=np.intp)
+        rows = np.array([one for one in largest(by_topics, _CANDIDATES) if by_topics[one] > 0], dtype=np.intp)
         totals = self._word_totals
         counts = corpus.counts_of([row, *rows], len(totals)).sqrt().multiply(np.log(totals.sum() / totals)).tocsr()
         lengths = np.maximum(np.sqrt(counts.power(2).sum(axis=1)), 1e-30)
         likeness = (by_topics[rows] + (counts @ counts[[0]].toarray()[0] / lengths / lengths[0])[1:]) / 2
-        best = _largest(likeness, _SIMILAR)
+        best = largest(likeness, _SIMILAR)
         return rows[best], likeness[best]
 
     @cached_property
     def _word_totals(self) -> np.ndarray:
         return self.findings.word_counts.sum(axis=0, dtype=np.float64) + 1
-
-
-def _largest(values: np.ndarray, count: int) -> np.ndarray:
-    """The places of the largest values, in order, without sorting the others. Ties go to the earlier place."""
-    least = np.partition(values, -count)[-count] if 0 < count < len(values) else -np.inf
-    places = np.flatnonzero(values >= least)
-    return places[np.argsort(-values[places], kind="stable")[:count]]

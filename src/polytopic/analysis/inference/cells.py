@@ -48,7 +48,7 @@ class Cells(NamedTuple):
     def merged(self, *keys: np.ndarray) -> Self:
         """With the cells joined that agree in their unit and in the `keys`, which have a number for each cell."""
         firsts, places = combinations(self.units, *keys)
-        sizes, sums, squares = (totals(places, part) for part in (self.sizes, self.sums, self.squares))
+        sizes, sums, squares = map(_summing(places).__matmul__, (self.sizes, self.sums, self.squares))
         units = None if self.units is None else self.units[firsts]
         return self._replace(documents=self.documents[firsts], sizes=sizes, sums=sums, squares=squares, units=units)
 
@@ -69,8 +69,12 @@ def combinations(*keys: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
 
 def totals(places: np.ndarray, values: np.ndarray, size: int = 0, weights: np.ndarray | None = None) -> np.ndarray:
     """The sum of the rows of `values` at each place from 0, of which there are at least `size`."""
+    return _summing(places, size, weights) @ values
+
+
+def _summing(places: np.ndarray, size: int = 0, weights: np.ndarray | None = None) -> sparse.csc_array:
     entries = np.ones(len(places)) if weights is None else weights, places, np.arange(len(places) + 1)
-    return sparse.csc_array(entries, shape=(max(size, places.max() + 1), len(places))) @ values
+    return sparse.csc_array(entries, shape=(max(size, places.max() + 1), len(places)))
 
 
 def units_in(sets: np.ndarray, units: np.ndarray | None) -> np.ndarray:

@@ -34,7 +34,7 @@ _CONFINED = 0.85  # Groups that agree this far with the eras cannot be held cons
 class Conclusions(Findings):
     """All that the report, the tables and the figures show."""
 
-    _SLOW = *Findings._SLOW, "births", "usual_timeline", "peaks", "era_differences", "group_differences"
+    _SLOW = *Findings._SLOW, "usual_timeline", "peaks", "era_differences", "births", "group_differences"
 
     @cached_property
     def drawn_periods(self) -> np.ndarray:

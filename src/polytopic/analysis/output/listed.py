@@ -34,18 +34,15 @@ def listed_content(findings: Conclusions, has_trends: bool) -> dict[str, Any]:
     columns, roles = _columns(findings, rows)
     periods = findings.drawn_periods[rows]
     groups = findings.ranked_groups[0][rows] if findings.state.settings.grouped else np.full(len(rows), -1)
+    held: list[dict[int, float]] = [{} for _ in rows]
+    for place, topic, share in zip(*map(np.ndarray.tolist, (*np.nonzero(is_held), values[is_held])), strict=True):
+        held[place][findings.numbers[topic]] = round(share, 6)
+    cells = zip(*(map(_shortened, column) for column in columns.values()), strict=True)
     documents = [
-        {
-            "row": int(row),
-            "cells": [_shortened(column[place]) for column in columns.values()],
-            "period": None if periods[place] == UNDATED else int(periods[place]),
-            "group": int(groups[place]),
-            "shares": {
-                findings.numbers[topic]: round(float(values[place, topic]), 6)
-                for topic in np.flatnonzero(is_held[place])
-            },
-        }
-        for place, row in enumerate(rows)
+        {"row": row, "cells": list(own), "period": None if period == UNDATED else period, "group": group, "shares": its}
+        for row, own, period, group, its in zip(
+            rows.tolist(), cells, periods.tolist(), groups.tolist(), held, strict=True
+        )
     ]
     excerpts = {
         number: [{"row": int(one.document), "text": one.text} for one in own]
@@ -58,11 +55,14 @@ def _at_peaks(findings: Conclusions, peaks: Sequence[Peak | None]) -> list[np.nd
     found = [(np.empty(0, np.intp), np.empty(0, np.float32))] * len(peaks)
     for own, batch in findings.corpus.slices():
         values, periods = batch.shares, findings.drawn_periods[own]
+        spans = {
+            peak[:2]: np.flatnonzero((periods >= peak.first) & (periods <= peak.last)) for peak in set(peaks) if peak
+        }
         for topic, (peak, (rows, held)) in enumerate(zip(peaks, found, strict=True)):
             if peak:
-                within = np.flatnonzero((periods >= peak.first) & (periods <= peak.last))
+                within = spans[peak[:2]]
                 rows, held = np.append(rows, own.start + within), np.append(held, values[within, topic])
-                best = np.argsort(-held, kind="stable")[:_AT_PEAK]
+                best = shares.largest(np.nan_to_num(held), _AT_PEAK)
                 found[topic] = rows[best], held[best]
     return [rows for rows, _ in found]
 
@@ -90,5 +90,5 @@ def _kept(name: str, batch: Batch) -> np.ndarray:
 
 
 def _shortened(cell: str) -> str:
-    is_link = cell.lower().startswith(("http://", "https://")) and len(cell) <= _LINK and " " not in cell
+    is_link = _CELL < len(cell) <= _LINK and cell.lower().startswith(("http://", "https://")) and " " not in cell
     return cell if len(cell) <= _CELL or is_link else f"{cell[:_CELL]} …"

@@ -1,9 +1,9 @@
 """What follows from a `State`, computed when it is first needed. All of it shows the topics as they are edited."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from numbers import Integral
 from typing import Any, ClassVar, Self
@@ -50,10 +50,9 @@ class Findings:
         vars(later).update({name: vars(self)[name] for name in self._SLOW if ours == theirs and name in vars(self)})
         return later
 
-    def prepare(self, earlier: Self) -> None:
-        """Compute now whatever was slow, and was needed of the `earlier` findings."""
-        for name in filter(vars(earlier).__contains__, self._SLOW):
-            getattr(self, name)
+    def preparations(self, earlier: Self) -> list[Callable[[], object]]:
+        """Jobs that compute whatever was slow, and was needed of the `earlier` findings. The slowest come first."""
+        return [partial(getattr, self, name) for name in reversed(self._SLOW) if name in vars(earlier)]
 
     @cached_property
     def origins(self) -> dict[int, str]:

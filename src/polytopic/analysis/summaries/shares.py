@@ -39,6 +39,13 @@ def leading(corpus: Corpus, average: np.ndarray, count: int) -> list[np.ndarray]
             least = shares[-1] if len(shares) == count else average[topic]
             above = np.flatnonzero(batch.has_words & (values[:, topic] > least))
             rows, shares = np.append(rows, own.start + above), np.append(shares, values[above, topic])
-            best = np.argsort(-shares, kind="stable")[:count]
+            best = largest(shares, count)
             found[topic] = rows[best], shares[best]
     return [rows for rows, _ in found]
+
+
+def largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The places of the largest values, in order, without sorting the others. Ties go to the earlier place."""
+    least = np.partition(values, -count)[-count] if 0 < count < len(values) else -np.inf
+    places = np.flatnonzero(values >= least)
+    return places[np.argsort(-values[places], kind="stable")[:count]]
