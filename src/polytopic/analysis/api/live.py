@@ -73,7 +73,10 @@ class LiveAnalysis:
             self._timer = Timer(_QUIET_SECONDS, self._catch_up)
             try:
                 edit(draft)
-                jobs = [partial(self._save, draft), *draft._findings.preparations(self._now._findings)]
+                jobs: list[Callable[[], object]] = [
+                    partial(self._save, draft),
+                    *draft._findings.preparations(self._now._findings),
+                ]
                 with Workers(2) as workers:  # Compressing the model leaves Python free to test the edited topics.
                     workers.map(operator.call, jobs)
             finally:
