@@ -13,6 +13,7 @@ from polytopic import fit_topics, load, open_analysis
 from polytopic.analysis.api.topics import findings_of
 from polytopic.analysis.steps import pipeline
 from polytopic.cli import main
+from polytopic.text.languages import guess_languages
 
 ENGLISH = ("farm", "ship", "bank", "moon")
 GERMAN = ("acker", "schiff", "kasse", "mond")
@@ -249,6 +250,12 @@ def test_in_two_languages_topics_are_subjects_with_a_label_in_each(tmp_path):
         subject = ENGLISH.index(row.words_en[:4])
         assert row.words_de.startswith(GERMAN[subject])
         assert {label.split(",")[0][:-1] for label in row.name.split(" / ")} == {ENGLISH[subject], GERMAN[subject]}
+
+
+@pytest.mark.parametrize("size", [150, 500])
+def test_languages_that_take_turns_by_row_are_both_found(size):
+    pairs = zip(*(tickets(size, languages=(stems,)).text for stems in FRAMES), strict=True)
+    assert sorted(guess_languages([text for pair in pairs for text in pair])) == ["de", "en"]
 
 
 def test_from_words_the_run_says_that_its_topics_follow_the_languages():

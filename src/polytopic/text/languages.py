@@ -1,5 +1,6 @@
 """Stop words, and the guess at which languages some texts are in."""
 
+import random
 import re
 import tomllib
 from collections import Counter, defaultdict
@@ -113,6 +114,7 @@ def _is_in_another_script(sample: str) -> bool:
 
 def _sampled_sentences(texts: Sequence[str]) -> Iterator[str]:
     """From the start of some texts, and from ever later parts of the others, since openings may be a form's."""
-    for number, text in enumerate(texts[:: 1 + len(texts) // _SAMPLE]):
+    places = random.Random(0).sample(range(len(texts)), min(len(texts), _SAMPLE))  # Languages may take turns by row.
+    for number, text in enumerate(map(texts.__getitem__, sorted(places))):
         start = max(0, len(text) - _EXCERPT) * (number % 4) // 3
         yield from _SENTENCE.findall(re.sub(r"(?<!\S)\S*[/@]\w[!-~]*", " ", text[start : start + _EXCERPT]))
