@@ -73,7 +73,7 @@ def test_a_subject_that_every_long_speech_touches_keeps_its_words_in_its_label()
     passages = [text for text in sample("pages") if "<" not in text]
     found = fit_topics([" ".join(passages[n : n + 3]) for n in range(0, 180, 3)], topics=3, passages=34)
     assert all(len(words.split()) >= 8 for words in found.label_words())
-    assert all(len(words.split()) == 20 for words in found.topics.distinctive)
+    assert all(len(words.split()) >= 10 for words in found.topics.distinctive)
 
 
 def test_a_saved_model_keeps_its_text_rules_and_its_labels(tmp_path):

@@ -14,7 +14,7 @@ import numpy as np
 from polytopic._checks.counts import only_words
 from polytopic._runtime.threads import Workers
 from polytopic.lda.closing import close_on_all
-from polytopic.lda.discovery import small_subjects
+from polytopic.lda.discovery import Subject, small_subjects
 from polytopic.lda.em import TOLERANCE, Estimate, smoothed, spread_prior
 from polytopic.lda.embedded import fit_embedded
 from polytopic.lda.emphasis import refine_with_emphasis
@@ -24,10 +24,11 @@ from polytopic.lda.sampling import Sample
 from polytopic.lda.start import Start, find_start, given_start
 from polytopic.lda.tokens import as_matrix, as_rows, shrink_giants, shuffled_documents, token_size
 from polytopic.lda.topics import Topics
-from polytopic.lda.updating import relearnt
+from polytopic.lda.updating import relearnt, unlike
 
 _FEW_PASSES = 4
 _REWEIGHTINGS = 2
+_HIDING = 500  # Rows. Among fewer, a small subject is a community of its own.
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,9 @@ def fit_topic_model(sample: Sample, settings: Settings) -> Topics:
     if len(sample.corpus.batches[0].embeddings):
         return fit_embedded(sample.corpus, settings.n_topics, settings.resolution, settings.keywords, settings.rng())
     with Workers(sample.corpus.threads) as workers:
-        topics, is_exact = _main_topics(sample, settings, workers)
-        may_miss = settings.finds_k and settings.resolution >= 1 and not is_exact
-        if may_miss and (subjects := small_subjects(topics, sample, workers)):
+        topics, start = _main_topics(sample, settings, workers)
+        may_miss = settings.finds_k and settings.resolution >= 1 and not start.exact
+        if may_miss and (subjects := _missed(topics, start, sample, settings, workers)):
             # The old topics give back what they took from these rows, and learn from them again beside the new ones.
             rows = sample.counts[np.unique(np.concatenate([subject.rows for subject in subjects]))]
             others = np.maximum(topics.word_counts - topics.word_counter()(rows), 0)
@@ -69,11 +70,8 @@ def fit_topic_model(sample: Sample, settings: Settings) -> Topics:
     return with_keywords_at_home(replace(topics, n_tokens=float(sample.size.totals.sum() / topics.token)))
 
 
-def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[Topics, bool]:
-    """A start from the documents' geometry, then EM, then EM again with the keywords' topics.
-
-    It also says whether the start was exact, so that only noise is left beside the topics.
-    """
+def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[Topics, Start]:
+    """A start from the documents' geometry, then EM, then EM again with the keywords' topics."""
     rng, n_words = settings.rng(), sample.counts.shape[1]
     used = sample.totals > 0
     counts = only_words(sample.counts, used)
@@ -107,7 +105,15 @@ def _main_topics(sample: Sample, settings: Settings, workers: Workers) -> tuple[
     topics = Topics(
         smoothed(expected, start.priors.smoothing), estimate.prior, n_tokens, token, start.emphasis, keywords
     )
-    return _in_order(topics, estimate.counts.sum(axis=1), settings), start.exact
+    return _in_order(topics, estimate.counts.sum(axis=1), settings), start
+
+
+def _missed(topics: Topics, start: Start, sample: Sample, settings: Settings, workers: Workers) -> list[Subject]:
+    """A community that is itself a topic hides any small subject within it, so the usual fit is searched instead."""
+    if start.passes or sample.size.rows < _HIDING:
+        return small_subjects(topics, sample, workers)
+    usual, _ = _main_topics(sample, replace(settings, by_neighbours=False), workers)
+    return unlike(small_subjects(usual, sample, workers), topics.word_counts)
 
 
 def _as_started(start: Start, run: Callable[..., Estimate]) -> Estimate:
