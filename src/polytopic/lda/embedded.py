@@ -91,11 +91,9 @@ def update_embedded(
     weights[first_new:] = max(1, first_new / (corpus.size - first_new) / 4)  # A small update must show too.
     drawn = draw_embedded(corpus, weights if corpus.size > _DRAWN else None)
     with Workers(corpus.threads) as workers:
-        shares, fresh = (
-            topics.simplex.shares(drawn.embeddings, workers),
-            _communities(drawn, None, resolution or 1, rng, workers),
-        )
-        labels, members = shares.argmax(axis=1), members_of(fresh)
+        labels = topics.simplex.shares(drawn.embeddings, workers).argmax(axis=1)
+        fresh = _communities(drawn, None, resolution or 1, rng, workers)
+        members = members_of(fresh)
         overlaps = (members_of(labels, len(topics)) @ members.T).toarray()
         old, new = (members @ own.astype(np.float32) for own in (drawn.owners < first_new, drawn.owners >= first_new))
         matches = scipy.optimize.linear_sum_assignment(overlaps, maximize=True)
@@ -110,16 +108,14 @@ def update_embedded(
         radius = np.linalg.norm(drawn.embeddings - topics.simplex.centre, axis=1).mean()
         stand_ins = (topics.simplex.centre + radius * unit(topics.simplex.vertices)).astype(drawn.embeddings.dtype)
         lost = np.setdiff1d(range(len(topics)), labels)
-        labels = np.unique(np.append(labels, lost), return_inverse=True)[1]
+        labels = _renumbered(np.append(labels, lost))
         simplex = Simplex.of_communities(np.vstack([drawn.embeddings, stand_ins[lost]]), labels)
         return _with_words(corpus, simplex, topics.keywords)
 
 
 def _drawn(batch: Batch, chances: np.ndarray, first: int, seed: int) -> tuple[Any, ...]:
-    embeddings, is_drawn = (
-        batch.embeddings,
-        np.random.default_rng(seed).random(len(batch.owners)) < chances[batch.owners],
-    )
+    embeddings = batch.embeddings
+    is_drawn = np.random.default_rng(seed).random(len(batch.owners)) < chances[batch.owners]
     rows = np.flatnonzero(is_drawn & ~batch.is_copy & embeddings.any(axis=1))
     languages = batch.languages[rows] if len(batch.languages) else np.full(len(rows), -1, np.int8)
     return batch.counts[rows], embeddings[rows], first + batch.owners[rows], languages
@@ -135,7 +131,7 @@ def _communities(
     labels = np.full(size := len(points), ALONE)
     if size < _FEWEST:
         count = asked or max(1, int(np.sum(repeats > 1)))
-        return _filled(points[places], _filled(points, labels, min(count, size))[places], count)
+        return _of_rows(points, places, labels, count)
     neighbours = nearest(points, min(_MOST_NEIGHBOURS, size // 3), workers)
     if not asked:
         counts = drawn.counts[rng.permutation(np.flatnonzero(np.diff(drawn.counts.indptr)))]
@@ -147,7 +143,12 @@ def _communities(
         labels = _renumbered(np.where(is_stock, size + np.arange(size), labels))
     if (count := asked or max(1, min(size, round(resolution * (labels.max() + 1))))) != labels.max() + 1:
         labels = so_many_communities(neighbours.graph(max(_FEWEST_NEIGHBOURS, size // (3 * count))), count, seed)
-    return _filled(points[places], _filled(points, labels, min(count, size))[places], count)
+    return _of_rows(points, places, labels, count)
+
+
+def _of_rows(points: np.ndarray, places: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
+    """Exactly `count` communities of the rows. Equal rows are parted only if the distinct points are too few."""
+    return _filled(points[places], _filled(points, labels, min(count, len(points)))[places], count)
 
 
 def _stand_out(points: np.ndarray, rng: np.random.Generator, workers: Workers) -> bool:
@@ -187,10 +188,7 @@ def _guided(
     It takes over the community that its rows fill most, and then any row that lies nearest to it.
     """
     seeds = members_of(_seeds(drawn.counts, keywords), len(keywords))
-    sums, sizes = (
-        seeds @ drawn.points(),
-        seeds.sum(axis=1),
-    )
+    sums, sizes = seeds @ drawn.points(), seeds.sum(axis=1)
     is_subject = (sizes >= _SEEDS) & (
         np.sum(sums**2, axis=1) > np.minimum(_ALIKE, sizes**0.5) * sizes * (1 - sizes / len(labels))
     )

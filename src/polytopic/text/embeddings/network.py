@@ -10,6 +10,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from polytopic._runtime.threads import Workers
+from polytopic.io.table import encodable
 from polytopic.text.embeddings.bert import bert_graph, is_bert
 
 GRAPHS, WEIGHTS = ("onnx/model.onnx", "model.onnx"), "model.safetensors"
@@ -60,7 +61,7 @@ class Network:
         return np.add.reduceat(vectors, np.cumsum([0, *map(len, cut[:-1])]))
 
     def _encoded(self, texts: Sequence[str], marks: bool) -> list[list[int]]:
-        valid = [text.encode(errors="replace").decode() for text in texts]
+        valid = list(map(encodable, texts))
         encodings = self._tokenizer.encode_batch(valid, add_special_tokens=marks, padding=None, truncation=None)
         return [encoding.ids for encoding in encodings]
 
