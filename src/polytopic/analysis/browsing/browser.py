@@ -148,12 +148,13 @@ class Browser:
         texts, are_tokens = self.collection.texts, self.findings.state.rules.given_as == "lists of tokens"
         if not (pieces := passages.cut(texts.known([row])[0])) or texts.is_counts[row]:
             return [{"text": "".join(pieces)} | self._share(None, 0)] * bool(pieces)
-        counts = passages.counted(pieces, self.collection.pipeline, are_tokens)
-        # Shares from embeddings are mostly next to nothing, which would bar those topics from every passage.
-        leaning = (shares + self.findings.average) / 2 if self.findings.state.embedder else shares
-        found = passages.passage_shares(counts, self.findings.word_counts, leaning)
         if len(pieces) == 1:
             found = shares[np.newaxis]
+        else:
+            counts = passages.counted(pieces, self.collection.pipeline, are_tokens)
+            # Shares from embeddings are mostly next to nothing, which would bar those topics from every passage.
+            leaning = (shares + self.findings.average) / 2 if self.findings.state.embedder else shares
+            found = passages.passage_shares(counts, self.findings.word_counts, leaning)
         return [
             {"text": text} | self._share(int(own.argmax()) if own.any() else None, own.max())
             for text, own in zip(pieces, found, strict=True)
