@@ -24,6 +24,7 @@ _REST = 0.02  # Of the documents. A topic for everything else must be the larges
 _ELSEWHERE = 1e-4  # The part of its uses that a keyword keeps in other topics.
 # A topic has a seed's subject if their cosine exceeds the first, or it has the second times the seed's keyword rate.
 _SAME, AS_RICH = 0.6, 0.5
+_BROAD = 1 / 3  # Of the tokens. So large a topic holds the keywords of many subjects, and only the cosine counts.
 _LEADING, _PROMINENT = 10, 50  # A word leads a topic, or is prominent in it, if it is among this many top words.
 # A word is at home in a topic that has this fraction of its tokens, beyond what the topic's size would give.
 _HOME = 0.3
@@ -81,7 +82,8 @@ def guide(
         else:
             rates = lists[chosen] @ proportions(unguided.counts).T
             as_rich = rates > AS_RICH * np.sum(proportions(seeds) * lists, axis=1, keepdims=True)[chosen]
-            replaced = np.any((likeness > _SAME) | as_rich | (lists[chosen] @ homes.T), axis=0)
+            is_narrow = proportions(unguided.counts.sum(axis=1)) < _BROAD
+            replaced = np.any((likeness > _SAME) | (is_narrow & (as_rich | (lists[chosen] @ homes.T))), axis=0)
         others = np.delete(unguided.counts, replaced, axis=0)
         rest = (weights[:, chosen].sum(axis=1) == 0).astype(np.float32)[np.newaxis] @ counts
         estimate = guided(chosen, rest) if rest.any() and not (is_fixed or len(others)) else None
