@@ -22,6 +22,7 @@ _MOMENTUM = np.float32(0.8)
 _ENTRIES_FOR_A_WORD = 48  # A part of a block must outweigh the table that it is tallied in.
 _AMPLE_TOKENS = 100  # For each topic and word. With more, noise no longer hides what an early stop leaves undone.
 _SLOW_DRIFT, _SETTLED_DRIFT, _PATIENT_PASSES, _PATIENT_STEPS = 0.18, 0.004, 30, 8  # Drifts are of log Σα.
+_NOISE, _FAINTEST, _RESTART = 0.7, 0.02, 3  # A drawn count's variance ÷ its mean; the least that is drawn; in passes.
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def refine(
 
     Each pass shares out the documents' tokens (the E step), and moves the topics after every block (the M step). The
     passes end soon after under `tolerance` of the tokens change topic in one. If `patient`, slow progress is given
-    more of them.
+    more of them. With no `tolerance`, any passes beyond the usual number first look for a better optimum.
 
     Each document's counts by topic are held between passes, so a large corpus gives a sample here, and `close_on_all`
     follows.
@@ -95,13 +96,30 @@ def refine(
             fit.sweep(part, held, _FIRST_STEPS, n_blocks, _WARM_UP_RATE)
     fit.sweep(documents, held, _FIRST_STEPS)
     first = fit.log_strength
-    steps = _settle(fit, documents, held, max_passes - 2, tolerance)
+    spare = 0 if tolerance else max(0, max_passes - MAX_PASSES)
+    _wander(fit, documents, held, spare)
+    steps = _settle(fit, documents, held, max_passes - spare - 2, tolerance)
     if patient and abs(fit.log_strength - first) > _SLOW_DRIFT:
         steps = _wait_for_prior(fit, documents, held)
     if max_passes > 1:
         fit.sweep(documents, held, steps, len(documents) // _MIN_LAST_BLOCK)
     largest = held[:, : len(fit.prior)].argmax(axis=1)
     return Estimate(fit.counts, fit.prior, np.bincount(largest, minlength=len(fit.prior)))
+
+
+def _wander(fit: "_OnlineEM", documents: np.ndarray, held: np.ndarray, passes: int) -> None:
+    """Stochastic EM (Celeux and Diebolt 1985), which can leave an optimum.
+
+    What holds EM in place is that each document keeps the topics that it first chose. So its counts are drawn anew
+    before a pass, or now and then forgotten.
+    """
+    for number in range(1, passes + 1):
+        if number % _RESTART:
+            fit.draw(documents, held, number)
+        else:
+            held.fill(0)
+        fit.sweep(documents, held, _STEPS if number % _RESTART else _FIRST_STEPS)
+        fit.go_onward()
 
 
 def _settle(fit: "_OnlineEM", documents: np.ndarray, held: np.ndarray, passes: int, tolerance: float) -> int:
@@ -173,6 +191,16 @@ class _OnlineEM:
             self.prior = _prior_by_moments(self._sizes, heard.sum(), squares.sum(), pairs.sum(), self._priors)
             moved, seen = moved + change.sum() / 2, seen + sizes.sum()
         return moved / seen
+
+    def draw(self, documents: np.ndarray, held: np.ndarray, number: int) -> None:
+        """Add noise to the counts. Each block has a stream of its own, seeded by its first document and the pass."""
+
+        def redraw(first: int) -> None:
+            block, rng = held[first : first + step], np.random.default_rng([number, documents[first]])
+            is_live = block > _FAINTEST
+            block[is_live] = _NOISE * rng.poisson(block[is_live] / _NOISE)
+
+        self._workers.map(redraw, range(0, len(held), step := -(-len(held) // _BLOCKS)))
 
     def go_onward(self) -> None:
         """Move the topics on as the last pass moved them. Both passes had the same blocks, whose noise so cancels."""
