@@ -73,12 +73,12 @@ def test_no_more_directions_than_the_rank(small, rng):
 
 def test_the_axes_of_a_turned_simplex_are_found(rng):
     truth = np.linalg.qr(rng.standard_normal((6, 6)))[0]
-    axes = skewed_axes(rng.dirichlet(np.full(6, 0.1), 2000) @ truth, rng, Workers(1))
+    axes = skewed_axes(rng.dirichlet(np.full(6, 0.1), 2000) @ truth, Workers(1))
     assert minimum_matching_distance(axes.T, truth) < 0.05
 
 
 def test_the_vertices_lie_near_the_topics(small, rng):
     matrix = balanced(small.counts)
-    vertices = find_vertices(matrix, Spectrum(matrix, rng), 5, rng, Workers(1))
+    vertices = find_vertices(matrix, Spectrum(matrix, rng), 5, Workers(1))
     assert vertices.sum(axis=1) == pytest.approx(1)
     assert minimum_matching_distance(vertices, small.topics) < 0.02

@@ -31,8 +31,9 @@ def planted(small, rng):
 
 @pytest.mark.parametrize(("search", "size"), [(small_subjects, 8), (new_subjects, 15), (new_subjects, 600)])
 def test_a_planted_subject_is_found_with_its_documents_and_its_words(planted, search, size):
-    (subject,) = search(*planted(size), Workers())
-    assert set(subject.rows) <= set(range(size))
+    topics, sample = planted(size)
+    (subject,) = search(topics, sample, Workers())
+    assert set(sample.owners[subject.rows]) <= set(range(size))
     assert len(subject.rows) >= 0.8 * size
     assert subject.word_counts[OWN_WORDS].sum() > 0.8 * subject.word_counts.sum()
 

@@ -24,7 +24,7 @@ def test_parts_sorted_by_subject_are_fitted_as_well_and_a_late_word_is_learnt(sm
     held = minimum_matching_distance(TopicModel(random_state=0).fit(counts).components_, small.topics)
     monkeypatch.setattr(sampling, "_SAMPLE_DOCUMENTS", 200)
     monkeypatch.setattr(batches, "_MOST_TASKS", 3)
-    parts = [*in_parts(counts), lambda: sparse.hstack([counts[-1:], sparse.csr_array([[5]])])]
+    parts = [*in_parts(counts), lambda: sparse.hstack([counts[-1:], sparse.csr_array([[4]])])]
     assert not sampling.draw_sample(sampling.corpus_of(parts, 1)).counts[:, [400]].nnz
     topics = TopicModel(random_state=0).fit(parts).components_
     assert minimum_matching_distance(topics[:, :400], small.topics) < 1.15 * held

@@ -217,7 +217,7 @@ def test_near_copies_are_marked_and_lend_no_words_to_the_vocabulary(caplog):
     with caplog.at_level(logging.INFO, "polytopic"):
         rules, counted = count(texts := [*among_filler([""]), *["good service"] * 10, *tweets, *edited])
         fit_topics(texts, topics=2)
-    assert np.flatnonzero(~counted.is_copy).tolist() == [*range(311), 357]
+    assert [np.sum(~part) for part in np.split(counted.is_copy, [310, 357])] == [310, 1, 1]
     assert "75 of 387 documents are near-copies" in caplog.text
     assert "good_service" in rules.words
     assert not any("tickets" in word for word in rules.words)
@@ -232,7 +232,7 @@ def test_messages_under_one_long_signature_are_no_copies_unless_they_repeat():
 def test_a_crowd_of_lightly_edited_copies_counts_once(rng):
     article = np.array([f"word{n}" for n in range(400)])
     edited = [" ".join(np.where(rng.random(400) < 0.03, rng.choice(FILLER, 400), article)) for _ in range(100)]
-    assert np.flatnonzero(count([*among_filler([""]), *edited])[1].is_copy).tolist() == [*range(301, 400)]
+    assert [part.sum() for part in np.split(count([*among_filler([""]), *edited])[1].is_copy, [300])] == [0, 99]
 
 
 def test_long_texts_without_spaces_are_cut_into_passages_between_clauses():

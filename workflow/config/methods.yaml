@@ -11,7 +11,7 @@ libraries: {gensim: 4.4.0, myfm: 0.4.0, onnxruntime: 1.32.0, scikit-learn: 1.9.1
 methods:
   topic_model:
     label: TopicModel (ours)
-    revision: 3
+    revision: 4
     adapter: geometric:topic_model
     colour: "#6a1b9a"
     marker: "*"

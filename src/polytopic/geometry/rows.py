@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+_ENTRIES_IN_CACHE = 250_000
+
 
 def proportions(rows: ArrayLike) -> np.ndarray:
     """Rows without negative values, scaled to add up to 1. A row of zeros stays as it is."""
@@ -40,3 +42,9 @@ def viewed(counts: sparse.csr_array, start: int, stop: int) -> sparse.csr_array:
     view.data, view.indices = counts.data[ends[0] : ends[-1]], counts.indices[ends[0] : ends[-1]]
     view.indptr = ends - ends[0]
     return view
+
+
+def in_parts(counts: sparse.csr_array) -> list[sparse.csr_array]:
+    """Views of the rows, each so small that SciPy can convert its values without leaving the processor's cache."""
+    step = 1 + counts.shape[0] * _ENTRIES_IN_CACHE // max(1, counts.nnz)
+    return [viewed(counts, start, start + step) for start in range(0, max(1, counts.shape[0]), step)]

@@ -17,13 +17,11 @@ _COMMON_WORDS, _ABSENT_SHARE, _MAX_PUSH = 400, 0.3, 0.95
 _POINTS_FOR_THE_LIMIT, _OUTSIDE_SHARE = 1000, 0.1
 
 
-def find_vertices(
-    matrix: BalancedCounts, spectrum: Spectrum, count: int, rng: np.random.Generator, workers: Workers
-) -> np.ndarray:
+def find_vertices(matrix: BalancedCounts, spectrum: Spectrum, count: int, workers: Workers) -> np.ndarray:
     """Up to `count` vertices (rows that sum to 1) over all the words; fewer if the documents span fewer directions."""
     values, directions = spectrum.leading(count)
     points = matrix.times(directions / values[:, np.newaxis], max(_MIN_POINTS, _POINTS_FOR_AN_AXIS * len(values)))
-    axes = skewed_axes(unit(points), rng, workers)
+    axes = skewed_axes(unit(points), workers)
     inner = ((axes.T * values) @ directions / matrix.scales).astype(np.float64)
     limit = greatest_push(points[:_POINTS_FOR_THE_LIMIT] @ axes * inner.sum(axis=1))
     vertices = np.zeros((len(values), len(matrix.frequencies)))
@@ -31,13 +29,13 @@ def find_vertices(
     return vertices
 
 
-def skewed_axes(points: np.ndarray, rng: np.random.Generator, workers: Workers) -> np.ndarray:
+def skewed_axes(points: np.ndarray, workers: Workers) -> np.ndarray:
     """Orthogonal axes (columns) with a locally greatest Σ max(point · axis, 0)³.
 
     Each axis is the centre of a soft cone, and moves to the weighted mean of its points, as in mean shift. Keeping
-    the axes orthogonal stops two from taking one vertex.
+    the axes orthogonal stops two from taking one vertex. They start from the first points.
     """
-    axes, parts = _orthogonal(rng.standard_normal((points.shape[1],) * 2)), np.array_split(points, _PARTS)
+    axes, parts = _orthogonal(points[: points.shape[1]].T.astype(np.float64)), np.array_split(points, _PARTS)
 
     def weighted_sums(part: np.ndarray) -> np.ndarray:
         weights = np.maximum(part @ axes.astype(np.float32), 0)

@@ -160,15 +160,15 @@ def _residuals(counts: sparse.csr_array, topics: np.ndarray, token: float, worke
 
 def _cones(points: np.ndarray, least: float) -> Iterator[np.ndarray]:
     """Rows that point the same way, the farthest first, as in the conic scan."""
-    lengths, bearings = np.linalg.norm(points, axis=1), unit(points)
+    lengths, bearings = np.linalg.norm(points, axis=1), np.ascontiguousarray(unit(points).T)
     active = lengths > 0
     for _ in range(2 * points.shape[1]):
         if not active.any():
             return
         axis = points[tip := np.argmax(lengths * active)]
         for _ in range(3):
-            axis = unit(points[bearings @ axis >= _CONE * np.linalg.norm(axis)].sum(axis=0, keepdims=True))[0]
-        reach = np.where(bearings @ axis >= _CONE, points @ axis, 0)
+            axis = unit(points[axis @ bearings >= _CONE * np.linalg.norm(axis)].sum(axis=0, keepdims=True))[0]
+        reach = np.where((cosines := axis @ bearings) >= _CONE, cosines * lengths, 0)
         cone = np.flatnonzero(reach > 0)
         active[cone], active[tip] = False, False
         if len(cone) >= least:

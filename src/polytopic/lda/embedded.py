@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import count as counting
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from polytopic.lda.em import smoothed, spread_prior
 from polytopic.lda.emphasis import emphasis_for
 from polytopic.lda.few import has_structure
 from polytopic.lda.keywords import aboutness
+from polytopic.lda.sampling import tickets_of
 from polytopic.lda.topics import Topics
 
 _DRAWN = 10_000  # Rows. The graph costs their square, and more of them hardly move a centre.
@@ -60,8 +60,10 @@ def draw_embedded(corpus: Corpus, weights: np.ndarray | None = None) -> Drawn:
     weights = np.ones(corpus.size) if weights is None else weights
     chances = weights * _DRAWN / max(1, sum(weights[own][batch.owners].sum() for own, batch in corpus.slices()))
     own = (chances[documents] for documents, _ in corpus.slices())
-    counts, *others = zip(*corpus.map(_drawn, "Drawing a sample", own, corpus.starts, counting()), strict=True)
-    return Drawn(stacked(counts), *map(np.concatenate, others))
+    drawn = corpus.map(_drawn, "Drawing a sample", own, corpus.starts, tickets_of(corpus))
+    counts, lots, *others = zip(*drawn, strict=True)
+    order = np.argsort(np.concatenate(lots))
+    return Drawn(stacked(counts)[order], *(np.concatenate(column)[order] for column in others))
 
 
 def fit_embedded(
@@ -113,12 +115,11 @@ def update_embedded(
         return _with_words(corpus, simplex, topics.keywords)
 
 
-def _drawn(batch: Batch, chances: np.ndarray, first: int, seed: int) -> tuple[Any, ...]:
-    embeddings = batch.embeddings
-    is_drawn = np.random.default_rng(seed).random(len(batch.owners)) < chances[batch.owners]
-    rows = np.flatnonzero(is_drawn & ~batch.is_copy & embeddings.any(axis=1))
+def _drawn(batch: Batch, chances: np.ndarray, first: int, tickets: np.ndarray) -> tuple[Any, ...]:
+    embeddings, rows = batch.embeddings, np.flatnonzero(~batch.is_copy)
+    rows = rows[is_drawn := (tickets < chances[batch.owners[rows]]) & embeddings.any(axis=1)[rows]]
     languages = batch.languages[rows] if len(batch.languages) else np.full(len(rows), -1, np.int8)
-    return batch.counts[rows], embeddings[rows], first + batch.owners[rows], languages
+    return batch.counts[rows], tickets[is_drawn], embeddings[rows], first + batch.owners[rows], languages
 
 
 def _communities(

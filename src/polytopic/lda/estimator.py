@@ -50,12 +50,14 @@ class TopicModel(SharesClient, TopicPolytope):
     max_passes : int, optional
         The maximum number of EM passes over the documents. A few more are made after a merge, and for short documents.
         The default is 9, or as few as 4 for a large corpus of real text. Up to 30 are added if the documents follow LDA
-        closely and EM converges slowly. For the lowest perplexity, use `max_passes=26, tol=0`.
+        closely and EM converges slowly. For the lowest perplexity, use `max_passes=45, tol=0`.
     tol : float, default=0.04
         EM makes three last passes once a pass moves less than this fraction of the tokens. The value is lowered in
-        proportion if there are over 100 tokens for each pair of a topic and a word.
+        proportion if there are over 100 tokens for each pair of a topic and a word. With 0, all of `max_passes` are
+        made, and those beyond 9 add noise to look for a better optimum.
     random_state : int or RandomState, optional
-        The seed of the starting point and of the order of the documents.
+        The seed of the order in which EM visits the documents, and of the search for communities among few of them.
+        The order of the rows of `X` does not matter.
     n_jobs : int, optional
         The number of threads. By default all the available cores are used. It does not change the result.
     client : distributed.Client, optional

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import count
+from functools import cached_property
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +13,8 @@ from polytopic._checks.counts import is_whole
 from polytopic._checks.sources import Source, read_source
 from polytopic._runtime.spill import OnDisk
 from polytopic.batches import Batch, Corpus
-from polytopic.geometry.rows import padded, stacked
+from polytopic.geometry.rows import in_parts, padded, stacked
+from polytopic.lda.ordering import row_marks, tickets
 
 _SAMPLE_ENTRIES, _SAMPLE_DOCUMENTS = 12_000_000, 200_000
 
@@ -29,9 +30,12 @@ class Size:
 
     @classmethod
     def of(cls, batch: Batch) -> Self:
-        counts = originals(batch)
-        totals = np.ones(counts.shape[0]) @ counts
-        return cls(int(np.count_nonzero(np.diff(counts.indptr))), counts.nnz, totals, is_whole(counts))
+        counts = batch.counts
+        is_original = ~batch.is_copy if batch.size else np.ones(counts.shape[0], dtype=bool)
+        sizes, parts = np.diff(counts.indptr)[is_original], in_parts(counts)
+        weights = np.split(is_original.astype(np.float64), np.cumsum([part.shape[0] for part in parts]))
+        totals = np.sum([own @ part for own, part in zip(weights, parts, strict=False)], axis=0)
+        return cls(int(np.count_nonzero(sizes)), int(sizes.sum()), totals, is_whole(counts))
 
     def __add__(self, other: Self) -> Self:
         width = max(len(self.totals), len(other.totals))
@@ -41,7 +45,10 @@ class Size:
 
 @dataclass(frozen=True)
 class Sample:
-    """Rows of a `corpus` of this `size`, none empty or a near-copy, and each one's document. They may be all of it."""
+    """Rows of a `corpus` of this `size`, none empty or a near-copy, and each one's document. They may be all of it.
+
+    They are in the order of their `tickets`, so their first part is a sample too.
+    """
 
     corpus: Corpus
     size: Size
@@ -59,12 +66,22 @@ class Sample:
 
 
 def draw_sample(corpus: Corpus) -> Sample:
-    """Drawn evenly from all the batches."""
+    """Drawn evenly from all the batches, by what the rows hold and not by where they stand."""
     size = corpus.total(Size.of, "Measuring the corpus")
     chance = min(_SAMPLE_DOCUMENTS / max(1, size.rows), _SAMPLE_ENTRIES / max(1, size.entries))
-    parts, owners, sizes = zip(*corpus.map(partial(_drawn, chance), "Drawing a sample", count()), strict=True)
-    numbered = [first + own for first, own in zip(np.cumsum([0, *sizes]), owners, strict=False)]
-    return Sample(corpus, size, stacked(parts), np.concatenate(numbered))
+    lucky = repeat(True) if chance >= 1 else (own < chance for own in tickets_of(corpus))
+    parts, owners, sizes = zip(*corpus.map(_drawn, "Drawing a sample", lucky), strict=True)
+    numbered = np.concatenate([first + own for first, own in zip(np.cumsum([0, *sizes]), owners, strict=False)])
+    counts = stacked(parts)
+    del parts
+    order = np.argsort(tickets(row_marks(counts, size.totals > 0)))
+    return Sample(corpus, size, counts[order], numbered[order])
+
+
+def tickets_of(corpus: Corpus) -> list[np.ndarray]:
+    """The `tickets` of each batch's `originals`."""
+    marks = list(corpus.map(_marks, "Choosing a sample"))
+    return np.split(tickets(np.concatenate(marks)), np.cumsum(list(map(len, marks)))[:-1])
 
 
 def corpus_of(counts: sparse.csr_array | list[Source], threads: int | None, client: Any = None) -> Corpus:
@@ -97,9 +114,14 @@ class _Unread(OnDisk):
         return read_source(self.source)
 
 
-def _drawn(chance: float, batch: Batch, seed: int) -> tuple[sparse.csr_array, np.ndarray, int]:
+def _marks(batch: Batch) -> np.ndarray:
+    return row_marks(originals(batch))
+
+
+def _drawn(batch: Batch, lucky: np.ndarray | bool) -> tuple[sparse.csr_array, np.ndarray, int]:
     """The chosen rows, their documents, and the batch's number of documents."""
-    counts = originals(batch)
-    owners = batch.owners[~batch.is_copy] if batch.size else np.arange(counts.shape[0])
-    chosen = (np.random.default_rng(seed).random(len(owners)) < chance) & (np.diff(counts.indptr) > 0)
-    return counts if chosen.all() else counts[chosen], owners[chosen], batch.size or len(owners)
+    counts = batch.counts
+    rows = np.flatnonzero(~batch.is_copy) if batch.size else np.arange(counts.shape[0])
+    rows = rows[lucky & (np.diff(counts.indptr)[rows] > 0)]
+    owners = batch.owners[rows] if batch.size else rows
+    return counts if len(rows) == counts.shape[0] else counts[rows], owners, batch.size or counts.shape[0]

@@ -60,8 +60,11 @@ def find_start(
     rng: np.random.Generator,
     workers: Workers,
 ) -> Start:
-    """`asked` topics, or `resolution` times as many as the documents show. Few of them may start `by_neighbours`."""
-    usual, is_open = documents[~is_giant[documents]], asked is None or asked > _VERY_MANY
+    """`asked` topics, or `resolution` times as many as the documents show. Few of them may start `by_neighbours`.
+
+    The `rows` are a sample's. Every seed scans the same first part of them, and so finds nearly the same vertices.
+    """
+    usual, is_open = np.flatnonzero(~is_giant), asked is None or asked > _VERY_MANY
     size = int(np.ceil(len(documents) * max(_SCANNED_SHARE, _SCANNED_ENTRIES / len(rows[1]))))
     scan = _Scan(rows, documents, usual[:size], n_words, rng, workers)
     if size < len(usual) and scan.spectrum.fades_at(asked if asked and not is_open else None):
@@ -117,7 +120,7 @@ class _Scan:
         self._rows, self._documents, self._n_words, self._rng, self._workers = rows, documents, n_words, rng, workers
         self._chosen = without_copies(rows, scanned)
         self._matrix = BalancedCounts(rows, self._chosen, n_words, workers)
-        self.spectrum = Spectrum(self._matrix, rng)
+        self.spectrum = Spectrum(self._matrix, np.random.default_rng(0))
         self.emphasis = _emphasis(rows, self._matrix.frequencies)
 
     def start(self, asked: int | None, resolution: float, by_neighbours: bool = False) -> Start:
@@ -140,7 +143,7 @@ class _Scan:
                 start = _start(self._rows, self._matrix.frequencies, topics, sizes, exact, emphasis)
                 return replace(start, topics=topics, passes=0)
         else:
-            topics = find_vertices(self._matrix, self.spectrum, count, self._rng, self._workers)
+            topics = find_vertices(self._matrix, self.spectrum, count, self._workers)
             sizes, exact = np.ones(len(topics)), self.spectrum.ends_at(len(topics))
         if lacking := (asked or len(topics)) - len(topics):  # Topics beyond the documents' span start from documents.
             seeds = as_matrix(self._rows, self._n_words)[self._documents[:lacking]].toarray().astype(np.float64)
@@ -185,7 +188,9 @@ class _Scan:
         exact = span > 1 and self.spectrum.ends_at(span)
         if not vote:
             return found, exact, None
-        pairs = PairSpectrum(WordPairs(self._rows, self._chosen, self._n_words, self._workers), self._rng.spawn(1)[0])
+        pairs = PairSpectrum(
+            WordPairs(self._rows, self._chosen, self._n_words, self._workers), np.random.default_rng(0)
+        )
         paired = pairs.count_topics()
         if exact and paired <= span:
             return found, exact, None

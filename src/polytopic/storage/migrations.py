@@ -20,6 +20,7 @@ from polytopic.lda.edits import Edits
 from polytopic.lda.em import SMOOTHING, known_words
 from polytopic.lda.estimator import TopicModel
 from polytopic.lda.measuring import with_shares
+from polytopic.lda.sampling import draw_sample
 from polytopic.lda.topics import Topics
 from polytopic.matching.history import topics_after
 from polytopic.text.languages import stop_words
@@ -134,7 +135,9 @@ def _from_format_2(saved: Saved) -> Saved:
         "batches": [vars(batch) | {"index": old["index"]} for batch, old in zip(batches, saved["blocks"], strict=True)],
         "topics": versions[-1].to_saved(),
         "fitted_on": 0,  # So the next update fits afresh.
-        "common": common_columns(first["word_counts"]) if first else common_in(Corpus(batches, None), versions[-1]),
+        "common": common_columns(first["word_counts"])
+        if first
+        else common_in(draw_sample(Corpus(batches, None)), versions[-1]),
         "uncounted": first and _uncounted(first, versions),
     }
 

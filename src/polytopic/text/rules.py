@@ -22,6 +22,7 @@ from polytopic.text import languages as lists
 from polytopic.text import non_answers
 from polytopic.text.clean import CleanTexts
 from polytopic.text.lemmas import lemma_languages
+from polytopic.text.ordering import sorted_by_text, with_rows_of
 from polytopic.text.passages import cut_texts, flattened, n_words, runs_of
 from polytopic.text.pipeline import Pipeline, Tally
 from polytopic.text.split import Splitter
@@ -84,7 +85,7 @@ class TextRules:
             finds_phrases=phrases and not chosen,
             finds_boilerplate=not (keep_boilerplate or sample.words or sample.tokens),
         )
-        texts = pipeline.clean(sample.texts)
+        texts = pipeline.clean(sorted_by_text(sample)[0].texts)
         spoken = [] if language is None else lists.language_codes(language)
         if len(texts) and not spoken and (language is None or lemmas):
             spoken = lists.guess_languages(texts, trusting=bool(lemmas))
@@ -117,7 +118,9 @@ class TextRules:
         """
         asked = self.pipeline.vocabulary.min_documents
         scaled = self._with_min_documents(asked and max(min(asked, 2), round(asked * share)))
-        pipeline, counted = scaled._count(batch, threads, learn=True, copies=True)
+        ordered, places = sorted_by_text(batch)
+        pipeline, counted = scaled._count(ordered, threads, learn=True, copies=True)
+        counted = counted if batch.words else with_rows_of(batch, counted, places)
         if not counted.counts.nnz and self.new:
             column = f" in the column {batch.names['text']!r}" if "text" in batch.names else ""
             raise ValueError(

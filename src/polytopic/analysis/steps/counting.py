@@ -42,7 +42,7 @@ def learnt_and_counted(
     if copies := int((is_copy := corpus.column("is_copy")).sum()):
         notes.info(
             f"{copies} of {len(is_copy)} {'passages' if rules.passages else 'documents'} are near-copies of "
-            "earlier ones. They count once in the fit, and keep their own shares."
+            "others. They count once in the fit, and keep their own shares."
         )
     return rules, corpus
 

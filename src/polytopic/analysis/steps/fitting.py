@@ -18,7 +18,7 @@ from polytopic.lda.fit import Settings, fit_topic_model
 from polytopic.lda.keywords import no_subject
 from polytopic.lda.pruning import merging
 from polytopic.lda.refitting import continued, refitted
-from polytopic.lda.sampling import Size, draw_sample
+from polytopic.lda.sampling import draw_sample
 from polytopic.lda.topics import Topics
 from polytopic.lda.updating import update_topic_model
 from polytopic.text.rules import TextRules
@@ -46,7 +46,7 @@ def first_state(
         warnings.warn(FRACTIONS, stacklevel=4)
     _tell_of_few_topics(topics, asked, rules.given_as == "texts")
     topics = _storable(topics)
-    return State(settings, rules, asked, corpus, topics, sample.size.rows, common_in(corpus, topics), examples=[])
+    return State(settings, rules, asked, corpus, topics, sample.size.rows, common_in(sample, topics), examples=[])
 
 
 def with_later_topics(state: State, first_new: int) -> State:
@@ -55,22 +55,22 @@ def with_later_topics(state: State, first_new: int) -> State:
     A fresh fit reshuffles the weaker topics, and takes longer. So it waits until it could find more of them.
     """
     corpus, fitted_on, uncounted = state.corpus, state.fitted_on, state.uncounted
+    sample = draw_sample(state.rows)
     with stage("Finding topics"):
         if uncounted:
             topics = update_topic_model(state.topics, state.word_counts, corpus.since(first_new))
             uncounted = replace(uncounted, word_counts=None)
         elif state.topics.simplex:
-            rows = corpus.total(Size.of, "Measuring the corpus").rows
-            fitted_on = rows if (has_grown := rows >= _GROWN * fitted_on) else fitted_on
+            fitted_on = sample.size.rows if (has_grown := sample.size.rows >= _GROWN * fitted_on) else fitted_on
             resolution = state.fit.resolution if has_grown and state.fit.finds_k else None
             topics = update_embedded(state.topics, corpus, first_new, resolution, state.fit.rng())
-        elif (sample := draw_sample(corpus)).size.rows < _GROWN * fitted_on:
+        elif sample.size.rows < _GROWN * fitted_on:
             topics = continued(state.topics, sample, first_new)
         else:
             edited = state.edits.labels(len(state.topics))
             topics, fitted_on = refitted(state.topics, sample, state.fit, first_new, edited), sample.size.rows
     topics = _storable(topics)
-    return replace(state, topics=topics, fitted_on=fitted_on, common=common_in(state.rows, topics), uncounted=uncounted)
+    return replace(state, topics=topics, fitted_on=fitted_on, common=common_in(sample, topics), uncounted=uncounted)
 
 
 def _storable(topics: Topics) -> Topics:
