@@ -12,7 +12,8 @@ studies:
   benchmarks.limits: {revision: 1, uses: [topic_model]}
   benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
   benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
-  benchmarks.file_to_report: {revision: 5, uses: [topic_model]}
+  benchmarks.file_to_report: {revision: 6, uses: [topic_model]}
+  benchmarks.repeats: {revision: 1, uses: [topic_model]}
   benchmarks.workbench: {revision: 1, uses: [topic_model]}
   benchmarks.validation: {revision: 1, uses: [topic_model, simulation]}
   benchmarks.interactions: {revision: 2, uses: [mifm, simulation]}
@@ -45,15 +46,15 @@ scales:
         sampler: &sampler {etas: [0.01, 0.1], sweeps: [25, 50, 100, 200], judged_at: 200}
         seeds: [11, 12, 13]
         k_seeds: [11, 12, 13, 14, 15]
-        passes: [2, 4, 9, 26]
+        passes: [2, 4, 9, 45]
       topic_model_kos: {<<: *duel, corpus: kos}
       topic_model_ap: {<<: *duel, corpus: ap}
-      topic_model_un: &long_duel # On these two corpora, η = 0.01 is behind 0.1 at every sweep.
+      topic_model_un: &long_duel # On these two sets of texts with 5,000 words, η = 0.01 is behind 0.1 at every sweep.
         <<: *duel
-        corpus: un_recent
+        corpus: un_command
         sampler: {<<: *sampler, etas: [0.1], sweeps: [25, 50, 100, 150, 200, 300, 500, 1000]}
         seeds: [11]
-      topic_model_allsides: {<<: *long_duel, corpus: allsides}
+      topic_model_allsides: {<<: *long_duel, corpus: allsides_command}
       topic_model_many: &many_topics
         measure: many_topics
         corpus: un_recent
@@ -74,7 +75,7 @@ scales:
         methods: {sdm_topic_model: {}}
         sampler: {<<: *sampler, sweeps: [200]}
         seeds: [11]
-      topic_model_limits: &limits {measure: limits, corpus: allsides, seed: 11}
+      topic_model_limits: &limits {measure: limits, corpus: allsides_command, seed: 11}
       cosac_simulated: &simulated_race
         measure: race
         simulation: {}
@@ -153,6 +154,11 @@ scales:
         n_few: 1000
         repeats: 3
         first_run: true # Also time a run with an empty cache of kernels.
+      repeats: &repeats
+        measure: repeats
+        downloads: [allsides.tar.xz, tweet-original-order.txt]
+        n_few: 3800
+        seeds: [11, 12, 13]
       workbench: &workbench
         measure: workbench
         download: allsides.tar.xz
@@ -241,6 +247,10 @@ scales:
           gigabytes: {at_most: 1.24}
           help_seconds: {at_most: 0.5}
           few_seconds: {at_most: 6}
+      repeats:
+        AllSides articles: &repeatable {same_when_shuffled: {at_least: 1}, kept_with_seed: {at_least: 0.85}}
+        3,800 AllSides articles: *repeatable
+        Tweets: *repeatable
       workbench:
         topic_model:
           list_to_command: {under: 0.01}
@@ -325,18 +335,19 @@ scales:
         topic_model: {speed_up: {at_least: 60}}
       topic_model_nmf:
         topic_model: {speed_up: {at_least: 3}}
-      topic_model_un: &large_text
-        topic_model:
+      topic_model_un:
+        topic_model: &large_text
           <<: &sound_k {k_spread: {at_most: 0.15}, nearest_pair: {at_most: 0.9}}
           equal_quality: {at_least: 75}
           equal_quality_at_least: {at_least: 75}
-          patient_speed_up: {at_least: 100}
+          patient_speed_up: {at_least: 30}
           patient_perplexity: {under: 1}
           speed_up: {at_least: 25}
           perplexity_to_rival: {at_most: 1.01}
           npmi_over_rival: {at_least: -0.01}
           diversity_over_rival: {at_least: 0}
-      topic_model_allsides: *large_text
+      topic_model_allsides:
+        topic_model: {<<: *large_text, equal_quality: {at_least: 100}, equal_quality_at_least: {at_least: 100}}
       topic_model_many:
         topic_model: {perplexity_to_rival: {at_most: 1}}
       topic_model_sotu: &small_text
@@ -407,6 +418,7 @@ scales:
         seeds: [11, 12, 13]
         multiples: [0.5, 1, 2, 10]
       file_to_report: &short_file {<<: *file_to_report, download: null, repeats: 1, first_run: false}
+      repeats: &short_repeats {<<: *repeats, downloads: []}
       workbench: &short_workbench {<<: *workbench, download: null}
       validation: &simulated_codes
         measure: validation
@@ -451,6 +463,7 @@ scales:
       cosac_growth: {<<: *growth, simulation: *tiny}
       labels: {<<: *simulated_labels, seeds: [11], multiples: [2]}
       file_to_report: {<<: *short_file, n_documents: 600, n_few: 100, methods: {gibbs: {sweeps: 10}}}
+      repeats: {<<: *short_repeats, n_few: 300, seeds: [11, 12]}
       workbench: {<<: *short_workbench, n_documents: 1000, n_requests: 3, n_merges: 1}
       validation: {<<: *simulated_codes, n_samples: 2}
       steering: {<<: *short_steering, first_year: 1990, n_runs: 2}

@@ -131,6 +131,17 @@ corpora:
     reader: un:countries
     files: [ungdc.tar.xz]
     settings: {<<: *un, first_year: 1983}
+  allsides_command: # Raise the revisions of the two `_command` corpora when the text rules change their counts.
+    label: AllSides news articles, as `polytopic fit` counts them
+    reader: allsides:as_the_command
+    files: [allsides.tar.xz]
+    revision: 1
+  un_command:
+    label: UN General Debate speeches of the last 40 years, as `polytopic fit` cuts and counts them
+    reader: un:as_the_command
+    files: [ungdc.tar.xz]
+    settings: {first_year: 1983}
+    revision: 1
   sotu_presidents:
     label: State of the Union passages since 1945, by president
     reader: sotu:presidents

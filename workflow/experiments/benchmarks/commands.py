@@ -1,6 +1,7 @@
 """Run the command line as a user does: in a process of its own, imports and all."""
 
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,7 @@ _PEAK = (
 
 
 def run_command(*arguments: object, kernel_cache: Path | None = None) -> dict[str, float]:
-    """The wall time, and the peak memory. Compiled kernels are kept in `kernel_cache`, or else where Numba chooses."""
+    """The wall and CPU time, and the peak memory. Kernels are kept in `kernel_cache`, or where Numba chooses."""
     return run_python("-m", "polytopic", *arguments, kernel_cache=kernel_cache)
 
 
@@ -23,10 +24,14 @@ def run_python(*arguments: object, kernel_cache: Path | None = None) -> dict[str
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # An installed package is imported from bytecode.
     if kernel_cache:
         environment["NUMBA_CACHE_DIR"] = str(kernel_cache)
-    command, start = [sys.executable, *map(str, arguments)], perf_counter()
+    command, start, used = [sys.executable, *map(str, arguments)], perf_counter(), _cpu_seconds()
     metered = [sys.executable, "-S", "-c", _PEAK, *command]
     peak = subprocess.run(metered, env=environment, stdout=subprocess.PIPE, check=True).stdout
-    return {"seconds": perf_counter() - start, "gigabytes": int(peak) / 1e9}
+    return {"seconds": perf_counter() - start, "cpu_seconds": _cpu_seconds() - used, "gigabytes": int(peak) / 1e9}
+
+
+def _cpu_seconds() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def run_fit(table: Path, threads: int, kernel_cache: Path | None) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import resource
 import signal
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -90,11 +89,8 @@ def _distance(truth: np.ndarray, words: list[str], analysis: Any) -> dict[str, f
 
 
 def _fit(paths: list[Path], out: Path, threads: int, scheduler: str | None = None) -> dict[str, float]:
-    """Also the command's own CPU time."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     options = ["--scheduler", scheduler] if scheduler else []
-    run = run_command("fit", *paths, "--out", out, "--force", "--threads", threads, *options)
-    return run | {"serial_seconds": sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before}
+    return run_command("fit", *paths, "--out", out, "--force", "--threads", threads, *options)
 
 
 def _on_dask(

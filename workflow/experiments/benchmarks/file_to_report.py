@@ -66,6 +66,7 @@ def measure(
     ours = own | stages
     ours |= {
         "speed_up": (vectorizing + sampling) / own["seconds"],
+        "busy_speed_up": (vectorizing + sampling) / (own["cpu_seconds"] / threads),
         "counting_seconds": counting,
         "counting_speed_up": vectorizing / counting,
         "help_seconds": help_seconds,

@@ -8,13 +8,17 @@ import pandas as pd
 
 from experiments.archives import read_members
 from experiments.corpora import Corpus
-from experiments.datasets.preparation import count_words, prepare
+from experiments.datasets.preparation import count_words, prepare, prepare_as_the_command
 
 _YEARS = 2012, 2020
 
 
 def articles(archive: Path, **rules: Any) -> Corpus:
     return prepare(*count_words(article_texts(archive)), **rules)
+
+
+def as_the_command(archive: Path, **rules: Any) -> Corpus:
+    return prepare_as_the_command(article_texts(archive), **rules)
 
 
 def article_texts(archive: Path) -> list[str]:

@@ -9,7 +9,9 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from experiments.corpora import Corpus
+from polytopic.io.documents import Reading, read_documents
 from polytopic.text.counting import count_words as count_matches
+from polytopic.text.rules import TextRules
 
 
 def count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, np.ndarray]:
@@ -67,6 +69,24 @@ def prepare(
     kept = ~held_out & long_enough[longest]
     return Corpus(
         vocabulary=vocabulary[words], validation=_hold_out(units[kept], periods[kept], test_share, rng), **parts
+    )
+
+
+def prepare_as_the_command(texts: Sequence[str], *, min_length: int, test_share: float, seed: int, **_: Any) -> Corpus:
+    """The rows that `polytopic fit` would learn from: its own passages, phrases and words, without near-copies.
+
+    Whole texts are held out, and the text rules learn from the others. Test rows need `min_length` tokens.
+    """
+    rng, every = np.random.default_rng(seed), np.array(texts, dtype=object)
+    held_out = _hold_out(np.arange(len(texts)), np.zeros(len(texts)), test_share, rng)
+    given, later = (read_documents(every[part].tolist(), Reading()) for part in (~held_out, held_out))
+    rules, train = TextRules.from_options(given).learn(given, None)
+    test, used = rules.count(later, None).counts, ~train.is_copy & (np.diff(train.counts.indptr) > 0)
+    return Corpus(
+        train.counts[used],
+        test[test.sum(axis=1) >= min_length],
+        np.array(rules.words),
+        validation=_hold_out(train.owners[used], np.zeros(used.sum()), test_share, rng),
     )
 
 

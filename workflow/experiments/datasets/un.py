@@ -8,6 +8,7 @@ from country_converter.country_converter import COUNTRY_DATA_FILE
 
 from experiments.archives import read_members
 from experiments.corpora import Corpus
+from experiments.datasets.preparation import prepare_as_the_command
 from experiments.datasets.speeches import name_and_affiliation, prepare_speeches
 from polytopic.io.files import as_utf8
 
@@ -32,6 +33,11 @@ def passages(archive: Path, **settings: Any) -> Corpus:
 def countries(archive: Path, **settings: Any) -> Corpus:
     """The same, grouped by country."""
     return prepare_speeches(read_speeches(archive), **settings)
+
+
+def as_the_command(archive: Path, *, first_year: int, **rules: Any) -> Corpus:
+    speeches = read_speeches(archive)
+    return prepare_as_the_command(speeches.text[speeches.year >= first_year].tolist(), **rules)
 
 
 def read_speeches(archive: Path) -> pd.DataFrame:
