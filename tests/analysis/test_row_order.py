@@ -59,7 +59,7 @@ def test_a_vectorizer_learns_the_same_from_shuffled_texts(speeches):
 @pytest.mark.parametrize("length", [6, 100])
 def test_shuffled_counts_give_the_same_bits(length):
     counts = simulate_lda(900, n_words=200, n_topics=5, length=length, random_state=0).counts * 0.37
-    with pytest.warns(UserWarning):
+    with pytest.warns(UserWarning, match="fractions"):
         first, second = (TopicModel(random_state=0).fit(own) for own in (counts, counts[shuffled(900)]))
     np.testing.assert_array_equal(first.components_, second.components_)
 

@@ -117,7 +117,7 @@ def update_embedded(
 
 def _drawn(batch: Batch, chances: np.ndarray, first: int, tickets: np.ndarray) -> tuple[Any, ...]:
     embeddings, rows = batch.embeddings, np.flatnonzero(~batch.is_copy)
-    rows = rows[is_drawn := (tickets < chances[batch.owners[rows]]) & embeddings.any(axis=1)[rows]]
+    rows = rows[is_drawn := (tickets < chances[batch.owners[rows]]) & embeddings[rows].any(axis=1)]
     languages = batch.languages[rows] if len(batch.languages) else np.full(len(rows), -1, np.int8)
     return batch.counts[rows], tickets[is_drawn], embeddings[rows], first + batch.owners[rows], languages
 
