@@ -49,12 +49,12 @@ scales:
         passes: [2, 4, 9, 45]
       topic_model_kos: {<<: *duel, corpus: kos}
       topic_model_ap: {<<: *duel, corpus: ap}
-      topic_model_un: &long_duel # On these two sets of texts with 5,000 words, η = 0.01 is behind 0.1 at every sweep.
+      topic_model_un: &long_duel # On these texts with 4,500 words, η = 0.01 is behind 0.1 at every sweep.
         <<: *duel
         corpus: un_command
-        sampler: {<<: *sampler, etas: [0.1], sweeps: [25, 50, 100, 150, 200, 300, 500, 1000]}
+        sampler: &long_chain {<<: *sampler, etas: [0.1], sweeps: [25, 50, 100, 150, 200, 300, 500, 1000]}
         seeds: [11]
-      topic_model_allsides: {<<: *long_duel, corpus: allsides_command}
+      topic_model_allsides: {<<: *long_duel, corpus: allsides_command, sampler: {<<: *long_chain, etas: [0.03, 0.1]}}
       topic_model_many: &many_topics
         measure: many_topics
         corpus: un_recent
