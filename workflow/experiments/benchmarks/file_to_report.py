@@ -28,7 +28,7 @@ _STAGES = {  # In order, each with the label by which it starts.
     "reading": "Reading",
     "counting": "Counting words",
     "fitting": "Finding topics",
-    "measuring": "Finding the common words",
+    "measuring": "Finding each document's topics",
     "writing": "Writing the results",
 }
 
