@@ -65,7 +65,7 @@ class Batch:
     fingerprints: np.ndarray = field(default_factory=partial(np.empty, 0, np.int64))
 
     # Counting fills these, with a row for each passage or whole document. `owners` has each row's document, in rising
-    # order. A row that `is_copy` of an earlier one gets shares, but no fit learns from it.
+    # order. A row that `is_copy` of another gets shares, but no fit learns from it.
     counts: sparse.csr_array = field(default_factory=partial(sparse.csr_array, (0, 0)))
     owners: np.ndarray = field(default_factory=partial(np.empty, 0, np.intp))
     is_copy: np.ndarray = field(default_factory=partial(np.empty, 0, bool))

@@ -19,7 +19,8 @@ def draw(page: Page, duels: dict[str, Record]) -> None:
     for axes, (corpus, run) in zip(all_axes, duels.items(), strict=True):
         rows = pd.DataFrame(run["rows"]).query("seed == seed.iloc[0]")
         _curves(page, axes, rows)
-        axes.set_title(f"{corpus.removesuffix(' of the last 40 years')}\nK = {rows.found.iloc[0]}")
+        name = corpus.partition(",")[0].removesuffix(" of the last 40 years")
+        axes.set_title(f"{name}\nK = {rows.found.iloc[0]}")
     all_axes[0].set(ylabel="held-out perplexity")
     legend_below(figure, 2 if len(duels) < 3 else 4)
     machines = " and ".join(sorted({machine(run) for run in duels.values()}))

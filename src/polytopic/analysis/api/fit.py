@@ -128,7 +128,7 @@ def fit_topics(
     columns : sequence of str, default=()
         The column names of a table that has no header.
     seed : int, default=0
-        The random seed. The same seed gives the same result.
+        The random seed. The same seed gives the same result, in any order of the documents, unless they are streamed.
     threads : int, optional
         The number of threads. By default all the available cores are used. It does not change the result.
     client : distributed.Client, optional
