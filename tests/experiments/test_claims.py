@@ -14,13 +14,26 @@ def runs(root):
 
 
 @pytest.fixture
-def judge(config, runs, tmp_path):
+def judge(config, runs, root, tmp_path):
     def judge():
         corpora = dict.fromkeys(["subset", "story", "groups", "sdm_dtm"], "Speeches")
-        draw(Page(str(tmp_path), "full", config["methods"], runs), runs, corpus="News", streaming_corpora=corpora)
+        page, slides = Page(str(tmp_path), "full", config["methods"], runs), str(root / "workflow/report/slides.yaml")
+        draw(page, runs, slides=slides, corpus="News", streaming_corpora=corpora)
         return pd.read_csv(tmp_path / "tables/claims.csv", index_col="claim")
 
     return judge
+
+
+def test_the_page_opens_with_each_slides_weakest_claim_and_a_short_cause(judge, tmp_path):
+    claims = judge()
+    opening = (tmp_path / "tables/claims.md").read_text(encoding="utf-8").partition("\n## ")[0]
+    rows = [line[2:-2].split(" | ") for line in opening.splitlines() if line.startswith("| ")][2:]
+    assert 20 < len(rows) < 30
+    for claim, verdict, cause, count in rows:
+        held, total = count.split(" of ")
+        assert verdict == f"**{claims.verdict[claim]}**"
+        assert (verdict == "**holds**") == (held == total) == (not cause)
+        assert len(cause) < 160
 
 
 def test_second_best_is_not_partly_the_best(runs, judge):

@@ -1,3 +1,4 @@
+SLIDES = Path(workflow.basedir, "workflow/report/slides.yaml")
 CLAIMS = [
     *GEOMETRY,
     *SIMULATIONS,
@@ -16,6 +17,7 @@ rule claims:
     """Each claim of the talk, with a verdict and the cause of any failure, computed from the runs."""
     input:
         CLAIMS,
+        SLIDES,
     output:
         f"{DRAWN}/claims",
         shown("claims", "claims.csv", "claims.md"),
@@ -25,12 +27,11 @@ rule claims:
         ENVIRONMENT
     params:
         function="figures.page:draw",
-        steps=drawing("claims.table:draw", corpus=NEWS_LABEL, streaming_corpora=STREAMING_CORPORA),
+        steps=drawing("claims.table:draw", slides=str(SLIDES), corpus=NEWS_LABEL, streaming_corpora=STREAMING_CORPORA),
     shell:
         RUN
 
 
-SLIDES = Path(workflow.basedir, "workflow/report/slides.yaml")
 # Only the full scale's results are committed, so only its gallery is the front page.
 GALLERY = "results/README.md" if RESULTS == "results/full" else f"{RESULTS}/README.md"
 

@@ -1,15 +1,19 @@
 """The `claims` target."""
 
+from itertools import chain
+
 import pandas as pd
 
 from experiments.claims import generalized, geometry, interactions, news, overview, simulations, streaming
 from experiments.claims.needs import require_methods
+from experiments.claims.summary import INTRODUCTION, summary
 from experiments.claims.verdict import CAUSES, RULE, Claim
 from experiments.figures.page import Page
+from experiments.slides import read_slides
 from experiments.tidy import Runs
 
 
-def draw(page: Page, runs: Runs, *, corpus: str, streaming_corpora: dict[str, str]) -> None:
+def draw(page: Page, runs: Runs, *, slides: str, corpus: str, streaming_corpora: dict[str, str]) -> None:
     require_methods(runs.records)
     parts = {
         "Research summary": list(overview.claims(runs)),
@@ -34,7 +38,13 @@ def draw(page: Page, runs: Runs, *, corpus: str, streaming_corpora: dict[str, st
     )
     page.csv("claims", table, with_origin=False)  # Its columns are fixed; the page gives the origin.
     tally = ", ".join(f"{verdict}: {count}" for verdict, count in table.verdict.value_counts().items())
-    blocks: list[str | pd.DataFrame] = [f"{RULE} The thresholds are this project's.", CAUSES, f"Verdicts: {tally}."]
+    blocks: list[str | pd.DataFrame] = [
+        f"Verdicts: {tally}. {INTRODUCTION}",
+        summary(table, chain.from_iterable(read_slides(slides).values())),
+        "## How claims are judged",
+        f"{RULE} The thresholds are this project's.",
+        CAUSES,
+    ]
     for heading, claims in parts.items():
         shown = pd.DataFrame(map(_readable, claims))
         blocks += [f"## {heading}", shown.loc[:, (shown != "").any()]]

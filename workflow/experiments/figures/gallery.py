@@ -3,34 +3,22 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
-import yaml
 
 from experiments.figures.page import Page, as_markdown
+from experiments.slides import Slide, read_slides
 from experiments.tidy import Runs
 from polytopic._runtime.files import replacing
 
 _REFERENCE = "Published (reference)"
 
 
-@dataclass(frozen=True)
-class Slide:
-    """An entry of `slides.yaml`, which describes the fields."""
-
-    slide: str
-    published: str
-    figures: list[str] = field(default_factory=list)
-    tables: list[str] = field(default_factory=list)
-    until: str = "Origin"
-    claims: list[str] = field(default_factory=list)
-
-
 def draw(page: Page, runs: Runs, *, slides: str, path: str, news: str) -> None:
     """Write the gallery to `path`. The captions lie beside `slides`; `news` is the stem of the news tables."""
-    sections = yaml.safe_load(Path(slides).read_text(encoding="utf-8"))
+    sections = read_slides(slides)
     gallery = _Gallery(Path(page.folder), Path(path).parent, Path(slides).parent, news)
     blocks: list[str | pd.DataFrame] = [
         "# The talk, slide by slide",
@@ -44,7 +32,7 @@ def draw(page: Page, runs: Runs, *, slides: str, path: str, news: str) -> None:
         " · ".join(f"[{heading}](#{heading.lower().replace(' ', '-')})" for heading in sections),
     ]
     for heading, entries in sections.items():
-        blocks += [f"## {heading}", *(block for entry in entries for block in gallery.entry(Slide(**entry)))]
+        blocks += [f"## {heading}", *(block for entry in entries for block in gallery.entry(entry))]
     with replacing(path) as scratch:
         scratch.write_text(as_markdown(*blocks), encoding="utf-8")
 
@@ -69,7 +57,7 @@ class _Gallery:
         for name in slide.tables:
             yield from self._table(name, slide.until)
         if slide.claims:
-            yield self._verdicts(slide.claims)
+            yield self._verdicts(slide)
         if not (slide.figures or slide.tables or slide.claims):
             yield "**Ours:** no counterpart."
 
@@ -86,12 +74,10 @@ class _Gallery:
         yield f"**[Ours]({self.link(file)}):** {self._caption(name)}"
         yield re.sub("^## ", "#### ", body.partition(f"\n\n## {until}\n")[0], flags=re.MULTILINE)
 
-    def _verdicts(self, phrases: list[str]) -> pd.DataFrame:
-        claims = pd.read_csv(self.results / "tables/claims.csv", dtype=str)
-        matches = pd.DataFrame({phrase: claims.claim.str.contains(phrase, regex=False) for phrase in phrases})
-        if unmatched := [phrase for phrase in phrases if not matches[phrase].any()]:
+    def _verdicts(self, slide: Slide) -> pd.DataFrame:
+        rows = slide.among(pd.read_csv(self.results / "tables/claims.csv", dtype=str))
+        if unmatched := [phrase for phrase in slide.claims if not any(phrase in claim for claim in rows.claim)]:
             raise ValueError(f"slides.yaml names {unmatched}, which no claim contains.")
-        rows = claims[matches.any(axis=1)]
         return pd.DataFrame(
             {
                 "Claim": rows.claim,
