@@ -135,6 +135,16 @@ def test_a_footer_that_an_update_first_finds_leaves_the_earlier_documents_too(le
     assert counts[:, [column for column, word in enumerate(found.words) if "podcasts" in word]].sum() == 0
 
 
+def test_no_count_goes_below_zero_when_a_footers_rare_compound_becomes_a_word(leads):
+    texts, footer = leads(500), f"{FOOTER} Order your world-peace calendar."
+    found = fit_topics([f"Farmers sell wheat. {footer}", *texts[:300]], topics=3, min_documents=3)
+    assert {"world", "peace"} <= set(found.words)
+    found.update([f"{text} {footer}" for text in texts[300:400]])
+    found.update([f"{text[:60]} world-peace {text[60:]}" for text in texts[400:420]] + list(texts[420:]))
+    assert "world-peace" in found.words
+    assert min(batch.counts.min() for batch in found._state.corpus.batches) == 0
+
+
 def test_an_excerpt_is_not_chosen_for_its_boilerplate(write):
     footer = "Read farma farmb farmc farmd today. Visit farme farmf farmg farmh tomorrow."
     own = write(60, ["farm", "ship"]).text

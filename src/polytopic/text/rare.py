@@ -41,5 +41,7 @@ def _recounted(before: Pipeline, after: Pipeline, given: bool, batch: Batch) -> 
         return batch.storing(counts=counts)
     rare, (now, is_rare), (then, _) = batch.rare_counts, *(one.table(words.tolist(), given) for one in (after, before))
     change = sparse.csr_array(now - with_width(then, now.shape[1]))
-    counts = counts + (rare @ change).sorted_indices()
+    # A compound's parts may have gone already, with boilerplate that was found later.
+    counts = (counts + (rare @ change).sorted_indices()).maximum(0)
+    counts.eliminate_zeros()
     return batch.storing(counts=counts, rare_words=words[is_rare], rare_counts=rare[:, np.flatnonzero(is_rare)])
