@@ -8,10 +8,15 @@ from numpy.linalg import norm
 from sklearn.metrics import adjusted_rand_score
 
 from polytopic.geometry.cloud import unit
-from polytopic.matching.assignment import MAX_SWEEPS, NEW, Matching, assign
+from polytopic.matching import assignment
+from polytopic.matching.assignment import MAX_SWEEPS, NEW, Matching, squares
 from polytopic.matching.dm import match_groups
 from polytopic.matching.prior import Prior, log_gamma0_for
 from polytopic.simulate import simulate_stream
+
+
+def assign(local, pulls, *terms):
+    return assignment.assign(local @ pulls.T, squares(local), squares(pulls), *terms)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -67,6 +72,7 @@ def test_a_matching_keeps_its_books_and_ignores_the_order_within_groups(each_rng
     pulls[:n_old] = prior.tau0 * past
     np.add.at(pulls, labels, prior.tau1 * np.concatenate(local))
     assert matching.pulls == pytest.approx(pulls)
+    assert matching.strengths == pytest.approx(norm(pulls, axis=1) ** 2)
     assert matching.holders.tolist() == np.bincount(labels, minlength=len(pulls)).tolist()
     assert matching.holders[n_old:].all()
     assert all(len(set(own)) == len(own) for own in matching.labels)

@@ -12,36 +12,41 @@ MAX_SWEEPS = 100
 
 
 def assign(
-    local: np.ndarray, pulls: np.ndarray, log_odds: np.ndarray, log_birth_rate: float, prior: Prior
+    products: np.ndarray, own: np.ndarray, held: np.ndarray, log_odds: np.ndarray, log_birth_rate: float, prior: Prior
 ) -> np.ndarray:
     """Give each local direction v its own existing topic, or `NEW`, for the greatest total gain.
 
     Topic i, with the pull s_i of its past and of other groups, gains ‖τ₁v + s_i‖ − ‖s_i‖ + `log_odds[i]`.
-    The n-th new topic gains ‖τ₁v‖ + `log_birth_rate` − log n.
+    The n-th new topic gains ‖τ₁v‖ + `log_birth_rate` − log n. `products` holds v · s_i, `own` ‖v‖², and `held` ‖s_i‖².
     """
-    own = prior.tau1**2 * np.einsum("kv,kv->k", local, local)[:, np.newaxis]
-    held = np.einsum("kv,kv->k", pulls, pulls)
-    joined = np.sqrt(np.maximum(own + 2 * prior.tau1 * (local @ pulls.T) + held, 0))
-    crowded = prior.crowded_at is not None and len(pulls) >= prior.crowded_at
-    births = max(1, len(local) - len(pulls)) if crowded else len(local)
+    (n_local, n_topics), own = products.shape, prior.tau1**2 * own[:, np.newaxis]
+    joined = np.sqrt(np.maximum(own + 2 * prior.tau1 * products + held, 0))
+    crowded = prior.crowded_at is not None and n_topics >= prior.crowded_at
+    births = max(1, n_local - n_topics) if crowded else n_local
     new = np.sqrt(own) + log_birth_rate - np.log(np.arange(1, births + 1))
     _, columns = scipy.optimize.linear_sum_assignment(
         np.hstack([joined - np.sqrt(held) + log_odds, new]), maximize=True
     )
-    return np.where(columns < len(pulls), columns, NEW)
+    return np.where(columns < n_topics, columns, NEW)
+
+
+def squares(rows: np.ndarray) -> np.ndarray:
+    return np.einsum("kv,kv->k", rows, rows)
 
 
 class Matching:
     """Which global topic each group's local directions belong to, in one period.
 
     `pulls[i]` is τ₀ times topic i's last direction, if it has one, plus τ₁ times the local directions matched
-    to it, so its direction is the topic's new position. `holders[i]` counts those groups.
+    to it, so its direction is the topic's new position. `holders[i]` counts those groups, and `strengths[i]` is
+    the pull's squared length. A step moves few of the pulls, so the others' are kept.
     """
 
     def __init__(self, local: list[np.ndarray], past: np.ndarray, prior: Prior) -> None:
         self.local, self.prior, self.n_old = local, prior, len(past)
         self.pulls = prior.tau0 * past
-        self.holders = np.zeros(len(past), dtype=np.intp)
+        self.holders, self.strengths = np.zeros(len(past), dtype=np.intp), squares(self.pulls)
+        self._own = [squares(directions) for directions in local]
         self.labels = [np.empty(0, dtype=np.intp) for _ in local]
 
     def ascend(
@@ -86,8 +91,8 @@ class Matching:
         exists = self.holders > 0
         exists[: self.n_old] = True
         topics = np.flatnonzero(exists)
-        pulls = self.pulls if exists.all() else self.pulls[topics]
-        chosen = assign(self.local[group], pulls, log_odds(group, topics), log_birth_rate, self.prior)
+        products, held = (self.local[group] @ self.pulls.T)[:, topics], self.strengths[topics]
+        chosen = assign(products, self._own[group], held, log_odds(group, topics), log_birth_rate, self.prior)
         labels, born = np.append(topics, NEW)[chosen], chosen == NEW
         moved = not np.array_equal(labels, np.where(exists[before], before, NEW))
         labels[born] = self._free_rows(exists, int(born.sum()))
@@ -96,19 +101,23 @@ class Matching:
 
     def _leave(self, group: int) -> None:
         if len(labels := self.labels[group]):
-            self.pulls[labels] -= self.prior.tau1 * self.local[group]
             self.holders[labels] -= 1
-            self.pulls[labels[(labels >= self.n_old) & (self.holders[labels] == 0)]] = 0  # Not mere rounding.
+            pulls = self.pulls[labels] - self.prior.tau1 * self.local[group]
+            pulls[(labels >= self.n_old) & (self.holders[labels] == 0)] = 0  # Not mere rounding.
+            self.pulls[labels], self.strengths[labels] = pulls, squares(pulls)
 
     def _join(self, group: int, labels: np.ndarray) -> None:
         self.labels[group] = labels
-        self.pulls[labels] += self.prior.tau1 * self.local[group]
         self.holders[labels] += 1
+        pulls = self.pulls[labels] + self.prior.tau1 * self.local[group]
+        self.pulls[labels], self.strengths[labels] = pulls, squares(pulls)
 
     def _free_rows(self, taken: np.ndarray, count: int) -> np.ndarray:
         if (lacking := count - int(np.sum(~taken))) > 0:
-            self.pulls, self.holders = np.pad(self.pulls, ((0, lacking), (0, 0))), np.pad(self.holders, (0, lacking))
-            taken = np.pad(taken, (0, lacking))
+            self.pulls, self.holders, self.strengths, taken = (
+                np.concatenate([rows, np.zeros((lacking, *rows.shape[1:]), rows.dtype)])
+                for rows in (self.pulls, self.holders, self.strengths, taken)
+            )
         return np.flatnonzero(~taken)[:count]
 
     def _renumber(self) -> None:
@@ -117,5 +126,5 @@ class Matching:
         if order != list(range(len(self.pulls))):
             numbers = np.empty(len(self.pulls), dtype=np.intp)
             numbers[order] = np.arange(len(order))
-            self.pulls, self.holders = self.pulls[order], self.holders[order]
+            self.pulls, self.holders, self.strengths = self.pulls[order], self.holders[order], self.strengths[order]
             self.labels = [numbers[labels] for labels in self.labels]

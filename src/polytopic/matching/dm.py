@@ -62,5 +62,5 @@ def objective(matching: Matching) -> float:
         for label in labels.tolist():
             holders_of[label].append(group)
     alike = np.array(list(Counter(map(tuple, holders_of.values())).values()))
-    fit = np.sqrt(np.einsum("kv,kv->k", matching.pulls, matching.pulls)).sum()
+    fit = np.sqrt(matching.strengths).sum()
     return float(fit + by_count[matching.holders[held] - 1].sum() - gammaln(alike + 1).sum())
