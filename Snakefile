@@ -30,6 +30,7 @@ include: "workflow/rules/geometry.smk"
 include: "workflow/rules/simulations.smk"
 include: "workflow/rules/news.smk"
 include: "workflow/rules/streaming.smk"
+include: "workflow/rules/talk_scale.smk"
 include: "workflow/rules/generalized_gdm.smk"
 include: "workflow/rules/interactions.smk"
 include: "workflow/rules/multilevel.smk"
@@ -47,6 +48,7 @@ rule all:
         rules.simulations.output,
         rules.news.output,
         rules.streaming.output,
+        rules.talk_scale.output,
         rules.generalized_gdm.output,
         rules.interactions.output,
         rules.multilevel.output,

@@ -47,6 +47,5 @@ def test_the_talks_scoring_fits_the_words_that_it_scores():
 def test_thinning_keeps_each_documents_labels():
     counts = sparse.csr_array([[1], [4], [2], [3]])
     whole = Corpus(counts, counts, train_times=np.arange(4))
-    assert whole.thinned("train", 2).train_times.tolist() == [0, 2]
-    longest = whole.thinned("train", 2, by_length=True)
-    assert (longest.train_times.tolist(), longest.train.data.tolist(), longest.test.shape[0]) == ([1, 3], [4, 3], 4)
+    thinned = whole.thinned("train", 2)
+    assert (thinned.train_times.tolist(), thinned.train.data.tolist(), thinned.test.shape[0]) == ([0, 2], [1, 2], 4)

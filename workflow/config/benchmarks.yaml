@@ -11,7 +11,7 @@ studies:
   benchmarks.growth: {revision: 1}
   benchmarks.limits: {revision: 1, uses: [topic_model]}
   benchmarks.burst: {revision: 1, uses: [sdm, recover_kl, simulation]}
-  benchmarks.cluster: {revision: 1, uses: [sddm, simulation]}
+  benchmarks.cluster: {revision: 2, uses: [sddm, simulation]}
   benchmarks.file_to_report: {revision: 6, uses: [topic_model]}
   benchmarks.repeats: {revision: 1, uses: [topic_model]}
   benchmarks.workbench: {revision: 1, uses: [topic_model]}
@@ -375,7 +375,7 @@ scales:
       sdm_burst:
         sdm: {seconds: {at_most: 3}, planted: {at_least: 1}}
       sddm_cluster:
-        sddm: {gigabytes: {at_most: 2}, time_ratio: {at_most: 12}}
+        sddm: {gigabytes: {at_most: 2}, time_ratio: {at_most: 12}, serial_share: {under: 0.03}}
       mifm:
         mifm: {seconds: {at_most: 3}, rows_ratio: {at_most: 12}}
         Favorita: &against_rivals {error_to_linear: {at_most: 1}, error_to_boosting: {at_most: 1.05}}

@@ -40,11 +40,9 @@ class Corpus:
         assert self.validation is not None
         return self._with(train=("train", ~self.validation), test=("train", self.validation))
 
-    def thinned(self, part: str, every: int, *, by_length: bool = False) -> "Corpus":
-        """With one in `every` of the "train" or "test" documents: evenly spaced, or the longest."""
-        lengths = getattr(self, part).sum(axis=1)
-        longest = np.sort(np.argsort(-lengths, kind="stable")[: len(lengths) // every])
-        return self._with(**{part: (part, longest if by_length else slice(None, None, every))})
+    def thinned(self, part: str, every: int) -> "Corpus":
+        """With one in `every` of the "train" or "test" documents."""
+        return self._with(**{part: (part, slice(None, None, every))})
 
     def _with(self, **chosen: tuple[str, Any]) -> "Corpus":
         """Each part that is named becomes some rows of a part, with their labels."""

@@ -25,6 +25,8 @@ NEWS_TOPICS = {
 EARLY_JOURNALS = "Early Journal Content, 400,000 articles, 4,500 words, 40 years"
 WIKIPEDIA = "Wikipedia, 3 million articles"
 
+SIZES = {"news": 130_000, "years": 400_000, "groups": 3_000_000}  # The documents of the three corpora.
+
 _MATCHING_COLUMNS = ["method", "perplexity", "seconds", "topics", "cores"]
 STREAMING = pd.DataFrame(
     [("sdm", 1181, 24 * 60, 124, 1), ("dtm", 1194, 56 * 3600, 100, 1)], columns=_MATCHING_COLUMNS

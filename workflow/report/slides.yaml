@@ -98,6 +98,7 @@ Experimental results:
     claims: [every number of topics]
   - slide: New York Times results
     published: The table's columns in italics.
+    figures: [gaps_against_size]
     tables: [news]
     claims: ["On news,"]
   - slide: New York Times topics
@@ -120,8 +121,8 @@ Modeling latent geometry:
     claims: [DTM]
   - slide: "Streaming Dynamic Matching: a topic's words"
     published: The dynamics of the top 15 words of the topic "epidemics".
-    figures: [health_topic, health_topic_ours]
-    claims: [health topic]
+    figures: [health_topic, health_topic_ours, planted_theme]
+    claims: [minor topic]
   - slide: Geometry evolves
     published: Pictures labelled "ICML 2017" and "ICML 2018".
     figures: [polytopes_over_time]

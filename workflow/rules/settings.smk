@@ -16,7 +16,7 @@ TIMED_TABLES = {"run_time": ["corpus_size", "time_and_error"]} | {
 
 # The first word of each other study's name. Only a time that is held to a target is worth leaving cores idle for.
 PARTS = "geometry streaming generalized alpha genetics planted retail multilevel graph_filters causes".split()
-TIMED_PARTS = one_of(["benchmark", *(part for part in PARTS if "targets" in SCALE.get(part, {}))])
+TIMED_PARTS = one_of(["benchmark", "talk_scale", *(part for part in PARTS if "targets" in SCALE.get(part, {}))])
 UNTIMED_PARTS = one_of(part for part in PARTS if "targets" not in SCALE.get(part, {}))
 
 
@@ -85,6 +85,13 @@ def times_recipe(table, data):
     )
 
 
+def template_recipe(corpus):
+    """The studies of `talk_scale` that share a corpus share the first one's template."""
+    study = next(study for study in SCALE["talk_scale"].values() if study["corpus"] == corpus)
+    used, sources = recipes.revisions(config, "gibbs"), [corpus_recipe(corpus)]
+    return recipes.recipe("template", f"build/templates/{corpus}.npz", study["template"], used, sources)
+
+
 def study_design(part, name):
     """The module that measures a study, and the study's settings as the config has them."""
     interactions = SCALE["interactions"]
@@ -105,8 +112,8 @@ def study_design(part, name):
             return "interactions.planted", planted | {"table": planted["table"] | {"kind": name}}
         case "retail":
             return "interactions.retail", without(interactions["retail"], "favorita")
-        case "causes":
-            return SCALE["causes"][name]["measure"], without(SCALE["causes"][name], "measure")
+        case "causes" | "talk_scale":
+            return SCALE[part][name]["measure"], without(SCALE[part][name], "measure")
         case "benchmark":
             return f"benchmarks.{SCALE['benchmarks'][name]['measure']}", without(SCALE["benchmarks"][name], "measure")
 
@@ -114,10 +121,12 @@ def study_design(part, name):
 def study_recipe(part, name):
     """A study is one job that fits and measures for itself. Data and methods that its settings name are filled in."""
     measured_by, design = study_design(part, name)
-    settings, sources = without(design, "corpus", "download", "downloads", "sweep", "sweeps"), []
+    settings, sources = without(design, "corpus", "download", "downloads", "sweep", "sweeps", "template"), []
     used = [measured_by] if measured_by in config["studies"] else []
     if "corpus" in design:
         sources.append(corpus_recipe(design["corpus"]))
+    if "template" in design:
+        sources.append(template_recipe(design["corpus"]))
     sources += [recipes.download(config, key) for key in design.get("downloads", [design.get("download")]) if key]
     if (part, name) == ("retail", "favorita"):
         sources += favorita_files()
@@ -131,7 +140,7 @@ def study_recipe(part, name):
     if "sweep" in design:
         sources += [corpus_of(design["sweep"], seed) for seed in seeds_of(design["sweep"])]
         settings["method"] = method_in(design["sweep"], design["method"])
-    if part == "causes" and "methods" in design:
+    if part in ("causes", "talk_scale") and "methods" in design:
         settings["methods"] = {key: recipes.method_settings(config, key, own) for key, own in design["methods"].items()}
         used += design["methods"]
     if part in ("alpha", "genetics"):

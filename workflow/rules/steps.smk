@@ -127,6 +127,27 @@ rule times:
         RUN
 
 
+rule template:
+    """A Gibbs sampler's fit of a real corpus, from which semi-synthetic documents are drawn."""
+    input:
+        inputs_of(template_recipe),
+    output:
+        "build/templates/{corpus}.{digest}.npz",
+    log:
+        "build/logs/templates/{corpus}.{digest}.log",
+    wildcard_constraints:
+        digest=not_stored("build/templates/*.npz", "download", "corpus", "template"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: EVERY_CORE
+    params:
+        function="talk_scale.template:store",
+        steps=steps_of(template_recipe),
+    shell:
+        RUN
+
+
 rule study:
     """A picture, a proposition or an experiment that fits and measures for itself."""
     input:
@@ -150,7 +171,7 @@ rule study:
 use rule study as timed_study with:
     wildcard_constraints:
         part=TIMED_PARTS,
-        digest=not_stored(f"{RUNS}/*.json", "download", "corpus", "timed_study"),
+        digest=not_stored(f"{RUNS}/*.json", "download", "corpus", "template", "timed_study"),
     priority: 1
     threads: EVERY_CORE
 

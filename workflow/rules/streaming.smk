@@ -1,7 +1,7 @@
 STREAMING = [
     *scored_runs(*expand("streaming_{table}", table=SCALE["streaming"]["tables"])),
     *study_runs("streaming", SCALE["streaming"]["studies"]),
-    *study_runs("causes", ["shards", "simulated_shards"]),
+    *study_runs("causes", ["shards"]),
     *study_runs("benchmark", ["sdm_burst", "sddm_cluster"]),
     times_run("streaming_groups"),
     # No claim rests on these tables' times, and DTM is slow, so they are timed only on request.

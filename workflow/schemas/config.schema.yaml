@@ -101,8 +101,8 @@ properties:
       type: object
       additionalProperties: false
       required:
-        [seeds, geometry, simulations, news, streaming, causes, generalized_gdm, interactions, multilevel, graph_filters,
-         benchmarks]
+        [seeds, geometry, simulations, news, streaming, talk_scale, causes, generalized_gdm, interactions, multilevel,
+         graph_filters, benchmarks]
       properties:
         seeds: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 0}}
         geometry:
@@ -163,10 +163,23 @@ properties:
               type: object
               required: [polytopes, story, trend, beta_process, identity]
               additionalProperties: {type: object}
+        talk_scale:
+          description: The talk's large corpora as semi-synthetic text. Each has the arguments of its `measure`.
+          type: object
+          required: [news, years, groups]
+          additionalProperties:
+            type: object
+            required: [measure, corpus, template, sizes]
+            properties:
+              measure: {description: A key of `studies`., type: string}
+              corpus: {description: The key of `corpora` that it is modelled on., type: string}
+              template: {description: The settings of the Gibbs sampler that fits that corpus., type: object}
+              sizes: {description: "Numbers of documents, beyond the real one.", type: array, items: {$ref: "#/$defs/count"}}
+              methods: {$ref: "#/$defs/variants"}
         causes:
           description: The experiments that find why a claim fails. A claim whose experiment is left out shows no cause.
           type: object
-          required: [shards, simulated_shards]
+          required: [shards]
           additionalProperties:
             description: The arguments of its `measure`.
             type: object

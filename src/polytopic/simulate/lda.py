@@ -78,20 +78,22 @@ def simulate_lda(
 
 
 def draw_documents(
-    topics: np.ndarray, proportions: np.ndarray, length: int, rng: np.random.Generator
+    topics: np.ndarray, proportions: np.ndarray, length: int | np.ndarray, rng: np.random.Generator
 ) -> sparse.csr_array:
-    """Draw one document of `length` words for each row of `proportions`."""
-    step = max(1, _TOKENS_PER_BLOCK // length)
+    """Draw one document for each row of `proportions`. `length` is the number of words in each, or in all alike."""
+    lengths, step = np.broadcast_to(length, len(proportions)), max(1, _TOKENS_PER_BLOCK // int(np.mean(length)))
     blocks = [
-        _draw_block(topics, proportions[start : start + step], length, rng)
+        _draw_block(topics, proportions[start : start + step], lengths[start : start + step], rng)
         for start in range(0, len(proportions), step)
     ]
     return sparse.vstack(blocks, format="csr")
 
 
-def _draw_block(topics: np.ndarray, proportions: np.ndarray, length: int, rng: np.random.Generator) -> sparse.csr_array:
+def _draw_block(
+    topics: np.ndarray, proportions: np.ndarray, lengths: np.ndarray, rng: np.random.Generator
+) -> sparse.csr_array:
     n_documents, (n_topics, n_words) = len(proportions), topics.shape
-    tokens = rng.multinomial(length, proportions)
+    tokens = rng.multinomial(lengths, proportions)
     # A shuffled multinomial draw is a sequence of independent words, without a search for each token.
     vocabulary = np.arange(n_words, dtype=np.int32)
     words = [

@@ -6,11 +6,11 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from time import perf_counter, process_time
+from time import perf_counter, process_time, thread_time
 from typing import Any
 
 import numpy as np
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 from scipy import sparse
 
 from experiments.benchmarks.planted import share_found
@@ -45,6 +45,9 @@ def measure(*, stream: dict[str, Any], n_documents: int, length: int, seed: int)
         "time_ratio": large["seconds"] / small["seconds"],
         "gigabytes": max(max(row["coordinator_gigabytes"], row["worker_gigabytes"]) for row in rows),
         "second_worker": alone["seconds"] / large["seconds"],
+        "serial_share": 1 - alone["fitting_seconds"] / alone["seconds"],
+        "matching_share": alone["matching_seconds"] / alone["seconds"],
+        "scheduling_share": alone["scheduling_seconds"] / alone["seconds"],
         "planted": large["planted"],
     }
     data = (
@@ -55,17 +58,22 @@ def measure(*, stream: dict[str, Any], n_documents: int, length: int, seed: int)
 
 
 def _run(paths: list[Path], shards: list[tuple[int, ...]], n_workers: int) -> tuple[np.ndarray, dict[str, float]]:
-    """The scheduler runs in this process, so its CPU time counts with the coordinator's as serial work."""
+    """`fitting_seconds` is the time that the workers spent in their tasks. This thread matches meanwhile, and Dask's
+    scheduler runs in this process's other threads: `matching_seconds` and `scheduling_seconds` are their CPU times."""
     options: Any = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=n_workers, **options) as cluster, Client(cluster) as client:
         client.run(warm_up, SDDM(n_jobs=1))
         times, groups = np.transpose(shards)
-        start, serial, parallel = perf_counter(), process_time(), sum(client.run(process_time).values())
-        model = SDDM(client=client).fit(paths, times=times, groups=groups)
+        with get_task_stream(client) as tasks:
+            start, own, whole = perf_counter(), thread_time(), process_time()
+            model = SDDM(client=client).fit(paths, times=times, groups=groups)
+            seconds, matching, whole = perf_counter() - start, thread_time() - own, process_time() - whole
+        spans = [span for task in tasks.data for span in task["startstops"] if span["action"] == "compute"]
         return model.components_, {
-            "seconds": perf_counter() - start,
-            "serial_seconds": process_time() - serial,
-            "parallel_seconds": sum(client.run(process_time).values()) - parallel,
+            "seconds": seconds,
+            "fitting_seconds": sum(span["stop"] - span["start"] for span in spans),
+            "matching_seconds": matching,
+            "scheduling_seconds": whole - matching,
             "coordinator_gigabytes": _peak_gigabytes(),
             "worker_gigabytes": max(client.run(_peak_gigabytes).values()),
         }

@@ -1,9 +1,10 @@
 """SDM, DM and SDDM on the same real documents, cut into larger and larger shards."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from time import process_time
 from typing import Any
 
 import numpy as np
@@ -27,26 +28,35 @@ def measure(inputs: list[Path], *, cuts: list[dict[str, int]], test_every: int, 
             key: np.searchsorted(corpus.periods, getattr(corpus, key)) // cut["join"]
             for key in ("train_times", "test_times")
         }
-        rows += [cut | row for row in compare(replace(corpus, **joined).thinned("train", cut["every"]), **settings)]
+        own = replace(corpus, **joined).thinned("train", cut["every"])
+        labels = {"times": own.train_times, "groups": own.train_groups}
+        n_shards = len(set(zip(*map(np.asarray, labels.values()), strict=True)))
+        sizes = {"shard_size": own.train.shape[0] / n_shards, "n_periods": len(own.periods)}
+        rows += [cut | sizes | row for row in compare(own.train, labels, own, **settings)]
     return {"rows": rows}
 
 
-def compare(corpus: Corpus, *, variants: list[dict[str, Any]], n_workers: int) -> Iterator[dict[str, Any]]:
-    """Each estimator's scores, with each variant of its settings. `shard_size` is the mean size of SDDM's shards.
+def compare(
+    documents: Any,
+    labels: dict[str, Any],
+    corpus: Corpus,
+    *,
+    variants: list[dict[str, Any]],
+    n_workers: int,
+    clock: Callable[[], float] = process_time,
+) -> Iterator[dict[str, Any]]:
+    """Fit each estimator to `documents` with each variant of its settings, and score it on the corpus's test part.
 
-    `seconds` is the critical path: the shards' fits spread over `n_workers`, and then all the serial work.
+    `seconds` is a projected critical path: the shards' fits spread over `n_workers`, and then all the serial work.
     """
-    labels = {"times": corpus.train_times, "groups": corpus.train_groups}
-    n_shards = len(set(zip(*map(np.asarray, labels.values()), strict=True)))
-    sizes = {"shard_size": corpus.train.shape[0] / n_shards, "n_periods": len(corpus.periods)}
     warm_up(ESTIMATORS["SDM"](n_jobs=1))
     for name, estimator in ESTIMATORS.items():
-        stopwatch = Stopwatch()
+        stopwatch = Stopwatch(clock)
         for variant in variants:
             model = estimator(client=stopwatch, random_state=0, n_jobs=1, **variant)
             with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of shards that are too small.
-                serial = stopwatch.serial_seconds(model.fit, corpus.train, **labels)
-            yield sizes | {
+                serial = stopwatch.serial_seconds(model.fit, documents, **labels)
+            yield {
                 "method": name.lower(),
                 "published": variant.get("concentrations") == "published",
                 "found": model.n_components_,
@@ -55,5 +65,6 @@ def compare(corpus: Corpus, *, variants: list[dict[str, Any]], n_workers: int) -
                     model.topics_at, corpus.test, corpus.test_times, corpus.train, n_jobs=1
                 ),
                 "serial_seconds": serial,
+                "parallel_seconds": sum(stopwatch.seconds),
                 "seconds": serial + makespan(stopwatch.seconds, n_workers),
             }

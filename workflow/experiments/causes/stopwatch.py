@@ -13,7 +13,8 @@ class Stopwatch:
     Every later fit must send the same shards in the same order, for it is handed the results that were kept.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] = process_time) -> None:
+        self._clock = clock
         self.seconds: list[float] = []
         self._results: list[Future] = []
         self._turn = -1
@@ -24,17 +25,17 @@ class Stopwatch:
     def submit(self, task: Callable[..., Any], *earlier: Future, key: str) -> Future:
         self._turn += 1
         if self._turn == len(self._results):
-            start, future = process_time(), Future[Any]()
+            start, future = self._clock(), Future[Any]()
             future.set_result(task(*(one.result() for one in earlier)))
-            self.seconds.append(process_time() - start)
+            self.seconds.append(self._clock() - start)
             self._results.append(future)
         return self._results[self._turn]
 
     def serial_seconds(self, fit: Callable[..., Any], *arguments: Any, **keywords: Any) -> float:
         """The CPU time of `fit` outside its tasks: cutting the corpus into shards, and matching."""
-        start, earlier, self._turn = process_time(), sum(self.seconds), -1
+        start, earlier, self._turn = self._clock(), sum(self.seconds), -1
         fit(*arguments, **keywords)
-        return process_time() - start - (sum(self.seconds) - earlier)
+        return self._clock() - start - (sum(self.seconds) - earlier)
 
 
 def makespan(seconds: Iterable[float], n_workers: int) -> float:

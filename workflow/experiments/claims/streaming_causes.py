@@ -3,33 +3,10 @@
 import pandas as pd
 
 from experiments.claims.verdict import cause
-from experiments.phrases import listed, percentages
+from experiments.phrases import listed
 from experiments.streaming.story import periods_on_theme
-from experiments.streaming.summary import by_size, shard_sweeps
 from experiments.tidy import Runs
 from polytopic.matching.sdm import SDM
-
-
-def against_dtm(runs: Runs, published: bool) -> str:
-    """Only the sizes that share DTM's vocabulary and number of topics show the effect of size alone."""
-    rows = by_size(runs)
-    sdm = rows[(rows.method == "sdm") & (rows.published == published)].set_index("n_documents")
-    alike = sdm[sdm.n_words == sdm.n_words[sdm.to_dtm.notna()].iloc[0]]
-    to_dtm, to_gibbs = alike.to_dtm.dropna() - 1, alike.to_gibbs.dropna() - 1
-    if len(to_gibbs) < 2:
-        return ""
-    beyond = "".join(
-        f", though {row.to_gibbs - 1:.0%} again with {row.n_words:,} words and {row.gibbs_topics:.0f} topics to find "
-        f"in {row.period_size:,.0f} passages a year, where the talk had 10,000 articles"
-        for _, row in sdm.drop(alike.index).dropna(subset="to_gibbs").iterrows()
-    )
-    return cause(
-        "The scale",
-        f"CoSAC has too little to go on in each year, and SDM's gap is {percentages(to_dtm)} to DTM on "
-        f"{listed(to_dtm.index)} passages, and {percentages(to_gibbs)} to pooled Gibbs on {listed(to_gibbs.index)}"
-        f" (where it ends with {alike.found.iloc[-1]:.0f} topics to Gibbs's {alike.gibbs_topics.iloc[-1]:.0f}){beyond}",
-        [to_dtm.is_monotonic_decreasing, to_gibbs.is_monotonic_decreasing, to_gibbs.iloc[-1] <= 0.02],
-    )
 
 
 def story(runs: Runs, key: str) -> str:
@@ -41,31 +18,6 @@ def story(runs: Runs, key: str) -> str:
         f"in only {run['local_periods']} of {run['n_periods']} periods and none of SDM's topics has it in more than "
         f"{run[key]['most_periods']}{ours if periods_on_theme(runs['streaming-trend']['story']) else ''}",
         [run["local_periods"] < run["n_periods"] / 2, run[key]["most_periods"] < 5],
-    )
-
-
-def sddm_perplexity(runs: Runs, published: bool) -> str:
-    real, simulated = _sddm_to_best(runs, published, "perplexity")
-    return cause(
-        "The scale",
-        "our shards are too small for CoSAC, and SDDM's perplexity ÷ the better of SDM's and DM's goes "
-        f"{_course(real, 2)} passages, and in simulations {_course(simulated, 2)} documents",
-        [*(one.iloc[0] > one.iloc[-1] for one in (real, simulated)), min(real.iloc[-1], simulated.iloc[-1]) < 1],
-    )
-
-
-def sddm_time(runs: Runs, published: bool) -> str:
-    real, simulated = _sddm_to_best(runs, published, "seconds")
-    smallest = shard_sweeps(runs)[0].query("method == 'sddm' and published == @published").nsmallest(1, "shard_size")
-    return cause(
-        "The scale",
-        "with small shards the serial matching takes most of the time, and on "
-        f"{runs.settings('causes-shards')['n_workers']} workers SDDM's critical path ÷ the shorter of SDM's and DM's "
-        f"goes {_course(real, 1)} passages, and in simulations {_course(simulated, 1)} documents",
-        [
-            *(one.iloc[0] > 1 > one.iloc[-1] for one in (real, simulated)),
-            *(smallest.serial_seconds > smallest.seconds / 2),
-        ],
     )
 
 
@@ -102,16 +54,3 @@ def identity(rows: pd.DataFrame) -> str:
         f"popularity decides, and the same local topics and gains with larger concentrations reach {ours.min():.2f}",
         ours >= 0.98,
     )
-
-
-def _sddm_to_best(runs: Runs, published: bool, column: str) -> list[pd.Series]:
-    """On real and on simulated documents, by the size of a shard."""
-    tables = (
-        rows[rows.published == published].pivot_table(column, "shard_size", "method") for rows in shard_sweeps(runs)
-    )
-    return [table.sddm / table[["sdm", "dm"]].min(axis=1) for table in tables]
-
-
-def _course(ratios: pd.Series, digits: int) -> str:
-    (small, first), *_, (large, last) = ratios.items()
-    return f"from {first:.{digits}f} to {last:.{digits}f} as a shard grows from {small:,.0f} to {large:,.0f}"

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from experiments.claims.verdict import NOT_TESTABLE
 from experiments.slides import Slide
 
 INTRODUCTION = "Each row is a slide, shown by its weakest claim. The sections below give every claim and cause in full."
 
-_WEAKEST_FIRST = {"fails": 0, "partly": 1, "not run": 2, "holds": 3}
+_WEAKEST_FIRST = {"fails": 0, "partly": 1, NOT_TESTABLE: 2, "not run": 3, "holds": 4}
 _EVIDENCE = re.compile(r"(?:[:;]|, (?:and|since|so|which|though)) .*")
 
 

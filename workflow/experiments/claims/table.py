@@ -4,7 +4,7 @@ from itertools import chain
 
 import pandas as pd
 
-from experiments.claims import generalized, geometry, interactions, news, overview, simulations, streaming
+from experiments.claims import generalized, geometry, interactions, news, overview, scales, simulations, streaming
 from experiments.claims.needs import require_methods
 from experiments.claims.summary import INTRODUCTION, summary
 from experiments.claims.verdict import CAUSES, RULE, Claim
@@ -43,6 +43,7 @@ def draw(page: Page, runs: Runs, *, slides: str, corpus: str, streaming_corpora:
         summary(table, chain.from_iterable(read_slides(slides).values())),
         "## How claims are judged",
         f"{RULE} The thresholds are this project's.",
+        scales.RULE,
         CAUSES,
     ]
     for heading, claims in parts.items():

@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from experiments.figures.page import BLUE, GREY, INK, RED, Page
 from experiments.figures.streaming_tables import method_label
 from experiments.phrases import listed, rounded
-from experiments.streaming.summary import by_size, shard_sweeps
+from experiments.streaming.summary import by_size
 from experiments.tidy import Runs
 
 _COLOURS = {"sdm": BLUE, "dm": "#e69f00", "sddm": RED, "sdm_topic_model": "#6a1b9a", "dtm": INK}
@@ -38,31 +38,25 @@ def against_dtm(page: Page, runs: Runs, label: str) -> None:
 
 
 def across_shards(page: Page, runs: Runs, label: str) -> None:
-    settings, figure = runs.settings("causes-simulated_shards"), Figure(figsize=(11, 6.6))
+    rows, figure = runs.rows("causes-shards").query("every == 1"), Figure(figsize=(11, 3.8))
     columns = {
         "perplexity": "perplexity",
         "found": "topics found",
-        "seconds": f"critical path on {settings['n_workers']} workers (s)",
+        "seconds": f"projected time on {runs.settings('causes-shards')['n_workers']} workers (s)",
     }
-    real, simulated = shard_sweeps(runs)
-    for panels, rows, title in zip(figure.subplots(2, 3), (real, simulated), ("Speeches", "Simulated"), strict=True):
-        for axes, (column, name) in zip(panels, columns.items(), strict=True):
-            _lines(page, axes, rows, "shard_size", column)
-            axes.set(title=title, xlabel="documents in one of SDDM's shards", ylabel=name)
-            axes.set_xticks(rows.shard_size.unique())
-        panels[1].set_ylim(0)
-        panels[2].set_yscale("log")
-        panels[2].yaxis.set(
-            major_locator=LogLocator(subs=(1, 3)), major_formatter=_PLAIN, minor_formatter=NullFormatter()
-        )
+    panels = figure.subplots(1, 3)
+    for axes, (column, name) in zip(panels, columns.items(), strict=True):
+        _lines(page, axes, rows, "shard_size", column)
+        axes.set(xlabel="passages in one of SDDM's shards", ylabel=name)
+        axes.set_xticks(rows.shard_size.unique())
+    panels[1].set_ylim(0)
+    panels[2].set_yscale("log")
+    panels[2].yaxis.set(major_locator=LogLocator(subs=(1, 3)), major_formatter=_PLAIN, minor_formatter=NullFormatter())
     _legend(figure)
-    stream = settings["stream"]
     foot = (
-        f"Above: all the {label}, with their periods joined into {listed(real.n_periods.unique())}. "
-        f"Below: the talk's model, with {stream['n_periods']} periods, {stream['n_groups']} groups and "
-        f"{runs['causes-simulated_shards']['n_topics']} topics, and documents of {settings['length']} tokens. The "
-        "critical path is computed from CPU times on one core: the shards' fits spread over the workers, and then all "
-        "the matching. One run of each."
+        f"All the {label}, with their periods joined into {listed(rows.n_periods.unique())}. The time is projected "
+        "from CPU times on one core: the shards' fits spread over the workers, and then all the matching. One run of "
+        "each."
     )
     page.figure("shard_size", figure, "SDM, DM and SDDM against the size of a shard", foot)
 

@@ -92,14 +92,17 @@ def cluster(page: Page, runs: Runs) -> None:
         "Topics found": table.found.map(rounded),
         "Topics planted": table.n_topics.map(rounded),
     }
-    share = alone["serial_seconds"] / (alone["serial_seconds"] + alone["parallel_seconds"])
+    shares = run["figures"]["sddm"]
     page.markdown(
         "streaming_scale",
         "SDDM on a Dask cluster",
         f"{run['data']}. Workers have one thread each and read their own files. Machine: {machine(run)}.",
         pd.DataFrame(shown),
-        f"With one worker, the coordinator and the scheduler took {share:.1%} of the CPU time: the serial share. "
-        f"A projection adds that time to the local fits' time, spread over its cores in waves of the "
-        f"{alone['n_shards']} shards. It assumes that the network and the disks keep up, and was not measured.",
+        f"A period is matched while the next ones' shards are fitted. So a lone worker waited for only "
+        f"{shares['serial_share']:.1%} of the time: the serial share. Beside it, the matching kept a core busy for "
+        f"{shares['matching_share']:.1%} of the time, and Dask's scheduler for {shares['scheduling_share']:.1%}. More "
+        "workers do not shorten those two. A projection takes the longer of their sum and the local fits, spread over "
+        f"its cores in waves of the {alone['n_shards']} shards, and adds the wait. It assumes that the network and the "
+        "disks keep up, and was not measured.",
         runs=[_CLUSTER],
     )

@@ -1,7 +1,7 @@
 """tomotopy's collapsed Gibbs samplers."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,18 @@ def lda(
     return fit
 
 
+def assignments(
+    counts: sparse.csr_array, *, seed: int, threads: int, n_topics: int, sweeps: int, eta: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each token's word and topic after the last sweep of LDA, document by document; and the α that it has learnt."""
+    model = tomotopy.LDAModel(k=n_topics, eta=eta, seed=seed)
+    _add_documents(model, counts)
+    _train(model, sweeps, threads)
+    columns = np.array([int(name) for name in model.used_vocabs], dtype=np.int32)
+    words, topics = (np.concatenate([getattr(one, key) for one in model.docs]) for key in ("words", "topics"))
+    return columns[words], topics, np.asarray(model.alpha, dtype=np.float64)
+
+
 def hdp(counts: sparse.csr_array, *, seed: int, threads: int, sweeps: int, **priors: Any) -> Fit:
     """The hierarchical Dirichlet process; its topics are those still alive at the last sweep."""
     model = tomotopy.HDPModel(seed=seed, **priors)
@@ -49,10 +61,23 @@ def hdp(counts: sparse.csr_array, *, seed: int, threads: int, sweeps: int, **pri
     return fit
 
 
-def _add_documents(model: Any, counts: sparse.csr_array) -> None:
+def as_tokens(counts: sparse.csr_array) -> Iterator[list[str]]:
+    """Each document as a list of words, which are named by their columns."""
     names = np.arange(counts.shape[1]).astype(str).astype(object)
     for start, stop in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
-        model.add_doc(np.repeat(names[counts.indices[start:stop]], counts.data[start:stop]).tolist())
+        yield np.repeat(names[counts.indices[start:stop]], counts.data[start:stop]).tolist()
+
+
+def on_our_columns(topics: Any, names: Iterable[str], n_words: int) -> np.ndarray:
+    """A sampler orders the words of `as_tokens` in its own way, and omits those that it has not seen."""
+    ours = np.zeros((len(topics), n_words))
+    ours[:, [int(name) for name in names]] = topics
+    return ours
+
+
+def _add_documents(model: Any, counts: sparse.csr_array) -> None:
+    for tokens in as_tokens(counts):
+        model.add_doc(tokens)
 
 
 def _train(model: Any, sweeps: int, threads: int) -> None:
@@ -62,8 +87,4 @@ def _train(model: Any, sweeps: int, threads: int) -> None:
 
 
 def _topics(model: Any, numbers: Iterable[int], n_words: int) -> np.ndarray:
-    """The topics over our columns: tomotopy sorts its vocabulary by frequency and omits unseen words."""
-    used = np.array([model.get_topic_word_dist(number) for number in numbers], dtype=np.float64)
-    topics = np.zeros((len(used), n_words))
-    topics[:, [int(name) for name in model.used_vocabs]] = used
-    return topics
+    return on_our_columns([model.get_topic_word_dist(number) for number in numbers], model.used_vocabs, n_words)

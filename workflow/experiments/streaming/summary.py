@@ -37,11 +37,6 @@ def by_size(runs: Runs) -> pd.DataFrame:
     return pd.concat(tables).sort_values("n_documents", kind="stable", ignore_index=True)
 
 
-def shard_sweeps(runs: Runs) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The sweeps of the shards' size: on all the real documents, and on simulated ones."""
-    return runs.rows("causes-shards").query("every == 1"), runs.rows("causes-simulated_shards")
-
-
 def describe(rows: pd.DataFrame, label: str) -> str:
     """The corpus under its own name, with its size."""
     first = rows.iloc[0]
@@ -58,5 +53,9 @@ def finer_settings(runs: Runs) -> str:
 
 
 def projected_seconds(row: dict[str, Any], cores: int) -> float:
-    """Amdahl's law on the measured CPU times: the serial work, plus the local fits in waves of `cores` shards."""
-    return row["serial_seconds"] + row["parallel_seconds"] * math.ceil(row["n_shards"] / cores) / row["n_shards"]
+    """From a run on one worker. The fits, in waves of `cores` shards, overlap the coordinator's and scheduler's work.
+
+    The slower of the two sets the pace, and the time in which the worker waited is added.
+    """
+    fitting = row["fitting_seconds"] * math.ceil(row["n_shards"] / cores) / row["n_shards"]
+    return max(fitting, row["matching_seconds"] + row["scheduling_seconds"]) + row["seconds"] - row["fitting_seconds"]
