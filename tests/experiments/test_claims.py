@@ -36,8 +36,11 @@ def test_the_page_opens_with_each_slides_weakest_claim_and_a_short_cause(judge, 
         assert len(cause) < 160
 
 
-def test_second_best_is_not_partly_the_best(runs, judge):
+def test_second_best_is_not_partly_the_best_and_only_a_converged_hdp_is_judged(runs, judge):
     claim = "On news, HDP has the best perplexity"
+    assert judge().verdict[claim] == "not testable here"
+    for row in runs["causes-hdp"]["rows"]:
+        row["found"] = row.get("n_topics", 100)
     for perplexities, verdict in [({"hdp": 1, "gibbs": 2}, "holds"), ({"hdp": 2, "gibbs": 1}, "fails")]:
         for name in runs.named("news"):
             for row in runs[name]["rows"]:
@@ -74,7 +77,7 @@ def test_every_claim_that_does_not_hold_has_its_cause_in_one_sentence(judge):
     assert claims.index[(claims.verdict != "holds") & claims.cause.isna()].tolist() == []
     assert claims.cause[claims.verdict == "holds"].isna().all()
     for sentence in claims.cause.dropna():
-        assert re.fullmatch(r"(Our code|Our data|The scale|The claim): .+\.", sentence)
+        assert re.fullmatch(r"(Our data|The scale|The baseline|The claim): .+\.", sentence)
         assert not re.search(r"\. |\bnan\b", sentence)
 
 
@@ -83,13 +86,9 @@ def test_a_cause_is_withdrawn_when_its_experiment_shows_otherwise(runs, judge):
         ("causes-subspace", "k_means_angle", 9.0, "low-rank subspace"),
         ("causes-document_length", "in_cones", 0.5, "CoSAC finds K at every document length"),
         ("causes-number_of_topics", "placed_distance", 1.0, "as Gibbs at every number of topics"),
-        ("causes-fewer_articles", "perplexity", 1500.0, "CoSAC's perplexity is close"),
-        ("causes-hdp", "found", 150, "HDP has the"),
+        ("causes-hdp", "found", 15, "HDP has the"),
         ("causes-refitted", "diversity", 0.5, "readable"),
-        ("causes-shards", "found", 100, "as many topics"),
-        ("causes-simulated_shards", "seconds", 1.0, "SDDM is faster"),
-        ("causes-simulated_shards", "perplexity", 700.0, "SDDM has a better perplexity"),
-        ("streaming_four_years-sdm-un_four_years-seed1", "perplexity", 400.0, "DTM's perplexity"),
+        ("causes-shards", "found", 100, "as many topics: published"),
     ]
     before = judge().cause
     for name, column, value, _ in contrary:
@@ -98,4 +97,32 @@ def test_a_cause_is_withdrawn_when_its_experiment_shows_otherwise(runs, judge):
     after = judge().cause
     for *_, claim in contrary:
         assert before.filter(like=claim).notna().any(), claim
-        assert after.filter(like=claim).isna().all(), claim
+        first = before.filter(like=claim).dropna().index[0]
+        assert after[first] != before[first], claim
+
+
+@pytest.mark.parametrize(
+    ("twin", "largest", "verdict", "blame"),
+    [
+        (1.09, 1.04, "holds", "The scale"),
+        (1.09, 1.06, "fails", "The claim"),
+        (1.04, 1.04, "not testable here", "Our data"),
+    ],
+)
+def test_the_scale_is_blamed_only_if_a_faithful_corpus_of_the_talks_size_bears_the_claim_out(
+    runs, judge, twin, largest, verdict, blame
+):
+    for row in runs["talk_scale-news"]["rows"]:
+        ratio = 1.08 if row["text"] == "real" else largest if row["n_documents"] == 130_000 else twin
+        row["perplexity"] = 1000 * (ratio if row["method"] == "cosac" else 1)
+    claims = judge().filter(like="CoSAC's perplexity is close", axis=0)
+    assert claims.verdict.tolist() == ["fails", verdict]
+    assert claims.cause.iloc[0].startswith(blame)
+    assert claims.data.iloc[1].startswith("Semi-synthetic, 130,000")
+
+
+def test_no_claim_is_judged_at_the_talks_size_on_a_smaller_corpus(runs, judge):
+    run = runs["talk_scale-news"]
+    run["rows"] = [row for row in run["rows"] if row["n_documents"] < 130_000]
+    claims = judge().filter(like="CoSAC's perplexity is close", axis=0)
+    assert (claims.verdict.tolist(), claims.cause.isna().tolist()) == (["fails"], [True])

@@ -39,7 +39,8 @@ def test_no_setting_is_in_two_files(root):
 def test_the_files_agree_on_the_published_settings_of_sdm(config):
     full = config["scales"]["full"]
     variants = full["streaming"]["tables"]["years"]["variants"]["sdm"]
-    assert variants == full["causes"]["shards"]["variants"]
+    assert variants == full["causes"]["shards"]["variants"] == full["talk_scale"]["groups"]["variants"]
+    assert variants == full["talk_scale"]["years"]["methods"]["sdm"]
     assert variants[0] | {"estimator": "SDM"} == config["methods"]["sdm_published"]["settings"]
 
 

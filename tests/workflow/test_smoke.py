@@ -172,7 +172,8 @@ def test_the_benchmarks_numbers(table):
 def test_the_claims(table):
     claims = table("claims")
     assert claims.columns.tolist() == ["claim", "published", "measured", "data", "verdict", "cause"]
-    assert set(claims.verdict) <= {"holds", "partly", "fails"}
+    assert set(claims.verdict) <= {"holds", "partly", "fails", "not testable here"}
+    assert not claims.claim.str.contains("at the talk's size").any()
     assert claims.measured.notna().all()
     verdicts = claims.set_index("claim").verdict
     assert verdicts.filter(like="least angle").tolist() == ["holds"]

@@ -49,7 +49,7 @@ scales:
         passes: [2, 4, 9, 45]
       topic_model_kos: {<<: *duel, corpus: kos}
       topic_model_ap: {<<: *duel, corpus: ap}
-      topic_model_un: &long_duel # On these texts with 4,500 words, η = 0.01 is behind 0.1 at every sweep.
+      topic_model_un: &long_duel # On these texts, η = 0.03 is behind 0.1 after 100 sweeps.
         <<: *duel
         corpus: un_command
         sampler: &long_chain {<<: *sampler, etas: [0.1], sweeps: [25, 50, 100, 150, 200, 300, 500, 1000]}

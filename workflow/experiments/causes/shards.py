@@ -47,7 +47,7 @@ def compare(
 ) -> Iterator[dict[str, Any]]:
     """Fit each estimator to `documents` with each variant of its settings, and score it on the corpus's test part.
 
-    `seconds` is a projected critical path: the shards' fits spread over `n_workers`, and then all the serial work.
+    `seconds` is the CPU time of the shards' fits, spread over `n_workers`, plus the `serial_seconds`.
     """
     warm_up(ESTIMATORS["SDM"](n_jobs=1))
     for name, estimator in ESTIMATORS.items():

@@ -34,7 +34,7 @@ def claims(runs: Runs, corpus: str) -> Iterator[Claim]:
 
 
 def sweep(runs: Runs) -> Sweep:
-    return Sweep(runs, "news", _of_the_geometric_methods)
+    return Sweep("news", runs.rows("talk_scale-news"), _of_the_geometric_methods)
 
 
 def _means(scores: pd.DataFrame) -> pd.DataFrame:
@@ -45,7 +45,8 @@ def _means(scores: pd.DataFrame) -> pd.DataFrame:
 
 def _of_the_geometric_methods(scores: pd.DataFrame) -> Iterator[Claim]:
     table = _means(scores)
-    cosac, gibbs, pair = table.loc["cosac"], table.loc["gibbs"], table.loc[["cosac", "gibbs"]]
+    pair = table.loc[["cosac", "gibbs"]]
+    cosac, gibbs = pair.iloc[0], pair.iloc[1]
     for column, most, test in (
         ("perplexity", 1.05, "it is at most 5% higher (the talk's is 3%)"),
         ("coherence", 1.1, "it is at most 10% lower (the talk's is 7%)"),
@@ -72,7 +73,7 @@ def _of_the_geometric_methods(scores: pd.DataFrame) -> Iterator[Claim]:
         f"NPMI {cosac.npmi:.3f}, diversity {cosac.diversity:.2f}; LDA Gibbs {gibbs.npmi:.3f}, {gibbs.diversity:.2f}",
         test="NPMI and diversity, as proxies, each reach 90% of LDA Gibbs's",
         checks=cosac.npmi >= 0.9 * gibbs.npmi and cosac.diversity >= 0.9 * gibbs.diversity,
-        gap=Gap("CoSAC's NPMI or diversity ÷ LDA Gibbs's, if lower", weaker, 0.9),
+        gap=Gap("the weaker of CoSAC's NPMI and diversity ÷ LDA Gibbs's", weaker, 0.9),
     )
 
 

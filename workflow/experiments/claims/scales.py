@@ -10,7 +10,6 @@ from experiments.claims.verdict import Claim, cause
 from experiments.phrases import listed, rounded
 from experiments.published import SIZES
 from experiments.talk_scale.semi_synthetic import DRAWN, REAL
-from experiments.tidy import Runs
 
 AT_SCALE = " (at the talk's size)"
 RULE = (
@@ -24,10 +23,10 @@ _NEAR, _PART_OF_THE_GAP = 0.02, 1 / 3
 
 
 class Sweep:
-    """What `judge` makes of the methods' rows for each text and size of the run `talk_scale-NAME`."""
+    """What `judge` makes of the methods' `rows` for each text and size, in the study `name` of `talk_scale`."""
 
-    def __init__(self, runs: Runs, name: str, judge: Callable[[pd.DataFrame], Iterable[Claim]]) -> None:
-        self.name, self.talks_size, self.rows = name, SIZES[name], runs.rows(f"talk_scale-{name}")
+    def __init__(self, name: str, rows: pd.DataFrame, judge: Callable[[pd.DataFrame], Iterable[Claim]]) -> None:
+        self.name, self.talks_size, self.rows = name, SIZES[name], rows
         self.judged: dict[str, dict[str, dict[int, Claim]]] = {}  # By statement, text and size.
         for _, table in self.rows.groupby(["text", "n_documents"]):
             text, size = table.text.iloc[0], int(table.n_documents.iloc[0])
@@ -60,19 +59,24 @@ class Sweep:
         drawn = self.judged[claim.claim][DRAWN]
         large, (real, twin) = drawn[max(drawn)], self._at_the_real_size(claim.claim)
         name = large.gap.name if large.gap else ""
-        course = f"{name} is {listed(map(_value, drawn.values()))} on {listed(drawn)} semi-synthetic documents"
+        on_real, there = (
+            f"{rounded(_value(real))} on real text",
+            f"at the talk's size, where {name} is {_value(large):.4g}",
+        )
+        course = (
+            f"it is {listed(map(_value, drawn.values()))} on {listed(drawn)} semi-synthetic documents, and "
+            f"{on_real} of {max(self.judged[claim.claim][REAL]):,}"
+        )
         if not self.speaks(claim.claim):
-            gaps = f"at the real size, {name} is {rounded(_value(twin))} on it and {rounded(_value(real))} on real text"
+            gaps = f"at the real size, {name} is {rounded(_value(twin))} on it and {on_real}"
             own = cause("Our data", f"the semi-synthetic text cannot speak for the real: {gaps}", True)
-            small = cause(
-                "Our data", f"the stand-in is small, and its larger likeness cannot speak for it: {gaps}", True
-            )
+            small = cause("Our data", f"the stand-in is small and the semi-synthetic text is unlike it: {gaps}", True)
             large = replace(large, is_testable=False, cause=own)
         elif large.verdict == "holds":
-            small = cause("The scale", f"it holds at the talk's size: {course}", True)
+            small = cause("The scale", f"it holds {there}: {course}", True)
         else:
-            small = cause("The claim", f"it does not hold at the talk's size: {course}", large.is_testable)
-            large = replace(large, cause=large.cause or small)
+            small = cause("The claim", f"it fails {there}: {course}", large.is_testable)
+            large = replace(large, cause=large.cause or claim.cause or small)
         yield replace(claim, cause=claim.cause or small or large.cause)
         yield replace(large, claim=claim.claim + AT_SCALE, data=self.data)
 

@@ -13,7 +13,7 @@ from experiments.claims.scales import AT_SCALE, Sweep
 from experiments.claims.verdict import SETTINGS, Claim, Gap, cause
 from experiments.phrases import duration, in_unit
 from experiments.streaming.story import TOP_WORDS, periods_on_theme
-from experiments.streaming.summary import describe, means, scores
+from experiments.streaming.summary import describe, means, overlapped, scores
 from experiments.talk_scale.semi_synthetic import DRAWN, TRUTH
 from experiments.tidy import Runs
 
@@ -40,7 +40,10 @@ def sweeps(runs: Runs) -> tuple[Sweep, Sweep]:
     """Over the years, and across groups."""
     workers = runs.settings("talk_scale-groups")["n_workers"]
     projected = f", projected for {workers} workers from CPU times"
-    return Sweep(runs, "years", _over_years), Sweep(runs, "groups", lambda rows: _across_groups(rows, projected))
+    return (
+        Sweep("years", runs.rows("talk_scale-years"), _over_years),
+        Sweep("groups", overlapped(runs.rows("talk_scale-groups")), lambda rows: _across_groups(rows, projected)),
+    )
 
 
 def _listed(values: pd.Series, column: str) -> str:

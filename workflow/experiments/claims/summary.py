@@ -19,7 +19,7 @@ def summary(claims: pd.DataFrame, slides: Iterable[Slide]) -> pd.DataFrame:
     rows = []
     for slide in slides:
         if len(own := slide.among(claims)):
-            weakest = own.loc[own.verdict.map(_WEAKEST_FIRST).idxmin()]
+            weakest = own.iloc[own.verdict.map(_WEAKEST_FIRST).argmin()]
             rows.append(
                 {
                     "Claim": weakest.claim,

@@ -12,14 +12,17 @@ RULE = (
     "talk gives its settings, they and our defaults are judged apart."
 )
 CAUSES = (
-    "Beside a claim that does not hold stands its cause: our stand-in data, the scale, the baseline's library, or the "
-    "claim itself. A cause's figures come from the stored runs, and it is shown only where those runs bear it out."
+    "Beside a claim that does not hold stands its cause: our code, our stand-in data, the scale, the baseline's "
+    "library, or the claim itself. A cause's figures come from the stored runs, and it is shown only where those runs "
+    "bear it out."
 )
 NOT_TESTABLE = "not testable here"
 SETTINGS = {True: "published settings", False: "our defaults"}  # By whether they are the published ones.
 
 
-def cause(blame: Literal["Our data", "The scale", "The baseline", "The claim"], finding: str, supported: Any) -> str:
+def cause(
+    blame: Literal["Our code", "Our data", "The scale", "The baseline", "The claim"], finding: str, supported: Any
+) -> str:
     """One sentence on why a claim does not hold, or nothing unless every truth value in `supported` is true.
 
     `finding` is what an experiment showed, without a capital or a full stop. `supported` tests what it says.

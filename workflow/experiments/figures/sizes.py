@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from experiments.figures.page import BLUE, GREY, INK, RED, Page
 from experiments.figures.streaming_tables import method_label
 from experiments.phrases import listed, rounded
-from experiments.streaming.summary import by_size
+from experiments.streaming.summary import by_size, overlapped
 from experiments.tidy import Runs
 
 _COLOURS = {"sdm": BLUE, "dm": "#e69f00", "sddm": RED, "sdm_topic_model": "#6a1b9a", "dtm": INK}
@@ -38,7 +38,7 @@ def against_dtm(page: Page, runs: Runs, label: str) -> None:
 
 
 def across_shards(page: Page, runs: Runs, label: str) -> None:
-    rows, figure = runs.rows("causes-shards").query("every == 1"), Figure(figsize=(11, 3.8))
+    rows, figure = overlapped(runs.rows("causes-shards").query("every == 1")), Figure(figsize=(11, 3.8))
     columns = {
         "perplexity": "perplexity",
         "found": "topics found",
@@ -55,8 +55,8 @@ def across_shards(page: Page, runs: Runs, label: str) -> None:
     _legend(figure)
     foot = (
         f"All the {label}, with their periods joined into {listed(rows.n_periods.unique())}. The time is projected "
-        "from CPU times on one core: the shards' fits spread over the workers, and then all the matching. One run of "
-        "each."
+        "from CPU times on one core: the longer of the matching and the shards' fits, spread over the workers, or for "
+        "DM their sum. One run of each."
     )
     page.figure("shard_size", figure, "SDM, DM and SDDM against the size of a shard", foot)
 

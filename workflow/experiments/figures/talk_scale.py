@@ -36,7 +36,7 @@ def draw(page: Page, runs: Runs, *, corpora: dict[str, str]) -> None:
     share = runs.settings("talk_scale-years")["theme"]["document_share"]
     data = (
         f"Semi-synthetic: {sdm.n_documents:,} documents modelled on {corpora['years']}; our defaults. A theme is "
-        f"planted in {share:.0%} of them: its lasting words stay, and its waves come and go in the order of their numbers"
+        f"planted in {share:.0%} of them: its lasting words stay, and its waves come and go in their numbers' order"
     )
     stories.draw(page, "planted_theme", page.label("sdm"), sdm.story, data)
 
@@ -60,8 +60,8 @@ def _gaps(page: Page, sweeps: list[Sweep], corpora: dict[str, str]) -> None:
     figure.legend(handles=keys, loc="lower center", ncols=len(keys))
     sources = "; ".join(f"{_TITLES[name].lower()}, {label}" for name, label in corpora.items())
     foot = (
-        f"The semi-synthetic text is drawn from a Gibbs sampler's fit to the real ({sources}). One run of each. A cross "
-        "marks a result that cannot speak for the real text, because the two disagree at the real size."
+        f"The semi-synthetic text is drawn from a Gibbs sampler's fit to the real ({sources}). One run of each. "
+        "A cross marks a result that cannot speak for the real text, because the two disagree at the real size."
     )
     page.figure("gaps_against_size", figure, "Each claim's gap against the size of the corpus", foot)
 

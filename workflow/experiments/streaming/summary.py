@@ -37,6 +37,15 @@ def by_size(runs: Runs) -> pd.DataFrame:
     return pd.concat(tables).sort_values("n_documents", kind="stable", ignore_index=True)
 
 
+def overlapped(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `causes.shards.compare`, with the time that the estimators would take on a cluster.
+
+    SDM and SDDM match a period while the next ones are fitted, so the slower of the two sets their pace. DM cannot.
+    """
+    slower = rows.serial_seconds.clip(lower=rows.seconds - rows.serial_seconds)
+    return rows.assign(seconds=rows.seconds.where(rows.method == "dm", slower))
+
+
 def describe(rows: pd.DataFrame, label: str) -> str:
     """The corpus under its own name, with its size."""
     first = rows.iloc[0]

@@ -20,7 +20,10 @@ def measure(inputs: list[Path], *, sizes: list[int], test_every: int, seed: int,
     (real,) = read_corpora(inputs[0])
     template, real_size = read_template(inputs[1], real), real.train.shape[0]
     source = SemiSynthetic(real, template, seed)
-    own = [Part(*key, len(rows), partial(real.train.__getitem__, rows)) for key, rows in strata(real).items()]
+    own = [
+        Part(time, group, len(rows), partial(real.train.__getitem__, rows))
+        for (time, group), rows in strata(real).items()
+    ]
     rows = [{"text": REAL} | row for row in _rows(own, real.thinned("test", test_every), **settings)]
 
     twin = source.corpus(real_size).thinned("test", test_every)
