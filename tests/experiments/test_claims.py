@@ -121,6 +121,12 @@ def test_the_scale_is_blamed_only_if_a_faithful_corpus_of_the_talks_size_bears_t
     assert claims.data.iloc[1].startswith("Semi-synthetic, 130,000")
 
 
+def test_a_gap_below_zero_is_judged_by_its_verdict(runs, judge):
+    for row in runs["talk_scale-news"]["rows"]:
+        row["npmi"] = -0.01 if (row["text"], row["method"]) == ("semi-synthetic", "cosac") else row["npmi"]
+    assert judge().verdict["CoSAC's news topics are readable (at the talk's size)"] == "fails"
+
+
 def test_no_claim_is_judged_at_the_talks_size_on_a_smaller_corpus(runs, judge):
     run = runs["talk_scale-news"]
     run["rows"] = [row for row in run["rows"] if row["n_documents"] < 130_000]

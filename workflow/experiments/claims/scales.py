@@ -46,7 +46,7 @@ class Sweep:
 
     def speaks(self, statement: str) -> bool:
         real, twin = self._at_the_real_size(statement)
-        if not (real.gap and twin.gap and real.gap.is_ratio):
+        if not (real.gap and twin.gap and real.gap.is_ratio and min(real.gap.value, twin.gap.value) > 0):
             return real.verdict == twin.verdict
         apart, whole = abs(math.log(twin.gap.value / real.gap.value)), abs(math.log(real.gap.value))
         return apart <= max(_NEAR, _PART_OF_THE_GAP * whole)
