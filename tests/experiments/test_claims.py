@@ -121,6 +121,13 @@ def test_the_scale_is_blamed_only_if_a_faithful_corpus_of_the_talks_size_bears_t
     assert claims.data.iloc[1].startswith("Semi-synthetic, 130,000")
 
 
+def test_another_news_corpus_takes_no_cause_from_the_stand_in(runs, judge):
+    for name in runs.named("news"):
+        runs[name]["steps"]["corpus"]["settings"]["reader"] = "datasets.uci:bag_of_words"
+    claims = judge().filter(like="CoSAC's perplexity is close", axis=0)
+    assert (claims.verdict.tolist(), claims.cause.isna().tolist()) == (["fails"], [True])
+
+
 def test_a_gap_below_zero_is_judged_by_its_verdict(runs, judge):
     for row in runs["talk_scale-news"]["rows"]:
         row["npmi"] = -0.01 if (row["text"], row["method"]) == ("semi-synthetic", "cosac") else row["npmi"]

@@ -20,7 +20,11 @@ _READABLE = "CoSAC's news topics are readable"
 def claims(runs: Runs, corpus: str) -> Iterator[Claim]:
     scores, sizes = runs.timed("news"), sweep(runs)
     table, data = _means(scores), news_data(scores, corpus)
+    is_modelled = runs[scores.run.iloc[0]]["steps"]["corpus"] == runs["talk_scale-news"]["steps"]["corpus"]
     for claim in _of_the_geometric_methods(scores):
+        if not is_modelled:  # The experiments on the stand-in say nothing of another corpus.
+            yield replace(claim, data=data)
+            continue
         reason = why.readable(runs, table, sizes.largest(REAL)) if claim.claim == _READABLE else ""
         yield from sizes.beside(replace(claim, data=data, cause=reason))
     sweeps = scores.query("method == 'hdp'").settings.iloc[0]["sweeps"]
