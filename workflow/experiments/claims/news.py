@@ -20,7 +20,8 @@ _READABLE = "CoSAC's news topics are readable"
 def claims(runs: Runs, corpus: str) -> Iterator[Claim]:
     scores, sizes = runs.timed("news"), sweep(runs)
     table, data = _means(scores), news_data(scores, corpus)
-    is_modelled = runs[scores.run.iloc[0]]["steps"]["corpus"] == runs["talk_scale-news"]["steps"]["corpus"]
+    own, modelled = (runs[name]["steps"]["corpus"]["settings"] for name in (scores.run.iloc[0], "talk_scale-news"))
+    is_modelled = all(own[key] == modelled[key] for key in ("reader", "points"))
     for claim in _of_the_geometric_methods(scores):
         if not is_modelled:  # The experiments on the stand-in say nothing of another corpus.
             yield replace(claim, data=data)
