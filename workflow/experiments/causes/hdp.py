@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from experiments.corpora import read_corpora
 from experiments.datasets.simulated import lda
-from experiments.methods.gibbs import as_tokens, on_our_columns
+from experiments.methods.gibbs import _add_documents, _topics, as_tokens, on_our_columns
 from polytopic.metrics import perplexity
 
 _MOST_TOKENS = 0.99  # A Dirichlet process always has a few more topics, of a handful of tokens each.
@@ -67,11 +67,10 @@ def measure(
 def _tomotopy(counts: sparse.csr_array, *, sweeps: int, **settings: Any) -> Chain:
     """It learns its two concentrations every ten sweeps."""
     model = tomotopy.HDPModel(**settings)
-    for tokens in as_tokens(counts):
-        model.add_doc(tokens)
+    _add_documents(model, counts)
     model.train(sweeps, workers=1)
     live = list(filter(model.is_live_topic, range(model.k)))
-    topics = on_our_columns([model.get_topic_word_dist(topic) for topic in live], model.used_vocabs, counts.shape[1])
+    topics = _topics(model, live, counts.shape[1])
     return Chain(settings["initial_k"], topics, np.asarray(model.get_count_by_topics())[live])
 
 
