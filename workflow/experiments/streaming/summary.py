@@ -33,7 +33,7 @@ def by_size(runs: Runs) -> pd.DataFrame:
         rivals = table.groupby("method")[["perplexity", "found"]].mean().reindex(["dtm", "gibbs"])
         sizes = {"n_documents": first.n_documents, "n_words": first.n_words, "gibbs_topics": rivals.found["gibbs"]}
         ratios = {f"to_{rival}": table.perplexity / value for rival, value in rivals.perplexity.items()}
-        tables.append(table.assign(**sizes, **ratios, period_size=first.n_documents / first.periods[-1]))
+        tables.append(table.assign(**sizes, **ratios))
     return pd.concat(tables).sort_values("n_documents", kind="stable", ignore_index=True)
 
 
